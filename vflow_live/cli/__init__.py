@@ -1,0 +1,33 @@
+"""The `vflow` command: thin wrappers over the Python API, which they import only when they run."""
+
+import importlib
+import sys
+
+import click
+
+from vflow_live.errors import VflowError
+
+COMMANDS = [
+    "pages.demo",
+    "pages.inspect",
+    "pages.optimize",
+]
+"""Each command, as module.function within this package."""
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.version_option(package_name="vflow-live")
+def vflow() -> None:
+    """Find the few CSS edits that make more visitors see a page in the order you intend."""
+
+
+for _module, _name in (entry.split(".") for entry in COMMANDS):
+    vflow.add_command(getattr(importlib.import_module(f"{__name__}.{_module}"), _name))
+
+
+def main() -> None:
+    try:
+        vflow()
+    except VflowError as error:
+        click.echo(f"vflow: {error}", err=True)
+        sys.exit(2)

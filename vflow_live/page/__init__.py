@@ -1,0 +1,1 @@
+"""Plain data about a page. Nothing here imports a browser."""
