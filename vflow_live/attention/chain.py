@@ -1,0 +1,120 @@
+"""A viewer as a Markov chain over components, and the exact chances that follow from it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from vflow_live.arrays import Floats, Ints
+
+LOOKS = 30
+"""The length of a visit behind a match rate: an extrapolation, since few long paths fit into the recorded looks."""
+RECORDED_LOOKS = 10
+"""About what a viewer makes in the five seconds of the training data."""
+
+_TINY = 1e-30
+_EXHAUSTIVE_LENGTH = 6
+_BEAM = 48
+
+
+@dataclass(frozen=True, eq=False)
+class Chain:
+    """For each of B layouts, P(look t is at j | look t - 1 is at i) is proportional to pair[i, j] * pull[t, j]."""
+
+    pull: Floats
+    """(B, looks, n): 0 for an absent component. Row 0 holds the chances of the first look."""
+    pair: Floats
+    """(B, n, n): 0 on the diagonal, since a look ends when the gaze leaves."""
+
+    def reached(self, path: Sequence[int]) -> Floats:
+        """(B, k): the chance of seeing the path in order up to each component, before any later one.
+
+        The last column is the match rate. The state is (how much of the path has been seen, current component).
+        """
+        layouts, looks, count = self.pull.shape
+        stages, targets = np.arange(len(path)), np.asarray(path)
+        allowed = self._allowed([path[stage:] for stage in stages])
+        scale = self._scale()
+        arrivals = np.empty((looks, layouts, len(path)), self.pull.dtype)
+        state = np.zeros((layouts, len(path), count), self.pull.dtype)
+        state[:, 0] = self.pull[:, 0]
+        for look in range(looks):
+            if look:
+                state = (state * scale[:, look, None]) @ self.pair
+                state *= self.pull[:, look, None]
+            arrivals[look] = state[:, stages, targets]
+            state *= allowed
+            state[:, stages[1:], targets[:-1]] += arrivals[look, :, :-1]
+        return np.asarray(np.minimum(arrivals.sum(0, dtype=np.float64), 1))
+
+    def best_order(self, components: Sequence[int]) -> list[int]:
+        """The order with the highest match rate in the first layout: exact up to six, by beam search beyond."""
+        pull, pair, scale = self.pull[0], self.pair[0], self._scale()[0]
+        looks, count = pull.shape
+        prefixes: list[list[int]] = [[]]
+        entries = np.zeros((looks, 1), pull.dtype)
+        for stage in range(len(components)):
+            rests = np.array([[c for c in components if c not in prefix] for prefix in prefixes])
+            rows, allowed = np.arange(len(prefixes)), self._allowed(rests)
+            lasts = np.array([prefix[-1] if prefix else 0 for prefix in prefixes])
+            arrivals = np.empty((looks, *rests.shape), pull.dtype)
+            state = np.zeros((len(prefixes), count), pull.dtype) if stage else pull[:1].copy()
+            for look in range(looks):
+                if look:
+                    state = (state * scale[look]) @ pair * pull[look]
+                arrivals[look] = state[rows[:, None], rests]
+                state *= allowed
+                state[rows, lasts] += entries[look]
+            ranked = np.argsort(-arrivals.sum(0), axis=None, kind="stable")
+            kept = np.unravel_index(ranked if len(components) <= _EXHAUSTIVE_LENGTH else ranked[:_BEAM], rests.shape)
+            prefixes = [[*prefixes[row], int(rests[row, column])] for row, column in zip(*kept, strict=True)]
+            entries = arrivals[:, kept[0], kept[1]]
+        return prefixes[0]
+
+    def moves(self) -> Iterator[Floats]:
+        """The first layout's transition matrix into each look after the first."""
+        for pull in self.pull[0, 1:].astype(np.float64):
+            weights = self.pair[0] * pull
+            yield weights / (weights.sum(1, keepdims=True) + _TINY)
+
+    def occupancy(self) -> Floats:
+        """(looks, n): where each look falls in the first layout."""
+        rows = [self.pull[0, 0].astype(np.float64)]
+        for move in self.moves():
+            rows.append(rows[-1] @ move)
+        return np.array(rows)
+
+    def first_passages(self) -> tuple[Floats, Floats, Floats]:
+        """For the first layout: the chance of being seen (n,), the order matrix and the transition matrix.
+
+        Each counts an event only the first time. By renewal, that is its chance at look t less the chance that it
+        happened first at an earlier look and again at t, which takes n ** 3 steps for all pairs together.
+        """
+        occupancy = self.occupancy()
+        count = occupancy.shape[1]
+        seen, order = [occupancy[0]], [np.repeat(occupancy[0][:, None], count, 1)]
+        transition: list[Floats] = []
+        since: list[Floats] = []  # From each earlier look to the current one.
+        for look, move in enumerate(self.moves(), start=1):
+            since.append(np.eye(count))
+            repeats = sum(first * way.T for first, way in zip(transition, since[1:], strict=True))
+            transition.append((occupancy[look - 1][:, None] - repeats) * move)
+            since = [way @ move for way in since]
+            seen.append(occupancy[look] - sum(first * way.diagonal() for first, way in zip(seen, since, strict=True)))
+            returns = sum(f * way.diagonal()[:, None] + (f * way).T for f, way in zip(order, since, strict=True))
+            order.append((occupancy[look][:, None] - returns) * (1 - np.eye(count)))
+        return (
+            np.sum(seen, axis=0).clip(0, 1),
+            np.sum(order, axis=0).clip(0, 1) * (1 - np.eye(count)),
+            np.sum(transition, axis=0).clip(0, 1),
+        )
+
+    def _scale(self) -> Floats:
+        """(B, looks, n): what makes the moves out of each component sum to one."""
+        return np.asarray(1 / (self.pull @ self.pair.swapaxes(1, 2) + _TINY))
+
+    def _allowed(self, barred: Sequence[Sequence[int]] | Ints) -> Floats:
+        allowed = np.ones((len(barred), self.pull.shape[-1]), self.pull.dtype)
+        for row, components in zip(allowed, barred, strict=True):
+            row[list(components)] = 0
+        return allowed
