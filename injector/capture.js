@@ -1,0 +1,152 @@
+// Turns a walk of the page into the plain data of page/capture.py.
+
+const MAX_ELEMENTS = 100_000;
+const MAX_HEIGHT = 500_000;
+const FOCUSABLE = "a[href], button, input, select, textarea, summary, iframe, video, [tabindex], [contenteditable]";
+const SPECIFIED = ["width", "height", "min-height", "line-height", "margin-top", "margin-bottom", "row-gap", "column-gap"];
+const RESOLVED = [
+  ...["display", "position", "float", "text-align", "direction", "flex-direction", "box-sizing", "background-image"],
+  ...["padding-top", "padding-right", "padding-bottom", "padding-left", "border-top-width", "zoom"],
+];
+
+/** The latest capture; trials measure the pieces of it that are being watched. */
+let captured = { nodes: /** @type {PageNode[]} */ ([]), pieces: /** @type {Piece[]} */ ([]) };
+
+/**
+ * @param {object} request
+ * @param {number[]} request.path Elements that must each come out as a component.
+ * @param {string[] | null} request.near Keep to the screen and what these selectors match; null is the whole page.
+ * @param {boolean} request.detail Add the words and styles of what is on the screen.
+ */
+function capture({ path, near, detail }) {
+  refuseHugePage();
+  let [top, bottom] = near ? [0, innerHeight] : [-Infinity, Infinity];
+  for (const element of [...(near ?? []).flatMap(matches), ...path.map(elementOf)]) {
+    const rect = element.getBoundingClientRect();
+    [top, bottom] = [Math.min(top, rect.top), Math.max(bottom, rect.bottom)];
+  }
+  const walk = walkPage(top - innerHeight / 2, bottom + innerHeight / 2);
+  const { nodes } = walk;
+  const apertures = new Map();
+  const rows = new Map(walk.pieces.map((piece) => [piece, measurePiece(piece, nodes, apertures)]));
+  const isSeen = (/** @type {Piece} */ piece) => {
+    const row = rows.get(piece) ?? measurePiece(piece, nodes, apertures);
+    if (piece.kind === "frame") return row[2] > row[0];
+    if (row[2] === row[0]) return !row[6]; // scrolled out of sight, not cut off for good
+    const sideways = row[2] <= 0 || row[0] >= innerWidth;
+    const tiny = row[2] - row[0] < 2 || row[3] - row[1] < 2;
+    return !sideways && !tiny && !(detail && onScreen(row) && isCovered(elementOf(nodes[piece.node].id), row));
+  };
+  walk.pieces = walk.pieces.filter(isSeen);
+
+  const natural = walk.pieces.length;
+  const chosen = path.map((id) => {
+    const element = elementOf(id);
+    const at = nodes.findIndex((node) => elementOf(node.id) === element);
+    if (at < 0) return -1;
+    const piece = componentFor(walk, at);
+    if (walk.pieces.includes(piece)) return walk.pieces.indexOf(piece);
+    return isSeen(piece) ? walk.pieces.push(piece) - 1 : -1;
+  });
+  captured = { nodes, pieces: walk.pieces };
+  const pieces = walk.pieces.map((piece, i) => {
+    const row = rows.get(piece) ?? measurePiece(piece, nodes, apertures);
+    rows.set(piece, row);
+    const { kind, node, boxed } = piece;
+    const members = (piece.members ?? []).map((member) => member.node);
+    const looks = detail && kind !== "frame" && onScreen(row) ? looksOf(piece, nodes) : {};
+    return { kind: piece.texts.length || kind !== "link" ? kind : "icon", node, boxed, members, extra: i >= natural, ...looks };
+  });
+  const layout = [...measure([], nodes), ...walk.pieces.flatMap((piece) => (rows.get(piece) ?? []).map(tenths))];
+  watch(null, layout);
+  return { size: [innerWidth, innerHeight], nodes: nodes.map(Object.values), pieces, path: chosen, layout };
+}
+
+function refuseHugePage() {
+  const count = document.getElementsByTagName("*").length;
+  const height = document.documentElement.scrollHeight;
+  const spell = (/** @type {number} */ value) => value.toLocaleString("en");
+  if (!document.body) throw new Error("it is not an HTML page");
+  if (count > MAX_ELEMENTS) throw new Error(`it has ${spell(count)} elements, and the limit is ${spell(MAX_ELEMENTS)}`);
+  if (height > MAX_HEIGHT) throw new Error(`it is ${spell(height)} px tall, and the limit is ${spell(MAX_HEIGHT)}`);
+}
+
+/** @param {number[]} edges */
+function onScreen([left, top, right, bottom]) {
+  return right > left && right > 0 && bottom > 0 && left < innerWidth && top < innerHeight;
+}
+
+/**
+ * @param {Piece} piece
+ * @param {PageNode[]} nodes
+ */
+function looksOf(piece, nodes) {
+  const node = nodes[piece.node];
+  const element = elementOf(node.id);
+  const writers = piece.texts.map(elementOf);
+  const style = getComputedStyle(writers.find((writer) => writer === element) ?? writers[0] ?? element);
+  const [r, g, b, alpha] = rgba(style.webkitTextFillColor);
+  const ownWords = () => writers.flatMap((writer) => [...drawnChildren(writer)].filter(isInk).map((text) => text.data));
+  const holdsBlocks = writers.length > 0 && captured.pieces.some((other) => other.node > piece.node && other.node < node.end);
+  const words = holdsBlocks || !wordsOf(element) ? ownWords().join(" ").replace(/\s+/g, " ").trim().slice(0, 120) : "";
+  return {
+    text: element instanceof HTMLElement && element.isContentEditable ? "" : words.toWellFormed() || wordsOf(element),
+    weight: Number(style.fontWeight),
+    ink: alpha && (writers.length || piece.textWidth) ? over([r, g, b, alpha * node.opacity], node.ground).slice(0, 3) : null,
+  };
+}
+
+/**
+ * The styles that edits start from. Sizes and margins are as specified, so that `auto` and `50%` show.
+ * @param {number[]} ids
+ * @returns {Record<string, string>[]}
+ */
+function stylesOf(ids) {
+  return ids.map(elementOf).map((element) => {
+    const [specified, resolved] = [element.computedStyleMap(), getComputedStyle(element)];
+    const image = element instanceof HTMLImageElement && !/\.svg|image\/svg/.test(element.currentSrc) ? element : null;
+    return Object.fromEntries([
+      ...SPECIFIED.map((name) => [name, String(specified.get(name))]),
+      ...RESOLVED.map((name) => [name, resolved.getPropertyValue(name).slice(0, 24)]),
+      ["natural-width", String(image?.naturalWidth ?? "")],
+      ["focusable", element.matches(FOCUSABLE) || element.querySelector(FOCUSABLE) ? "yes" : ""],
+    ]);
+  });
+}
+
+/** What the site's stylesheets react to: media queries, and selectors that switch a dark theme on. */
+function conditions() {
+  const media = new Set();
+  const themes = new Set();
+  let unreadable = false;
+  /** @param {CSSRuleList} rules */
+  const readRules = (rules) => {
+    for (const rule of rules) {
+      if (rule instanceof CSSStyleRule) {
+        const theme = rule.selectorText.match(/^(?:html|body|:root)?(\.(?:theme-)?dark(?:-mode|-theme)?|\[data-[\w-]+="dark"\])(?![\w-])/);
+        if (theme) themes.add(theme[1]);
+      } else if (rule instanceof CSSImportRule && rule.styleSheet) readSheet(rule.styleSheet);
+      if (rule instanceof CSSMediaRule) media.add(rule.media.mediaText);
+      if (rule instanceof CSSGroupingRule) readRules(rule.cssRules);
+    }
+  };
+  /** @param {CSSStyleSheet} sheet */
+  const readSheet = (sheet) => {
+    media.add(sheet.media.mediaText);
+    try {
+      readRules(sheet.cssRules);
+    } catch {
+      unreadable ||= !sheet.href?.includes("fonts."); // from another origin; font services hold no breakpoints
+    }
+  };
+  for (const sheet of [...document.styleSheets, ...document.adoptedStyleSheets]) {
+    if (![...sheets.values()].includes(sheet)) readSheet(sheet);
+  }
+  const isOn = (/** @type {string} */ theme) => document.documentElement.matches(theme) || document.body.matches(theme);
+  return {
+    media: [...media],
+    unreadable,
+    dark: matchMedia("(prefers-color-scheme: dark)").matches,
+    themes: Object.fromEntries([...themes].map((theme) => [theme, isOn(theme)])),
+  };
+}

@@ -1,0 +1,283 @@
+// Walks the page and sorts what is drawn into components, and the frames that visibly hold them.
+
+/**
+ * @typedef {object} Clipper An element that cuts off its content.
+ * @property {number} id -1 for the edge of a screen that cannot scroll.
+ * @property {Clipper | null} outer
+ * @property {boolean} x
+ * @property {boolean} y
+ * @property {boolean} scrolls
+ */
+/**
+ * @typedef {object} Piece A component or a frame.
+ * @property {string} kind
+ * @property {number} node
+ * @property {Clipper | null} clipper
+ * @property {boolean} boxed Its ink is the element's whole box.
+ * @property {number[]} texts Elements whose own text is part of it.
+ * @property {number[]} marks Icons that are part of it.
+ * @property {boolean} [whole] Blocks inside it are part of it too.
+ * @property {number} [textWidth] Width of a field's text, in ems.
+ * @property {Piece[]} [members] The components of a group.
+ */
+/**
+ * @typedef {object} PageNode A drawn element.
+ * @property {number} id
+ * @property {number} parent
+ * @property {number} end One past its last descendant.
+ * @property {string} tag
+ * @property {string} classes
+ * @property {number[]} box
+ * @property {number} font
+ * @property {boolean} pinned Fixed or sticky, itself or through an ancestor.
+ * @property {boolean} sealed In a shadow root, where the page's stylesheets do not reach.
+ * @property {number} control The link or button that it is, or is in; else -1.
+ * @property {Rgba} ground
+ * @property {number} opacity
+ */
+/**
+ * @typedef {object} Surroundings What an element inherits from the walk.
+ * @property {number} node
+ * @property {Clipper | null} clipper
+ * @property {Clipper | null} positionedClipper The one that holds for absolutely positioned descendants.
+ * @property {Piece | null} owner The component that takes in its text.
+ */
+/** @typedef {{nodes: PageNode[], pieces: Piece[], top: number, bottom: number}} Walk */
+
+const MEDIA = new Set(["img", "svg", "canvas", "video", "iframe", "object", "embed", "progress", "meter"]);
+const FIELDS = new Set(["input", "select", "textarea"]);
+const CONTROLS = "a[href], button, summary, [role=button], [role=link], [role=tab]";
+const PROSE = /^(h[1-6]|p)$/;
+const ICON_SIZE = 40;
+const BUTTON_HEIGHT = 110;
+/** @type {Clipper} */
+const SCREEN_EDGE = { id: -1, outer: null, x: false, y: true, scrolls: false };
+
+/**
+ * Everything drawn between two heights, measured from the top of the screen.
+ * @param {number} top
+ * @param {number} bottom
+ * @returns {Walk}
+ */
+function walkPage(top, bottom) {
+  /** @type {Walk} */
+  const walk = { nodes: [], pieces: [], top, bottom };
+  const stuck = [document.documentElement, document.body].some((root) => getComputedStyle(root).overflowY === "hidden");
+  const clipper = stuck ? SCREEN_EDGE : null;
+  visit(walk, document.documentElement, 0, { node: -1, clipper, positionedClipper: clipper, owner: null });
+  walk.pieces = walk.pieces.filter((piece) => piece.boxed || piece.texts.length || piece.marks.length);
+  return walk;
+}
+
+/**
+ * @param {Walk} walk
+ * @param {Element} element
+ * @param {number} index
+ * @param {Surroundings} around
+ */
+function visit(walk, element, index, around) {
+  const style = getComputedStyle(element);
+  const { display, position } = style;
+  if (display === "none" || style.opacity === "0") return;
+  if (display !== "contents" && !element.checkVisibility()) return;
+  const rect = element.getBoundingClientRect();
+  const isRoot = element === document.documentElement || element === document.body;
+  if (!isRoot && rect.height && (rect.top > walk.bottom || rect.bottom < walk.top)) return;
+  if (position === "absolute" && /^rect\((0|1)px,? (0|1)px/.test(style.clip)) return;
+
+  const parent = walk.nodes[around.node];
+  const at = walk.nodes.length;
+  const behind = parent?.ground ?? [255, 255, 255, 1];
+  const isControl =
+    element.matches(CONTROLS) || ((parent?.control ?? -1) < 0 && !isRoot && style.cursor === "pointer");
+  /** @type {PageNode} */
+  const node = {
+    id: idOf(element, index),
+    parent: around.node,
+    end: at + 1,
+    tag: element.localName,
+    classes: element.getAttribute("class") ?? "",
+    box: [rect.x, rect.y, rect.width, rect.height].map(tenths),
+    font: parseFloat(style.fontSize),
+    pinned: position === "fixed" || position === "sticky" || Boolean(parent?.pinned),
+    sealed: element.getRootNode() !== document,
+    control: isControl ? at : (parent?.control ?? -1),
+    ground: over(rgba(style.backgroundColor), behind),
+    opacity: Number(style.opacity) * (parent?.opacity ?? 1),
+  };
+  walk.nodes.push(node);
+
+  const outer = { fixed: SCREEN_EDGE, absolute: around.positionedClipper }[position];
+  const outside = outer === undefined ? around.clipper : outer;
+  const clipper = isRoot ? outside : clipperOf(node.id, style, outside);
+  const shown = style.visibility === "visible";
+  const inLine = display.startsWith("inline") || display === "contents";
+  let owner = around.owner && (around.owner.whole || inLine) ? around.owner : null;
+  /** @type {(kind: string, boxed: boolean) => Piece} */
+  const add = (kind, boxed) => {
+    const piece = { kind, node: at, clipper: boxed ? outside : clipper, boxed, texts: [], marks: [] };
+    walk.pieces.push(piece);
+    return piece;
+  };
+
+  const atom = shown && !isRoot && atomKind(element, style, rect);
+  if (atom) {
+    if (owner && (atom === "icon" || (owner.whole && atom === "image"))) owner.marks.push(node.id);
+    else add(atom, true).textWidth = FIELDS.has(node.tag) ? fieldTextWidth(element, style) : 0;
+    return;
+  }
+  if (shown && !owner?.whole) {
+    const paint = isRoot ? "none" : paintOf(style, node.ground, behind);
+    const hasText = [...drawnChildren(element)].some(isInk);
+    const shape = isControl || (paint === "box" && hasText) ? shapeOf(element, rect) : null;
+    if (isControl && paint === "box" && shape?.simple && (!owner || display !== "inline")) {
+      owner = Object.assign(add("button", true), { whole: true });
+    } else if (!owner) {
+      if (paint === "box" && shape?.simple && shape.snug) owner = Object.assign(add("text", true), { whole: true });
+      else {
+        if (paint !== "none") add("frame", true);
+        if (isControl && shape?.simple && shape.compact) owner = Object.assign(add("link", false), { whole: true });
+        else if (hasText || PROSE.test(node.tag)) owner = add(node.control >= 0 ? "link" : "text", false);
+      }
+    }
+  }
+
+  const holdsPositioned = position !== "static" || style.transform !== "none";
+  const inside = { node: at, clipper, positionedClipper: holdsPositioned ? clipper : around.positionedClipper, owner };
+  let count = 0;
+  for (const child of drawnChildren(element)) {
+    if (child instanceof Element) visit(walk, child, count++, inside);
+    else if (owner && shown && isInk(child) && !owner.texts.includes(node.id)) owner.texts.push(node.id);
+  }
+  node.end = walk.nodes.length;
+}
+
+/**
+ * @param {number} id
+ * @param {CSSStyleDeclaration} style
+ * @param {Clipper | null} outer
+ * @returns {Clipper | null}
+ */
+function clipperOf(id, style, outer) {
+  if (style.overflow === "visible" || style.display === "inline" || style.display === "contents") return outer;
+  const { overflowX, overflowY } = style;
+  return { id, outer, x: overflowX !== "visible", y: overflowY !== "visible", scrolls: /auto|scroll/.test(overflowY) };
+}
+
+/**
+ * The kind of an element whose insides we do not look at, or null for any other.
+ * @param {Element} element
+ * @param {CSSStyleDeclaration} style
+ * @param {DOMRect} rect
+ */
+function atomKind(element, style, rect) {
+  if (element instanceof HTMLInputElement && isInputButton(element)) return "button";
+  if (FIELDS.has(element.localName)) return "input";
+  const picture = Math.max(rect.width, rect.height) <= ICON_SIZE ? "icon" : "image";
+  const isBackdrop = style.position !== "static" && rect.width * rect.height > 0.6 * innerWidth * innerHeight;
+  if (MEDIA.has(element.localName)) return isBackdrop && element.localName !== "canvas" ? "frame" : picture;
+  if (element.firstElementChild || element.shadowRoot || /\S/.test(element.textContent ?? "")) return null;
+  if (element instanceof HTMLSlotElement || !rect.width || !rect.height) return null;
+  if (style.backgroundImage.includes("url(") || style.maskImage !== "none") return isBackdrop ? "frame" : picture;
+  const hasGlyph = (/** @type {string} */ pseudo) => /^".*\S.*"/.test(getComputedStyle(element, pseudo).content);
+  return hasGlyph("::before") || hasGlyph("::after") ? "icon" : null;
+}
+
+/**
+ * Whether an element is drawn as a closed box, with only a line or two, or not at all.
+ * @param {CSSStyleDeclaration} style
+ * @param {Rgba} ground
+ * @param {Rgba} behind
+ * @returns {"box" | "line" | "none"}
+ */
+function paintOf(style, ground, behind) {
+  const filled = ground.some((channel, i) => Math.abs(channel - behind[i]) > 2);
+  const pictured = style.backgroundImage !== "none" && style.backgroundClip !== "text";
+  const borders = borderCount(style);
+  if (filled || pictured || borders >= 3 || style.boxShadow !== "none") return "box";
+  return borders ? "line" : "none";
+}
+
+/**
+ * Whether an element's content reads as one label: little of it (simple), without wide gaps (compact), and
+ * about as wide as the element (snug).
+ * @param {Element} element
+ * @param {DOMRect} rect
+ */
+function shapeOf(element, rect) {
+  if (rect.height > BUTTON_HEIGHT) return null;
+  const rects = [];
+  let texts = 0;
+  const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT | NodeFilter.SHOW_ELEMENT);
+  for (let node = walker.nextNode(); node && texts <= 3; node = walker.nextNode()) {
+    if (isInk(node)) {
+      const lines = textRects(node);
+      rects.push(...lines);
+      if (lines.length) texts++;
+    } else if (node instanceof Element && node.matches("img, svg, i")) rects.push(node.getBoundingClientRect());
+  }
+  const drawn = rects.filter((part) => part.width);
+  const span = Math.max(...drawn.map((part) => part.right)) - Math.min(...drawn.map((part) => part.left));
+  const stacked = Math.max(...drawn.map((part) => part.top)) + 2 >= Math.min(...drawn.map((part) => part.bottom));
+  return {
+    simple: texts <= 1 || (texts <= 3 && !stacked),
+    compact: span - drawn.reduce((sum, part) => sum + part.width, 0) <= 40 && drawn.every((part) => part.height <= 64),
+    snug: rect.width - span <= 64 && rect.height <= 64,
+  };
+}
+
+/**
+ * @param {Element} element
+ * @param {CSSStyleDeclaration} style
+ */
+function fieldTextWidth(element, style) {
+  const field = /** @type {HTMLInputElement} */ (element);
+  if (element.localName === "textarea" || /checkbox|radio|range|color|file/.test(field.type)) return 0;
+  const text = element instanceof HTMLSelectElement ? element.selectedOptions[0]?.text : field.value || field.placeholder;
+  pen.font = `${style.fontWeight} 100px ${style.fontFamily}`;
+  return pen.measureText(text || " ").width / 100;
+}
+
+/**
+ * The component that stands for a chosen element: its own, the one that it fills or holds, or a new one.
+ * @param {Walk} walk
+ * @param {number} at The element's node.
+ * @returns {Piece}
+ */
+function componentFor(walk, at) {
+  const { nodes } = walk;
+  const { id, end, control } = nodes[at];
+  const components = walk.pieces.filter((piece) => piece.kind !== "frame");
+  const own = components.find((piece) => piece.node === at);
+  const members = components.filter((piece) => piece.node > at && piece.node < end);
+  if (own || members.length === 1) return own ?? members[0];
+  if (members.length) {
+    const frame = walk.pieces.find((piece) => piece.node === at);
+    return { kind: "group", node: at, clipper: frame?.clipper ?? null, boxed: !!frame, texts: [], marks: [], members };
+  }
+  const within = new Set(nodes.slice(at, end).map((node) => node.id));
+  const host = components.findLast((piece) => [...piece.texts, ...piece.marks].some((part) => within.has(part)));
+  if (!host) return { kind: "image", node: at, clipper: null, boxed: true, texts: [], marks: [] };
+  const texts = host.texts.filter((part) => within.has(part));
+  if (host.boxed || texts.length === host.texts.length) return host;
+  const kind = texts.length ? (control >= 0 ? "link" : "text") : "icon";
+  return { kind, node: at, clipper: host.clipper, boxed: false, texts, marks: texts.length ? [] : [id] };
+}
+
+/**
+ * Whether something opaque, such as a banner or another slide, lies over all of a box on the screen.
+ * @param {Element} element
+ * @param {number[]} edges Left, top, right, bottom.
+ */
+function isCovered(element, [left, top, right, bottom]) {
+  if (getComputedStyle(element).pointerEvents === "none" || element.getRootNode() !== document) return false;
+  return [0.5, 0.1, 0.9].every((t) => {
+    for (const above of document.elementsFromPoint(left + t * (right - left), top + t * (bottom - top))) {
+      if (above.contains(element) || element.contains(above)) return false;
+      const style = getComputedStyle(above);
+      const solid = rgba(style.backgroundColor)[3] > 0.9 || above.localName === "iframe";
+      if (solid && style.opacity === "1" && isVisible(above)) return true;
+    }
+    return false;
+  });
+}

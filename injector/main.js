@@ -1,0 +1,114 @@
+// What Python can call. The other files come before this one, in one function scope, in an isolated world.
+
+/** How long the page waits for a caller that has died before it restores itself, in milliseconds. */
+const ABANDONED = 120_000;
+let watchdog = 0;
+/** @type {number[]} */
+let picked = [];
+
+const commands = {
+  hold,
+  release,
+  settle,
+  nextFrame,
+  show,
+  scrollHome,
+  capture,
+  stylesOf,
+  coloursOf,
+  conditions,
+  watch,
+  trial,
+  setSheet,
+  namesInUse,
+  boostNeeded,
+
+  about: () => ({ title: document.title.toWellFormed(), url: location.href, size: [innerWidth, innerHeight] }),
+
+  /** The layout of the watched pieces as they are now. */
+  layout: () => measure(watched.pieces, captured.nodes),
+
+  /** @param {string} css The stylesheet to leave on the page after `release`. */
+  keep(css) {
+    variant = css;
+  },
+
+  /**
+   * Elements for a plain CSS selector, or null where it takes Playwright to tell.
+   * @param {string} selector
+   */
+  find(selector) {
+    if (matches("*").some((element) => element.shadowRoot)) return null;
+    try {
+      return matches(selector).map((element) => idOf(element));
+    } catch {
+      return null;
+    }
+  },
+
+  /** @param {string} type An event that Playwright will send to the elements that it found. */
+  listen(type) {
+    picked = [];
+    addEventListener(type, onPick, true);
+  },
+
+  /** @param {string} type */
+  collect(type) {
+    removeEventListener(type, onPick, true);
+    return picked;
+  },
+
+  /** @param {number[]} ids */
+  visible: (ids) => ids.filter((id) => isVisible(elementOf(id))),
+
+  /** @param {number[]} ids */
+  describe: (ids) => ids.map((id) => ({ words: wordsOf(elementOf(id)), selector: selectorsFor([id])?.[0] ?? null })),
+
+  /**
+   * @param {number[][]} groups
+   * @param {string[] | null} otherLoad The names on another load of the page.
+   */
+  name(groups, otherLoad) {
+    if (otherLoad) {
+      const lasting = new Set(otherLoad);
+      fleeting = new Set(namesInUse().filter((name) => !lasting.has(name)));
+    }
+    return groups.map(selectorsFor);
+  },
+
+  /**
+   * The tags that each selector matches, to compare between loads.
+   * @param {string[]} selectors
+   */
+  census: (selectors) => selectors.map((selector) => matches(selector).map((element) => element.localName).join()),
+
+  /** @param {number[]} ids */
+  hide(ids) {
+    /** @type {(element: Element) => string} */
+    const address = (element) => {
+      const parent = element.parentElement;
+      return parent ? `${address(parent)} > :nth-child(${[...parent.children].indexOf(element) + 1})` : ":root";
+    };
+    const selectors = ids.map((id) => selectorsFor([id])?.[0] ?? address(elementOf(id)));
+    setSheet("hidden", ids.length ? `:is(${selectors.join()}):not(#_):not(#_) { display: none !important }` : "");
+  },
+};
+
+/** @param {Event} event */
+function onPick(event) {
+  event.stopImmediatePropagation();
+  picked.push(idOf(/** @type {Element} */ (event.composedPath()[0])));
+}
+
+/**
+ * @param {keyof commands} name
+ * @param {unknown[]} args
+ * @returns {Promise<string>} JSON, which crosses to Python faster than objects do.
+ */
+async function run(name, args) {
+  clearTimeout(watchdog);
+  if (name !== "release") watchdog = setTimeout(release, ABANDONED);
+  return JSON.stringify((await Reflect.apply(commands[name], null, args)) ?? null);
+}
+
+Object.assign(globalThis, { vflow: { run, elementOf } });

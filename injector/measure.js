@@ -1,0 +1,136 @@
+// Reads the real layout of pieces: one row of numbers each, in the order of page/layout.py.
+
+/** @typedef {[number, number, number, number]} Edges Left, top, right, bottom. */
+/** @typedef {{shows: Edges, keeps: Edges}} Aperture What a clipper shows now, and what it can be scrolled to show. */
+
+const ROW = 8;
+/** @type {Edges} */
+const EVERYWHERE = [-Infinity, -Infinity, Infinity, Infinity];
+const textRange = new Range();
+
+/** @param {number} value */
+function tenths(value) {
+  return Math.round(value * 10) / 10;
+}
+
+/** @param {Text} text */
+function textRects(text) {
+  textRange.selectNodeContents(text);
+  return textRange.getClientRects();
+}
+
+/** @type {(a: Edges, b: Edges) => Edges} */
+const meet = (a, b) => [Math.max(a[0], b[0]), Math.max(a[1], b[1]), Math.min(a[2], b[2]), Math.min(a[3], b[3])];
+
+/** @type {(a: Edges | null, b: Edges) => Edges} */
+const join = (a, b) => (a ? [Math.min(a[0], b[0]), Math.min(a[1], b[1]), Math.max(a[2], b[2]), Math.max(a[3], b[3])] : b);
+
+/** @type {(rect: DOMRect) => Edges} */
+const edgesOf = (rect) => [rect.left, rect.top, rect.right, rect.bottom];
+
+/** @type {(inner: Edges, outer: Edges) => number} */
+const overhang = (inner, outer) =>
+  Math.max(0, outer[0] - inner[0], outer[1] - inner[1], inner[2] - outer[2], inner[3] - outer[3]);
+
+/**
+ * @param {Clipper | null} clipper
+ * @param {Map<Clipper, Aperture>} known
+ * @returns {Aperture}
+ */
+function apertureOf(clipper, known) {
+  if (!clipper) return { shows: EVERYWHERE, keeps: EVERYWHERE };
+  if (clipper.id < 0) return { shows: EVERYWHERE, keeps: [-Infinity, 0, Infinity, innerHeight] };
+  let aperture = known.get(clipper);
+  if (!aperture) {
+    const outer = apertureOf(clipper.outer, known);
+    const rect = edgesOf(elementOf(clipper.id).getBoundingClientRect());
+    const own = /** @type {Edges} */ (rect.map((edge, i) => ((i % 2 ? clipper.y : clipper.x) ? edge : EVERYWHERE[i])));
+    const keeps = meet(outer.keeps, own);
+    if (clipper.scrolls) [keeps[1], keeps[3]] = [-Infinity, Infinity];
+    known.set(clipper, (aperture = { shows: meet(outer.shows, own), keeps }));
+  }
+  return aperture;
+}
+
+/**
+ * The box around a piece's text and icons, its largest font, its lines, and the width of the last line.
+ * @param {Piece} piece
+ */
+function contentOf(piece) {
+  /** @type {Edges | null} */
+  let edges = null;
+  let font = 0;
+  const rects = [];
+  for (const id of piece.texts) {
+    const element = elementOf(id);
+    font = Math.max(font, fontSize(element));
+    for (const child of drawnChildren(element)) if (isInk(child)) rects.push(...textRects(child));
+  }
+  let [lines, tail, floor] = [0, 0, -Infinity];
+  for (const rect of rects.sort((a, b) => a.top - b.top)) {
+    if (rect.width < 0.5) continue;
+    edges = join(edges, edgesOf(rect));
+    if (rect.top + rect.height * 0.6 > floor) [lines, tail, floor] = [lines + 1, 0, rect.bottom];
+    tail += rect.width;
+  }
+  for (const id of piece.marks) {
+    const rect = elementOf(id).getBoundingClientRect();
+    if (rect.width) edges = join(edges, edgesOf(rect));
+  }
+  return { edges, font, lines, tail };
+}
+
+/** @param {Element} element */
+function fontSize(element) {
+  return parseFloat(getComputedStyle(element).fontSize) * (element.currentCSSZoom ?? 1) || 0;
+}
+
+/**
+ * @param {Piece} piece
+ * @param {PageNode[]} nodes
+ * @param {Map<Clipper, Aperture>} apertures
+ * @returns {number[]} Left, top, right, bottom, font size, lines, pixels cut off, width of the last line.
+ */
+function measurePiece(piece, nodes, apertures) {
+  const element = elementOf(nodes[piece.node].id);
+  const content = contentOf(piece);
+  let { edges, font } = content;
+  let spill = 0;
+  if (piece.boxed) {
+    const box = edgesOf(element.getBoundingClientRect());
+    if (edges) spill = overhang(edges, box);
+    edges = box;
+  } else if (piece.members) {
+    for (const member of piece.members) {
+      const row = /** @type {Edges} */ (measurePiece(member, nodes, apertures).slice(0, 4));
+      if (row[2] > row[0]) edges = join(edges, row);
+    }
+  }
+  if (!edges) return Array(ROW).fill(0);
+  if (piece.textWidth) {
+    const style = getComputedStyle(element);
+    const width = element.clientWidth - parseFloat(style.paddingLeft) - parseFloat(style.paddingRight);
+    const height = element.clientHeight - parseFloat(style.paddingTop) - parseFloat(style.paddingBottom);
+    const size = parseFloat(style.fontSize);
+    spill = Math.max(0, piece.textWidth * size - width, size - height);
+    font = fontSize(element);
+  }
+  const { shows, keeps } = apertureOf(piece.clipper, apertures);
+  const seen = meet(edges, shows);
+  const box = seen[2] - seen[0] >= 1 && seen[3] - seen[1] >= 1 ? seen : [0, 0, 0, 0];
+  return [...box, font, content.lines, spill + overhang(edges, keeps), content.tail];
+}
+
+/**
+ * How far the page scrolls sideways, then a row per piece.
+ * @param {Piece[]} pieces
+ * @param {PageNode[]} nodes
+ * @returns {number[]}
+ */
+function measure(pieces, nodes) {
+  const root = document.scrollingElement ?? document.documentElement;
+  const values = [root.scrollWidth - root.clientWidth];
+  const apertures = new Map();
+  for (const piece of pieces) for (const value of measurePiece(piece, nodes, apertures)) values.push(tenths(value));
+  return values;
+}

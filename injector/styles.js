@@ -1,0 +1,144 @@
+// Tries styles on the live page and takes them off again.
+
+/** @typedef {[number[], Record<string, string>][]} Changes Declarations for lists of elements. */
+/** @typedef {{attribute: string | null, text: string, before: CSSStyleDeclaration, ours: Record<string, string>}} Touch */
+
+/**
+ * Our stylesheets by purpose. Constructed sheets add no element, and a content security policy allows them.
+ * @type {Map<string, CSSStyleSheet>}
+ */
+const sheets = new Map();
+
+/**
+ * @param {string} name
+ * @param {string} css Empty removes the sheet.
+ */
+function setSheet(name, css) {
+  const sheet = sheets.get(name) ?? new CSSStyleSheet();
+  const at = document.adoptedStyleSheets.indexOf(sheet);
+  sheets.set(name, sheet);
+  if (css) sheet.replaceSync(css);
+  if (css && at < 0) document.adoptedStyleSheets.push(sheet);
+  if (!css && at >= 0) document.adoptedStyleSheets.splice(at, 1);
+}
+
+/** @type {Map<Styled, Touch>} */
+const touched = new Map();
+
+/**
+ * Make these the only inline styles of ours. A reflow after an inline change costs a fraction of one after a change
+ * to a stylesheet, which has every element matched again.
+ * @param {Changes} changes
+ */
+function setInline(changes) {
+  /** @type {Map<Styled, Record<string, string>>} */
+  const wanted = new Map();
+  for (const [ids, declarations] of changes) {
+    for (const element of ids.map(elementOf)) wanted.set(element, { ...wanted.get(element), ...declarations });
+  }
+  for (const [element, touch] of touched) {
+    if (JSON.stringify(touch.ours) === JSON.stringify(wanted.get(element))) wanted.delete(element);
+    else untouch(element, touch);
+  }
+  for (const [element, ours] of wanted) {
+    const before = document.createElement("i").style;
+    before.cssText = element.style.cssText;
+    touched.set(element, { attribute: element.getAttribute("style"), text: element.style.cssText, before, ours });
+    for (const [name, value] of Object.entries(ours)) element.style.setProperty(name, value, "important");
+  }
+}
+
+/**
+ * Take our declarations off, keep any that the page set meanwhile, and otherwise restore the attribute exactly.
+ * @param {Styled} element
+ * @param {Touch} touch
+ */
+function untouch(element, { attribute, text, before, ours }) {
+  const { style } = element;
+  touched.delete(element);
+  const expected = document.createElement("i").style;
+  expected.cssText = text;
+  for (const [name, value] of Object.entries(ours)) expected.setProperty(name, value, "important");
+  if (expected.cssText !== style.cssText) {
+    for (const name of Object.keys(ours)) {
+      if (style.getPropertyValue(name) !== expected.getPropertyValue(name)) continue;
+      style.setProperty(name, before.getPropertyValue(name), before.getPropertyPriority(name));
+    }
+    return;
+  }
+  style.cssText = text;
+  if (element.getAttribute("style") === attribute) return;
+  if (attribute === null) element.removeAttribute("style");
+  else element.setAttribute("style", attribute);
+}
+
+/** What trials measure: the pieces, their layout when captured, and how far the page has moved them by itself since. */
+let watched = { pieces: /** @type {Piece[]} */ ([]), layout: [0], drift: /** @type {number[] | null} */ (null) };
+
+/**
+ * @param {number[] | null} indices Pieces of the latest capture; null is all.
+ * @param {number[]} layout
+ */
+function watch(indices, layout) {
+  watched = { pieces: indices ? indices.map((i) => captured.pieces[i]) : captured.pieces, layout, drift: null };
+}
+
+/**
+ * The layout that each candidate gives. What the page changes by itself, as a carousel does, is taken out.
+ * @param {(Changes | string)[]} candidates Inline changes, or the text of a stylesheet.
+ * @param {Changes} keep What to leave showing.
+ * @returns {number[][]}
+ */
+function trial(candidates, keep) {
+  const read = () => measure(watched.pieces, captured.nodes);
+  try {
+    if (pageChanged()) {
+      setInline([]);
+      watched.drift = read().map((value, i) => value - watched.layout[i]);
+    }
+    const { drift } = watched;
+    return candidates.map((candidate) => {
+      setInline(typeof candidate === "string" ? [] : candidate);
+      if (typeof candidate === "string") setSheet("trial", candidate);
+      return drift ? read().map((value, i) => tenths(value - drift[i])) : read();
+    });
+  } finally {
+    setSheet("trial", "");
+    setInline(keep);
+    mutations.takeRecords();
+  }
+}
+
+/**
+ * How many ids' worth of specificity a rule needs on top of `!important` to beat the site's rules wherever it is
+ * linked; -1 if none is enough.
+ * @param {string} selector
+ * @param {Record<string, string>} declarations
+ */
+function boostNeeded(selector, declarations) {
+  const elements = matches(selector).slice(0, 50);
+  const names = Object.keys(declarations);
+  const read = () => elements.flatMap((element) => names.map((name) => String(element.computedStyleMap().get(name)))).join();
+  const body = names.map((name) => `${name}: ${declarations[name]} !important`).join(";");
+  try {
+    setInline([[elements.map((element) => idOf(element)), declarations]]);
+    const wanted = read();
+    setInline([]);
+    return [0, 1, 2, 3].findIndex((boost) => {
+      setSheet("trial", `:where(${selector})${":not(#_)".repeat(boost)} {${body}}`);
+      return read() === wanted;
+    });
+  } finally {
+    setSheet("trial", "");
+    mutations.takeRecords();
+  }
+}
+
+/**
+ * @param {number} id
+ * @returns {number[][]} The colours of its text and its background.
+ */
+function coloursOf(id) {
+  const style = getComputedStyle(elementOf(id));
+  return [rgba(style.color), rgba(style.backgroundColor)];
+}

@@ -1,0 +1,53 @@
+"""How to get at a page: logins, banners, and which browser."""
+
+import json
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from vflow_live.errors import InputError
+
+
+@dataclass(frozen=True)
+class Access:
+    hide: Sequence[str] = ()
+    """Selectors of elements to take off the page while we work, such as a cookie banner."""
+    click: Sequence[str] = ()
+    """Selectors to click, in order, once the page has loaded."""
+    storage_state: Path | str | None = None
+    """Cookies and local storage, as Playwright saves them."""
+    headers: Mapping[str, str] = field(default_factory=dict, repr=False)
+    """Sent to the target's origin only."""
+    attach: str | None = None
+    """The DevTools address of a browser that is already open."""
+    sandbox: bool = True
+
+    def __post_init__(self) -> None:
+        if isinstance(self.hide, str) or isinstance(self.click, str):
+            raise InputError("hide and click take a list of selectors.")
+        if self.attach and (self.storage_state or self.headers):
+            raise InputError("--attach uses that browser's own logins. Leave out --storage-state and --header.")
+        for name, value in self.headers.items():
+            if not re.fullmatch(r"[\w-]+", name, re.ASCII) or not value.isprintable():
+                raise InputError("A header must be one line of the form 'Name: value'.")
+
+    def stored_login(self) -> Any:
+        if self.storage_state is None:
+            return None
+        try:
+            state = json.loads(Path(self.storage_state).read_bytes())
+        except OSError as error:
+            raise InputError(f"Cannot read {self.storage_state}: {error.strerror}.") from error
+        except ValueError:
+            state = None
+        if not isinstance(state, dict) or not state.keys() & {"cookies", "origins"}:
+            raise self.not_a_login()
+        return state
+
+    def not_a_login(self) -> InputError:
+        return InputError(
+            f"{self.storage_state} is not a Playwright storage state. "
+            "Save one with `playwright open --save-storage=login.json URL`."
+        )

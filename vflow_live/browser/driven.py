@@ -1,0 +1,137 @@
+"""Tabs that Playwright drives: ours, on a thread of our own, or a caller's, on the caller's thread."""
+
+import contextlib
+import secrets
+import signal
+import threading
+import weakref
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from vflow_live.browser.tab import PageGone, Size, Tab
+from vflow_live.errors import BrowserError, InputError
+
+Perform = Callable[[Callable[[], Any]], Any]
+"""Makes a call to Playwright and returns its result, whether the page is of the sync or the async API."""
+
+ANSWER_LIMIT_S = 20
+HUNG = f"The page did not answer for {ANSWER_LIMIT_S} seconds; one of its scripts may be stuck. Check it in a browser."
+
+
+class PlaywrightLink:
+    def __init__(self, page: Any, perform: Perform) -> None:
+        self._perform = perform
+        self._session = self.ask(lambda: page.context.new_cdp_session(page))
+
+    def ask(self, request: Callable[[], Any]) -> Any:
+        from playwright.async_api import Error
+
+        try:
+            return self._perform(request)
+        except Error as error:
+            cause = error.message.splitlines()[0]
+            if any(sign in cause for sign in ("context", "closed", "navigated", "crashed")):
+                raise PageGone("The page was closed, crashed or went to another address. Try again.") from error
+            raise BrowserError(f"The browser refused a request: {cause}") from error
+
+    def send(self, method: str, params: dict[str, Any] | None = None) -> dict[str, Any]:
+        return dict(self.ask(lambda: self._session.send(method, params)))
+
+    def on(self, event: str, handler: Callable[[dict[str, Any]], object]) -> None:
+        self._session.on(event, handler)
+
+
+class DrivenTab(Tab):
+    """Adds what only Playwright can do: its selectors, and real clicks."""
+
+    link: PlaywrightLink
+
+    def __init__(self, page: Any, perform: Perform) -> None:
+        super().__init__(PlaywrightLink(page, perform))
+        self.page = page
+
+    def _find_beyond_css(self, selector: str) -> list[int]:
+        # Playwright's handles live in another world than ours; an event reaches both.
+        event = f"vflow-{secrets.token_hex(8)}"
+        send = f"(found) => {{ for (const e of found) e.dispatchEvent(new Event('{event}', {{composed: true}})) }}"
+        self.call("listen", event)
+        try:
+            self.link.ask(lambda: self.page.locator(selector).evaluate_all(send))
+        except PageGone:
+            raise
+        except BrowserError as error:
+            raise InputError(
+                f"{selector!r} is not a valid selector. Use CSS, such as .price, or Playwright's text=Buy now."
+            ) from error
+        finally:
+            found: list[int] = self.call("collect", event)
+        return found
+
+    def click(self, selector: str) -> None:
+        try:
+            self.link.ask(lambda: self.page.locator(selector).locator("visible=true").click(timeout=5000))
+        except BrowserError as error:
+            raise InputError(f"Could not click {selector!r}: it is covered or disabled.") from error
+        self.link.ask(lambda: self.page.mouse.move(-1, -1))
+
+
+class BorrowedTab(DrivenTab):
+    """A caller's sync Page. Emulation goes through Playwright, which would otherwise lose track of it."""
+
+    _known: "weakref.WeakKeyDictionary[Any, weakref.ref[BorrowedTab]]" = weakref.WeakKeyDictionary()
+
+    def __init__(self, page: Any) -> None:
+        super().__init__(page, _uninterrupted)
+        self._own_viewport: Any = None
+        # Detaching a DevTools session resets the page's emulation, so this one lasts as long as the page.
+        page.on("close", lambda _: self)
+
+    @classmethod
+    def of(cls, page: Any) -> "BorrowedTab":
+        from playwright.async_api import Page as AsyncPage
+        from playwright.sync_api import Error, Page
+        from playwright.sync_api import TimeoutError as Timeout
+
+        if isinstance(page, AsyncPage):
+            raise InputError("An async Page is not supported. Pass a Page from playwright.sync_api, or pass page.url.")
+        if not isinstance(page, Page):
+            raise InputError(f"The target must be a URL, a path or a Playwright Page, not {type(page).__name__}.")
+        try:
+            page.locator(":root").wait_for(state="attached", timeout=ANSWER_LIMIT_S * 1000)
+        except Error as error:
+            raise BrowserError(HUNG if isinstance(error, Timeout) else "The page is closed.") from error
+        tab = (cls._known[page]() if page in cls._known else None) or cls(page)
+        cls._known[page] = weakref.ref(tab)
+        tab._own_viewport = page.viewport_size
+        return tab
+
+    def _set_size(self, size: Size | None) -> None:
+        if self._own_viewport is None:
+            super()._set_size(size)
+        else:
+            viewport = {"width": size[0], "height": size[1]} if size else self._own_viewport
+            self.link.ask(lambda: self.page.set_viewport_size(viewport))
+
+    def set_dark(self, dark: bool) -> None:
+        self.link.ask(lambda: self.page.emulate_media(color_scheme="dark" if dark else "light"))
+
+
+def _uninterrupted(request: Callable[[], Any]) -> Any:
+    with _interrupt_deferred():
+        return request()
+
+
+@contextlib.contextmanager
+def _interrupt_deferred() -> Iterator[None]:
+    """Ctrl-C inside a sync Playwright call kills its event loop, and then the page could not be restored."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    pressed: list[int] = []
+    usual = signal.signal(signal.SIGINT, lambda number, _: pressed.append(number))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, usual)
+        if pressed:
+            signal.raise_signal(signal.SIGINT)

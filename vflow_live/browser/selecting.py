@@ -1,0 +1,60 @@
+"""From the user's selectors to elements, with a message for every way that can go wrong."""
+
+import time
+
+from vflow_live.browser.tab import Tab
+from vflow_live.browser.targets import without_secrets
+from vflow_live.errors import InputError
+
+WAIT_S = 5.0
+"""How long an element may take to appear once the page has settled."""
+_LISTED = 8
+
+
+def all_of(tab: Tab, selector: str) -> list[int]:
+    """Every match, visible or not."""
+    return _wait(tab, selector, visible=False)
+
+
+def one_of(tab: Tab, selector: str) -> int:
+    """The only visible match."""
+    found = _wait(tab, selector, visible=True)
+    if len(found) == 1:
+        return found[0]
+    lines = [
+        f"  {each['selector'] or f'{selector} >> visible=true >> nth={place}'}"
+        + (f"   “{each['words'][:50]}”" if each["words"] else "")
+        for place, each in enumerate(tab.call("describe", found[:_LISTED]))
+    ]
+    more = [f"  and {len(found) - _LISTED} more"] if len(found) > _LISTED else []
+    raise InputError("\n".join([f"{selector!r} matches {len(found)} elements. Choose one of them:", *lines, *more]))
+
+
+def _wait(tab: Tab, selector: str, visible: bool) -> list[int]:
+    deadline = time.monotonic() + WAIT_S
+    late = False
+    while True:
+        found = tab.find(selector)
+        if wanted := (tab.call("visible", found) if visible and found else found):
+            if not late:
+                return list(wanted)
+            tab.settle()  # whatever brought it may still be arriving
+            late = False
+            deadline -= 1
+            if time.monotonic() > deadline:
+                return list(wanted)
+            continue
+        if time.monotonic() > deadline:
+            break
+        late = True
+        time.sleep(0.05)
+    about = tab.call("about")
+    if found:
+        raise InputError(
+            f"{selector!r} is on the page but not visible at {about['size'][0]}x{about['size'][1]}. "
+            "Choose something that shows, or reveal it with --click."
+        )
+    raise InputError(
+        f"{selector!r} matches nothing on {without_secrets(about['url'])}. "
+        "Run `vflow inspect` to see the components with their numbers and selectors."
+    )

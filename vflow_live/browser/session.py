@@ -1,0 +1,220 @@
+"""A browser of our own. It runs on its own thread, so it starts while Python imports, and works in a notebook."""
+
+from __future__ import annotations
+
+import asyncio
+import contextlib
+import re
+import threading
+import time
+from collections.abc import Callable, Coroutine
+from concurrent.futures import Future
+from typing import TYPE_CHECKING, Any, TypeVar
+from urllib.parse import urlsplit
+
+from vflow_live.browser import chromium
+from vflow_live.browser.access import Access
+from vflow_live.browser.driven import ANSWER_LIMIT_S, HUNG, DrivenTab
+from vflow_live.browser.tab import MOVING_LIMIT_MS, QUIET_MS, PageGone, Size
+from vflow_live.browser.targets import without_secrets
+from vflow_live.errors import BrowserError
+
+if TYPE_CHECKING:
+    from playwright.async_api import Browser, Page, Playwright, Request
+
+T = TypeVar("T")
+NAVIGATION_LIMIT_S = 30
+
+
+class OpenedTab(DrivenTab):
+    """A tab of a Session. We know its requests, so settling waits for the data that it has asked for."""
+
+    def __init__(self, loaded: Loaded, session: Session) -> None:
+        super().__init__(loaded.page, session.perform)
+        self._loaded = loaded
+
+    def settle(self, quiet_ms: int = QUIET_MS) -> str:
+        redirects = 0
+        while True:
+            try:
+                state = super().settle(quiet_ms)
+            except PageGone:
+                if not self._loaded.is_new or (redirects := redirects + 1) > 5:
+                    raise
+                self.link.ask(lambda: self.page.wait_for_load_state("domcontentloaded"))
+                self.inject()  # the page sent us on by script
+                self.call("hold")
+                continue
+            if state != "still" or not self._loaded.awaits_data():
+                return state
+            while self._loaded.awaits_data():
+                time.sleep(0.02)
+
+
+class Loaded:
+    """A page, and the requests for content that it has under way."""
+
+    def __init__(self, page: Page, is_new: bool) -> None:
+        self.page = page
+        self.is_new = is_new
+        self._pending: set[Request] = set()
+        self._patience = time.monotonic()
+        page.on("request", self._started)
+        page.on("requestfinished", lambda request: self._pending.discard(request))
+        page.on("requestfailed", lambda request: self._pending.discard(request))
+        page.on("load", self._renew)
+
+    def _started(self, request: Request) -> None:
+        if request.resource_type in ("fetch", "xhr", "script", "stylesheet"):
+            self._pending.add(request)
+
+    def _renew(self, _: Page) -> None:
+        self._patience = time.monotonic() + MOVING_LIMIT_MS / 1000
+
+    def awaits_data(self) -> bool:
+        return bool(self._pending) and time.monotonic() < self._patience
+
+
+class Session:
+    def __init__(self, access: Access) -> None:
+        self._access = access
+        self._login = access.stored_login()
+        self._loop = asyncio.new_event_loop()
+        self._playwright: Playwright | None = None
+        self._guests: list[Page] = []
+        self._thread = threading.Thread(target=self._loop.run_forever, name="vflow-browser", daemon=True)
+        self._thread.start()
+        self._browser = self._submit(self._start())
+        self._closing: Future[None] | None = None
+
+    def _submit(self, work: Coroutine[Any, Any, T]) -> Future[T]:
+        return asyncio.run_coroutine_threadsafe(work, self._loop)
+
+    def perform(self, request: Callable[[], Any]) -> Any:
+        if self._closing:
+            raise PageGone("The browser was closed.")
+        try:
+            return self._submit(request()).result(ANSWER_LIMIT_S)
+        except TimeoutError:
+            self.begin_closing()
+            raise BrowserError(HUNG) from None
+
+    def open(self, url: str, size: Size) -> Callable[[], OpenedTab]:
+        """Start loading a page with cookies and caches of its own. The function returned waits for it."""
+        loading = self._submit(self._load(url, size))
+        return lambda: OpenedTab(loading.result(), self)
+
+    async def _start(self) -> Browser:
+        from playwright.async_api import Error, async_playwright
+
+        self._playwright = await async_playwright().start()
+        if not (address := self._access.attach):
+            return await chromium.launch(self._playwright, self._access.sandbox)
+        address = f"127.0.0.1:{address}" if address.isdigit() else address
+        try:
+            return await self._playwright.chromium.connect_over_cdp(
+                address if "://" in address else f"http://{address}", timeout=10_000
+            )
+        except Error as error:
+            raise BrowserError(
+                f"No browser answers at {without_secrets(address)}. "
+                "Start Chromium with --remote-debugging-port=9222 and a --user-data-dir, then pass --attach 9222."
+            ) from error
+
+    async def _load(self, url: str, size: Size) -> Loaded:
+        from playwright.async_api import Error
+
+        browser = await asyncio.shield(asyncio.wrap_future(self._browser))
+        if self._access.attach:
+            context = browser.contexts[0]
+            for page in context.pages:
+                if page.url.rstrip("/") == url.rstrip("/"):
+                    await page.bring_to_front()
+                    return Loaded(page, is_new=False)
+            self._guests.append(page := await context.new_page())
+        else:
+            try:
+                context = await browser.new_context(
+                    viewport={"width": size[0], "height": size[1]}, storage_state=self._login, accept_downloads=False
+                )
+            except Error:
+                if self._login is None:
+                    raise
+                raise self._access.not_a_login() from None  # the cause may quote a cookie
+            page = await context.new_page()
+        loaded = Loaded(page, is_new=True)
+        if self._access.headers:
+            await self._add_headers(page, url)
+        await _navigate(page, url)
+        return loaded
+
+    async def _add_headers(self, page: Page, url: str) -> None:
+        """Playwright's own headers follow redirects to other origins; those set per request do not."""
+        session = await page.context.new_cdp_session(page)
+        ours = {name.lower(): value for name, value in self._access.headers.items()}
+
+        async def resume(paused: dict[str, Any]) -> None:
+            request = paused["request"]
+            headers = {name.lower(): value for name, value in request["headers"].items()} | ours
+            change = {"headers": [{"name": name, "value": value} for name, value in headers.items()]}
+            with contextlib.suppress(Exception):  # the request may have been cancelled
+                await session.send(
+                    "Fetch.continueRequest",
+                    {"requestId": paused["requestId"], **(change if _origin(request["url"]) == _origin(url) else {})},
+                )
+
+        session.on("Fetch.requestPaused", resume)
+        await session.send("Fetch.enable")
+
+    def begin_closing(self) -> None:
+        """Let the browser shut down while the caller does other work."""
+        self._closing = self._closing or self._submit(self._stop())
+
+    def close(self) -> None:
+        self.begin_closing()
+        self._thread.join(ANSWER_LIMIT_S)
+        if not self._thread.is_alive():
+            self._loop.close()
+
+    async def _stop(self) -> None:
+        with contextlib.suppress(Exception):  # whatever went wrong has been reported already
+            await asyncio.wrap_future(self._browser)
+            for page in self._guests:
+                await page.close()
+        try:
+            if self._playwright:
+                await self._playwright.stop()  # closes a browser that it launched, and leaves one that it attached to
+        finally:
+            others = asyncio.all_tasks() - {asyncio.current_task()}
+            for task in others:
+                task.cancel()
+            await asyncio.gather(*others, return_exceptions=True)
+            self._loop.call_soon(self._loop.stop)
+
+
+def _origin(url: str) -> tuple[str, str | None, int]:
+    parts = urlsplit(url)
+    return parts.scheme, parts.hostname, parts.port or (443 if parts.scheme == "https" else 80)
+
+
+async def _navigate(page: Page, url: str) -> None:
+    from playwright.async_api import Error
+    from playwright.async_api import TimeoutError as Timeout
+
+    shown = without_secrets(url)
+    try:
+        response = await page.goto(url, wait_until="domcontentloaded", timeout=NAVIGATION_LIMIT_S * 1000)
+    except Timeout:
+        raise BrowserError(
+            f"{shown} did not load within {NAVIGATION_LIMIT_S} seconds. Check that it opens in a browser."
+        ) from None
+    except Error as error:
+        cause = re.search(r"net::\w+|Download|invalid URL", error.message)
+        raise BrowserError(
+            f"Could not open {shown} ({cause[0] if cause else 'the browser gave up'}). "
+            "Check the address, and that the server is running."
+        ) from None
+    if response and response.status >= 400:
+        login = response.status in (401, 403)
+        advice = "If it needs a login, pass --storage-state or --header." if login else "Check the address."
+        raise BrowserError(f"{shown} answered with HTTP {response.status}. {advice}")

@@ -1,0 +1,89 @@
+"""From what a user calls a page to a URL. Files and folders are served on loopback."""
+
+import contextlib
+import functools
+import http.server
+import re
+import threading
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote, unquote, urlsplit
+from urllib.request import url2pathname
+
+from vflow_live.errors import InputError
+
+_PAGE_SUFFIXES = (".html", ".htm", ".xhtml")
+_FILE_SUFFIXES = (*_PAGE_SUFFIXES, ".png", ".jpg", ".jpeg", ".webp", ".php")
+_HOST = re.compile(r"(?P<name>localhost|[\w-]+(\.[\w-]+)+)(:\d+)?(?=$|[/?#])")
+_SECRET = re.compile(r"([?&#;][\w.-]*(?:token|key|secret|pass|pwd|auth|sig|session|sid|code|jwt)[\w.-]*=)[^&#;]*", re.I)
+
+
+def without_secrets(url: str) -> str:
+    """A URL as it may appear in an output: no password, and no value that looks like a credential."""
+    return _SECRET.sub(r"\1…", re.sub(r"^(\w+://)?[^/?#]*:[^/?#]*@", r"\1", url))
+
+
+@contextlib.contextmanager
+def reachable(target: str | Path) -> Iterator[str]:
+    """Yield a URL for the target, which works until the block ends."""
+    text = str(target).strip()
+    if re.match(r"https?://", text, re.I):
+        yield text
+        return
+    path = Path(url2pathname(urlsplit(text).path) if text.startswith("file:") else text).expanduser()
+    if text and path.exists():
+        with _served(path.resolve()) as url:
+            yield url
+    elif (host := _HOST.match(text)) and not host["name"].lower().endswith(_FILE_SUFFIXES):
+        yield f"{'http' if re.fullmatch(r'localhost|[0-9.]+', host['name']) else 'https'}://{text}"
+    else:
+        raise InputError(f"{without_secrets(text)!r} is not a file, a folder or an http(s) URL. Check its spelling.")
+
+
+@contextlib.contextmanager
+def _served(path: Path) -> Iterator[str]:
+    page = path / "index.html" if path.is_dir() else path
+    if not page.is_file():
+        raise InputError(f"{path} has no index.html. Name the HTML file itself.")
+    if page.suffix.lower() not in _PAGE_SUFFIXES:
+        raise InputError(f"{page} is not an HTML file. Give a URL, an .html file or a folder.")
+    try:
+        markup = page.read_bytes()
+    except OSError as error:
+        raise InputError(f"Cannot read {page}: {error.strerror}.") from error
+    # Serve as far up as the page's own styles, scripts and images reach, and no further.
+    climbs = re.findall(rb"""(?:<link\b[^<>]*\bhref=|\bsrc=|url\()\s*["']?((?:\.\./)+)""", markup, re.I)
+    root = page.parents[min(max((len(climb) // 3 for climb in climbs), default=0), len(page.parents) - 1)]
+    with _Server(("127.0.0.1", 0), functools.partial(_Handler, directory=root)) as server:
+        server.page = "/" + page.relative_to(root).as_posix()
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}{quote(server.page)}"
+        finally:
+            server.shutdown()
+
+
+class _Server(http.server.ThreadingHTTPServer):
+    request_queue_size = 128
+    page: str
+
+    def handle_error(self, *_: Any) -> None:
+        """Browsers drop connections that they no longer need."""
+
+
+class _Handler(http.server.SimpleHTTPRequestHandler):
+    server: _Server
+
+    def send_head(self) -> Any:
+        path = unquote(urlsplit(self.path).path)
+        hidden = path != self.server.page and re.search(r"[/\\]\.", path)
+        if hidden or self.headers["Host"] != f"127.0.0.1:{self.server.server_port}":
+            return self.send_error(404)
+        return super().send_head()
+
+    def list_directory(self, path: Any) -> None:
+        self.send_error(404)
+
+    def log_message(self, *_: Any) -> None:
+        """Requests are not news."""

@@ -1,0 +1,80 @@
+"""Where everything is, as the browser laid it out."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from vflow_live.arrays import Bools, Floats, Ints
+
+
+@dataclass(frozen=True)
+class Layout:
+    """A row for each piece (component or frame) of a capture, in CSS pixels from the corner of the screen."""
+
+    sideways: float
+    """How far the page scrolls horizontally."""
+    rows: Floats
+
+    @classmethod
+    def unpack(cls, values: Sequence[float]) -> "Layout":
+        """From the numbers of `measure` in injector/measure.js."""
+        return cls(values[0], np.array(values[1:], dtype=float).reshape(-1, 8))
+
+    def pack(self) -> list[float]:
+        return [self.sideways, *self.rows.ravel().tolist()]
+
+    @property
+    def edges(self) -> Floats:
+        """(n, 4): left, top, right, bottom of the part that is not clipped."""
+        return self.rows[:, :4]
+
+    @property
+    def font(self) -> Floats:
+        """0 where there is no text."""
+        return self.rows[:, 4]
+
+    @property
+    def lines(self) -> Floats:
+        return self.rows[:, 5]
+
+    @property
+    def spill(self) -> Floats:
+        """Pixels of content that are cut off, or stick out of their own button or field."""
+        return self.rows[:, 6]
+
+    @property
+    def last_line(self) -> Floats:
+        """Width of the last line of text."""
+        return self.rows[:, 7]
+
+    @cached_property
+    def sizes(self) -> Floats:
+        """(n, 2): width, height."""
+        return self.rows[:, 2:4] - self.rows[:, :2]
+
+    @cached_property
+    def present(self) -> Bools:
+        return np.asarray(self.sizes.min(axis=1, initial=np.inf) > 0.5)
+
+    def on_screen(self, size: tuple[int, int]) -> Floats:
+        """(n, 4): x, y, w, h of the part that shows on a screen of this size; zeros where none does."""
+        edges = np.clip(self.edges, 0, size * 2)
+        boxes = np.hstack([edges[:, :2], edges[:, 2:] - edges[:, :2]])
+        return np.where((boxes[:, 2:] >= 1).all(axis=1, keepdims=True), boxes, 0.0)
+
+    def gaps(self, first: Ints, second: Ints) -> Floats:
+        """(pairs, 2): horizontal and vertical space between pieces; negative where they overlap on that axis."""
+        a, b = self.rows[first, :4], self.rows[second, :4]
+        return np.asarray(np.maximum(a[:, :2], b[:, :2]) - np.minimum(a[:, 2:], b[:, 2:]))
+
+    def pairs_within(self, reach: float) -> tuple[Ints, Ints]:
+        """Pairs of pieces at most `reach` apart vertically, the higher one first. A sweep, so not quadratic."""
+        order = np.flatnonzero(self.present)
+        order = order[np.argsort(self.rows[order, 1], kind="stable")]
+        after = np.arange(1, len(order) + 1)
+        counts = np.searchsorted(self.rows[order, 1], self.rows[order, 3] + reach, side="right") - after
+        counts = np.maximum(counts, 0)
+        partners = np.arange(counts.sum()) + np.repeat(after - (np.cumsum(counts) - counts), counts)
+        return np.repeat(order, counts), order[partners]
