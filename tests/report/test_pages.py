@@ -1,0 +1,182 @@
+from dataclasses import replace
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.report import samples
+from vflow_live.page.images import decode
+from vflow_live.report.numbers import percent
+from vflow_live.report.pages import inspection_report, optimization_report
+from vflow_live.results import AppliedEdit, DroppedEdit, Inspection, MatchRate
+
+HOSTILE = "</script></title>\"'><img src=/x onerror=alert(1)>{{ 7 * 7 }}"
+
+
+@pytest.fixture
+def show(page, site):
+    """Opens a report, and fails the test if it logs an error, breaks its own policy or requests anything."""
+    problems, requests = [], []
+    page.on("console", lambda message: problems.append(message.text))
+    page.on("pageerror", problems.append)
+    page.on("request", lambda request: requests.append(request.url))
+    yield lambda report: page.goto(site.add("/report.html", report))
+    assert problems == []
+    assert {url.rsplit("/", 1)[-1] for url in requests if not url.startswith("data:")} == {"report.html"}
+
+
+def before_share(page):
+    """How much of the slider's width shows the red paper of the page before."""
+    row = decode(page.locator(".slider").screenshot())[10].astype(int)
+    return (row[:, 0] > row[:, 2] + 100).mean()
+
+
+def test_the_slider_follows_the_mouse_the_keyboard_and_the_buttons(page, show):
+    show(optimization_report(samples.optimization()))
+    box = page.locator(".slider").bounding_box()
+    page.mouse.move(box["x"] + 200, box["y"] + 50)
+    page.mouse.down()
+    page.mouse.move(box["x"] + 0.75 * box["width"], box["y"] + 50)
+    page.mouse.up()
+    assert before_share(page) == pytest.approx(0.75, abs=0.01)
+    page.keyboard.press("Home")
+    assert before_share(page) < 0.01
+    page.get_by_role("button", name="Before").click()
+    assert before_share(page) > 0.99
+    page.get_by_role("button", name="Side by side").click()
+    assert before_share(page) == pytest.approx(0.5, abs=0.03)
+
+
+def test_the_path_is_on_both_sides_until_switched_off(page, show):
+    show(optimization_report(samples.optimization()))
+    assert page.locator(".path .label:visible text").all_text_contents() == ["1", "2", "3"] * 2
+    page.get_by_label("Show the path").uncheck()
+    expect(page.locator(".path .label:visible")).to_have_count(0)
+
+
+def test_the_optimization_report_gives_the_figures_and_the_edits(page, show):
+    result = samples.optimization()
+    before, after = result.before[0].forecast, result.after[0].forecast
+    after = replace(after, weakest=1, thief=4, best_order=[6, 7, 5], best_rate=0.42)
+    show(optimization_report(replace(result, after=[replace(result.after[0], forecast=after)])))
+    expect(page.locator(".figure")).to_have_text("0.03% → 1.2% 40× with 1 edit")
+    expect(page.locator(".steps .number")).to_have_text(
+        [f"{percent(was)} → {percent(now)}" for was, now in zip(before.steps, after.steps, strict=True)]
+    )
+    for words in (
+        f"90% range {percent(after.low)} to {percent(after.high)}",
+        f"Within ten looks {percent(after.ten_looks)}",
+        "extrapolation",
+        "The weakest step is “From $129”. There, “Lamp” steals the gaze.",
+        "“From $129”, then “Golden hour”, then “Order yours” would reach a predicted 42%",
+        "2.5× Enlarge the price Size · 768 px and wider",
+        "The menu would wrap at 800 px.",
+        "White space 0.250 → 0.125",
+        "on a fresh load Widths 360, 1280 px",
+        "Viewports 800 × 500",
+        "may match on other pages",
+        "an A/B test is the proof",
+    ):
+        expect(page.locator("body")).to_contain_text(words, use_inner_text=True)
+
+
+def test_the_copy_button_copies_the_stylesheet_exactly(page, show):
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    show(optimization_report(samples.optimization()))
+    page.get_by_role("button", name="Copy").click()
+    expect(page.locator(".copy")).to_have_text("Copied")
+    assert page.evaluate("navigator.clipboard.readText()") == samples.CSS
+
+
+def test_a_report_without_edits_says_so(page, show):
+    show(optimization_report(samples.optimization(edits=[], css="", match_rate=MatchRate(0.02, 0.02))))
+    expect(page.locator(".figure")).to_have_text("2% No edit helps")
+    expect(page.locator(".slider, .listing")).to_have_count(0)
+    expect(page.locator(".picture")).to_have_count(1)
+
+
+def test_each_screen_has_its_own_slider_and_a_phone_gets_a_warning(page, show):
+    phone = samples.view(samples.BOXES[:3], samples.TEXTS[:3], size=(390, 600))
+    views = [samples.view(), samples.view(path=()), phone]
+    show(optimization_report(samples.optimization(before=views, after=views, notes=[], match_rate=MatchRate(0, 0.1))))
+    expect(page.locator("section:has(.slider) > h2")).to_have_text(
+        ["800 × 500, screen 1 of 2", "800 × 500, screen 2 of 2", "390 × 600"]
+    )
+    expect(page.locator("section:has(.notes) > h2")).to_have_text("390 × 600")
+    page.get_by_role("button", name="Side by side").last.click()
+    expect(page.locator(".slider.apart")).to_have_count(1)
+
+
+def test_every_layer_can_be_switched(page, show):
+    show(inspection_report(samples.inspection()))
+    switches = page.locator("[data-shows]").all()
+    assert len(switches) == 6
+    for switch in switches:
+        layer = page.locator(f"svg [data-layer={switch.get_attribute('data-shows')}]").first
+        switch.check()
+        expect(layer).to_be_visible()
+        switch.uncheck()
+        expect(layer).to_be_hidden()
+
+
+def test_the_table_lists_present_components_and_is_linked_to_the_picture(page, show):
+    result = samples.inspection()
+    show(inspection_report(result))
+    page.get_by_role("button", name="No.").click()
+    expect(page.locator("tbody .chip")).to_have_text(["0", "1", "2", "3", "5", "6", "7"])
+    assert "Off screen" not in page.content()
+    row, prediction = page.locator("tbody tr").nth(4), result.views[0].prediction
+    figures = [percent(values[5], 0.001) for values in (prediction.share, prediction.seen, prediction.first)]
+    expect(row.locator("td")).to_have_text(["5", *figures])
+    row.hover()
+    expect(page.locator(".spot.lit")).to_have_attribute("data-components", "5")
+    row.focus()
+    page.keyboard.press("ArrowDown")
+    expect(page.locator(".spot.lit")).to_have_attribute("data-components", "6")
+    page.locator(".spot[data-components='3']").hover()
+    expect(page.locator("tr.lit")).to_contain_text("Lamp")
+
+
+def test_the_structure_names_its_relations_and_points_at_corresponding_parts(page, show):
+    show(inspection_report(samples.inspection()))
+    expect(page.locator(".groups > li").first.locator("dd")).to_contain_text(
+        ["Large, Small, Medium", "By size: Small → Medium → Large", "With B", "5, 6, 7"]
+    )
+    assert page.locator(".structure .label text").all_text_contents() == ["A3", "A1", "A2", "B", "B"]
+    expect(page.locator(".structure .arrow")).to_have_count(2)
+    page.locator(".parts").click()
+    expect(page.locator(".spot.lit")).to_have_count(3)
+
+
+def test_a_page_with_nothing_on_it_still_gets_a_report(page, show):
+    show(inspection_report(Inspection("blank.png", "", [samples.view([(0, 0, 0, 0)], [""], path=())], [])))
+    expect(page.locator("h1")).to_have_text("blank.png")
+    expect(page.locator("thead")).to_contain_text("0 components")
+
+
+def hostile_reports():
+    words = {"target": HOSTILE, "title": HOSTILE, "notes": [HOSTILE]}
+    views = [replace(samples.view(texts=[HOSTILE] * 8), groups=samples.inspection(HOSTILE).views[0].groups)]
+    yield inspection_report(Inspection(views=views, **words))
+    yield optimization_report(
+        samples.optimization(
+            before=views,
+            after=views,
+            edits=[AppliedEdit(HOSTILE, HOSTILE, HOSTILE * 2, HOSTILE, None, None, 2)],
+            dropped=[DroppedEdit(HOSTILE, HOSTILE)],
+            css=HOSTILE,
+            settings={HOSTILE: HOSTILE},
+            energy={HOSTILE: (1, 0)},
+            **words,
+        )
+    )
+
+
+def test_text_from_the_page_stays_text_and_fits_a_phone(page, show):
+    page.set_viewport_size({"width": 360, "height": 700})
+    for report in hostile_reports():
+        show(report)
+        assert "<img" not in report
+        assert page.title().startswith(HOSTILE)
+        expect(page.locator("h1")).to_have_text(HOSTILE)
+        expect(page.locator("script")).to_have_count(1)
+        assert page.evaluate("document.documentElement.scrollWidth") == 360

@@ -1,0 +1,1 @@
+"""HTML reports and pictures. They only render what has been found elsewhere."""

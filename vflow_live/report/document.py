@@ -1,0 +1,88 @@
+"""Turns a template into one self-contained HTML file."""
+
+import hashlib
+from base64 import b64encode
+from functools import cache
+from pathlib import Path
+
+import cv2
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+from vflow_live.arrays import Floats, Image
+from vflow_live.report import numbers
+
+_TEMPLATES = Path(__file__).with_name("templates")
+
+
+def render(name: str, **values: object) -> str:
+    """Fill in templates/NAME.html, which extends base.html.
+
+    NAME.css and NAME.js, where they exist, follow base.css and base.js. The content security policy admits only
+    these and embedded pictures, so `style` and `on...` attributes have no effect.
+    """
+    style, script = _source(name, ".css"), _source(name, ".js")
+    policy = (
+        f"default-src 'none'; img-src data:; style-src {_digest(style)}; script-src {_digest(script)}; "
+        "base-uri 'none'; form-action 'none'"
+    )
+    return _environment().get_template(f"{name}.html").render(values, style=style, script=script, policy=policy)
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=FileSystemLoader(_TEMPLATES),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        optimized=False,  # A template is filled in once, so folding its constants costs more than it saves.
+    )
+    environment.filters.update(
+        percent=numbers.percent,
+        times=numbers.times,
+        width_range=numbers.width_range,
+        embed=_embed,
+        points=_points,
+        setting=_setting,
+    )
+    return environment
+
+
+def _source(name: str, suffix: str) -> Markup:
+    files = [_TEMPLATES / f"{stem}{suffix}" for stem in ("base", name)]
+    return Markup("\n".join(file.read_text("utf-8") for file in files if file.exists()))
+
+
+def _digest(source: str) -> str:
+    return f"'sha256-{b64encode(hashlib.sha256(source.encode()).digest()).decode()}'"
+
+
+def _embed(image: Image) -> str:
+    """A data URL: JPEG for an RGB picture, PNG for an RGBA one."""
+    if image.shape[2] == 4:
+        kind, content = "png", cv2.imencode(".png", cv2.cvtColor(image, cv2.COLOR_RGBA2BGRA))[1]
+    else:  # Subsampled colour would smear small coloured text.
+        options = [cv2.IMWRITE_JPEG_QUALITY, 88, cv2.IMWRITE_JPEG_SAMPLING_FACTOR, cv2.IMWRITE_JPEG_SAMPLING_FACTOR_444]
+        kind, content = "jpeg", cv2.imencode(".jpg", cv2.cvtColor(image, cv2.COLOR_RGB2BGR), options)[1]
+    return f"data:image/{kind};base64,{b64encode(content.tobytes()).decode()}"
+
+
+def _points(points: Floats) -> str:
+    return " ".join(f"{x:.1f},{y:.1f}" for x, y in points.tolist())
+
+
+def _setting(value: object) -> str:
+    """A setting in words, where a pair of whole numbers is a viewport."""
+    match value:
+        case bool():
+            return "yes" if value else "no"
+        case None | []:
+            return "not set"
+        case [int(width), int(height)]:
+            return f"{width} × {height}"
+        case [*values]:
+            return ", ".join(map(_setting, values))
+        case _:
+            return str(value)

@@ -1,0 +1,112 @@
+"""Where labels and arrows go on a screenshot, so that they hide as little of it as possible."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from vflow_live.arrays import Floats
+from vflow_live.page.components import Box, Component
+
+_PICTURE_COST = 0.15
+"""Covering a picture hides less than covering as much text."""
+_OWN_COST = 100
+_LABEL_COST = 10
+_BEND_COST = 12
+_BENDS = (0.14, -0.14, 0.3, -0.3, 0.55, -0.55)
+
+
+@dataclass(frozen=True)
+class Label:
+    text: str
+    box: Box
+
+
+@dataclass(frozen=True)
+class Arrow:
+    line: Floats
+    """(points, 2)."""
+    head: Floats
+    """(3, 2): a triangle, tip first."""
+    width: float
+
+
+def present(components: Sequence[Component]) -> list[Component]:
+    """The components that are on the screen."""
+    return [component for component in components if component.box.w > 0 and component.box.h > 0]
+
+
+def centre(box: Box) -> Floats:
+    return np.array([box.x + box.w / 2, box.y + box.h / 2])
+
+
+def curve(start: Floats, end: Floats, bend: float) -> Floats:
+    """(points, 2) on a parabola that is pulled aside by `bend` times the distance between its ends."""
+    dx, dy = end - start
+    control = (start + end) / 2 + bend * np.array([-dy, dx])
+    t = np.linspace(0, 1, 25)[:, None]
+    return np.asarray((1 - t) ** 2 * start + 2 * t * (1 - t) * control + t**2 * end)
+
+
+def arrow(points: Floats, width: float, gaps: tuple[float, float]) -> Arrow | None:
+    """An arrow along the points that stays short of both ends, or None where there is no room for one."""
+    run = np.concatenate([[0], np.hypot(*np.diff(points, axis=0).T).cumsum()])
+    head = 6 + 1.6 * width
+    start, tip = gaps[0], run[-1] - gaps[1]
+    if tip - start < head:
+        return None
+    stops = np.append(np.linspace(start, tip - head, len(points)), tip)
+    along = np.column_stack([np.interp(stops, run, axis) for axis in points.T])
+    dx, dy = along[-1] - along[-2]
+    wing = 0.55 * np.array([-dy, dx])
+    return Arrow(along[:-1], np.array([along[-1], along[-2] + wing, along[-2] - wing]), width)
+
+
+class Sheet:
+    """A screen that remembers what is on it: its components, and the labels placed so far."""
+
+    def __init__(self, width: int, height: int, components: Sequence[Component]) -> None:
+        shown = present(components)
+        self._size = np.array([width, height])
+        self._boxes = np.array([component.box for component in shown], float).reshape(-1, 4)
+        self._costs = np.array([_PICTURE_COST if component.kind == "image" else 1 for component in shown])
+
+    def label(self, text: str, owner: Box, size: tuple[float, float], gap: float = 0) -> Label:
+        """Put a label against its owner, on screen, where it covers least. The left side wins a tie."""
+        (x, y, w, h), (wide, high) = owner, size
+        left, right, above, below = x - gap - wide, x + w + gap, y - gap - high, y + h + gap
+        first_line = y + (min(h, 2 * high) - high) / 2
+        corners = [(left, first_line), (x, above), (right, first_line), (x, below), (x + w - wide, above)]
+        corners += [(x + w - wide, below), (left, y + h - high), (right, y + h - high), (x, y)]
+        spots = np.column_stack([self._on_screen(np.array(corners), size), np.tile(size, (len(corners), 1))])
+        cost = _overlap(spots, self._boxes) @ self._costs + _OWN_COST * _overlap(spots, np.array([owner]))[:, 0]
+        return self.pin(text, spots[np.round(cost).argmin(), :2], size)
+
+    def pin(self, text: str, corner: Floats, size: tuple[float, float]) -> Label:
+        """Put a label with its top left corner at a point, or as near as the screen allows."""
+        x, y = self._on_screen(corner, size).tolist()
+        self._boxes = np.vstack([self._boxes, (x, y, *size)])
+        self._costs = np.append(self._costs, _LABEL_COST)
+        return Label(text, Box(x, y, *size))
+
+    def connect(self, start: Box, end: Box, width: float) -> Arrow | None:
+        """An arrow between two labels, bent to the side where it crosses least."""
+        curves = {bend: curve(centre(start), centre(end), bend) for bend in _BENDS}
+        points = curves[min(curves, key=lambda bend: self._crossed(curves[bend]) + _BEND_COST * abs(bend))]
+        return arrow(points, width, (max(start.w, start.h) / 2 + 2, max(end.w, end.h) / 2 + 3))
+
+    def _on_screen(self, corners: Floats, size: tuple[float, float]) -> Floats:
+        return np.asarray(np.clip(corners, 0, np.maximum(self._size - size, 0)))
+
+    def _crossed(self, points: Floats) -> float:
+        dots = np.column_stack([points - 2, np.full_like(points, 4)])
+        covered = (_overlap(dots, self._boxes) > 0) @ np.minimum(self._costs, 1)
+        outside = ((points < 4) | (points > self._size - 4)).any(1)
+        return float(covered.sum() + _LABEL_COST * outside.sum())
+
+
+def _overlap(some: Floats, others: Floats) -> Floats:
+    """(len(some), len(others)): the area that two boxes share."""
+    a, b = some[:, None], others[None]
+    sides = np.minimum(a[..., :2] + a[..., 2:], b[..., :2] + b[..., 2:]) - np.maximum(a[..., :2], b[..., :2])
+    return np.asarray(np.maximum(sides, 0).prod(2))

@@ -1,0 +1,111 @@
+"""The reports of `inspect` and `optimize`."""
+
+from collections import Counter
+from dataclasses import dataclass
+from string import ascii_uppercase
+
+from vflow_live.page.components import Component
+from vflow_live.page.structure import Group
+from vflow_live.report import layers
+from vflow_live.report.document import render
+from vflow_live.report.marks import present
+from vflow_live.report.pictures import view_heatmap
+from vflow_live.results import Inspection, Optimization, View
+
+DESKTOP_WIDTH = 768
+"""Narrower screens are outside the data that the model learned from."""
+_MARKER_ROOM = 52
+
+
+@dataclass(frozen=True)
+class Caption:
+    text: str
+    narrow: bool
+
+
+def inspection_report(inspection: Inspection) -> str:
+    screens = [
+        _inspected(view) | {"caption": caption}
+        for view, caption in zip(inspection.views, _captions(inspection.views), strict=True)
+    ]
+    return render("inspection", result=inspection, screens=screens)
+
+
+def optimization_report(optimization: Optimization) -> str:
+    screens = [
+        {
+            "before": before,
+            "after": after,
+            "paths": [layers.path(view, layers.sheet_for(view)) for view in (before, after)],
+            "split": _split(after),
+            "caption": caption,
+        }
+        for before, after, caption in zip(
+            optimization.before, optimization.after, _captions(optimization.after), strict=True
+        )
+    ]
+    return render("optimization", result=optimization, screens=screens)
+
+
+def _inspected(view: View) -> dict[str, object]:
+    sheet, prediction = layers.sheet_for(view), view.prediction
+    rows = [
+        (component, float(share), float(seen), float(first))
+        for component, share, seen, first in zip(
+            view.components, prediction.share, prediction.seen, prediction.first, strict=True
+        )
+        if present([component])
+    ]
+    return {
+        "view": view,
+        "rows": sorted(rows, key=lambda row: -row[1]),
+        "spots": sorted(present(view.components), key=lambda component: -component.box.w * component.box.h),
+        "heat": view_heatmap(view),
+        "path": layers.path(view, sheet),
+        "order": layers.viewing_order(view, sheet),
+        "numbered": layers.numbered(view, sheet),
+        "graph": layers.graph(view),
+        "groups": _groups(view),
+    }
+
+
+def _groups(view: View) -> list[dict[str, object]]:
+    sheet = layers.sheet_for(view)
+    letters = [_letter(index) for index in range(len(view.groups))]
+    return [
+        {
+            "group": group,
+            "letter": letter,
+            "layer": layers.structure(group, letter, sheet),
+            "parts": _parts(group, view),
+        }
+        for group, letter in zip(view.groups, letters, strict=True)
+    ]
+
+
+def _parts(group: Group, view: View) -> list[list[Component]]:
+    parts = [present([view.components[index] for index in part]) for part in group.parts]
+    return [part for part in parts if part]
+
+
+def _letter(index: int) -> str:
+    """A to Z, then AA."""
+    rounds, place = divmod(index, len(ascii_uppercase))
+    return (_letter(rounds - 1) if rounds else "") + ascii_uppercase[place]
+
+
+def _split(view: View) -> int:
+    """Where the slider starts, in percent: left of the path, so that it shows the edits without cutting through them."""
+    edges = [step.box.x - _MARKER_ROOM for step in present([view.components[index] for index in view.path])]
+    return int(min(max(100 * min(edges) / view.screenshot.shape[1], 3), 50)) if edges else 50
+
+
+def _captions(views: list[View]) -> list[Caption]:
+    sizes = [view.screenshot.shape[1::-1] for view in views]
+    totals, counted = Counter(sizes), Counter[tuple[int, ...]]()
+    captions = []
+    for size in sizes:
+        counted[size] += 1
+        place = f", screen {counted[size]} of {totals[size]}" if totals[size] > 1 else ""
+        captions.append(Caption(f"{size[0]} × {size[1]}{place}", size[0] < DESKTOP_WIDTH))
+    return captions
