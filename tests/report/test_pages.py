@@ -26,7 +26,7 @@ def show(page, site):
 
 def before_share(page):
     """How much of the slider's width shows the red paper of the page before."""
-    row = decode(page.locator(".slider").screenshot())[10].astype(int)
+    row = decode(page.locator(".slider").screenshot())[50].astype(int)
     return (row[:, 0] > row[:, 2] + 100).mean()
 
 
@@ -43,7 +43,7 @@ def test_the_slider_follows_the_mouse_the_keyboard_and_the_buttons(page, show):
     page.get_by_role("button", name="Before").click()
     assert before_share(page) > 0.99
     page.get_by_role("button", name="Side by side").click()
-    assert before_share(page) == pytest.approx(0.5, abs=0.03)
+    assert before_share(page) == pytest.approx(0.48, abs=0.02)
 
 
 def test_the_path_is_on_both_sides_until_switched_off(page, show):

@@ -12,7 +12,7 @@ from vflow_live.report.numbers import ordinal
 from vflow_live.results import View
 
 ORDER_LENGTH = 6
-GRAPH_EDGES = 30
+GRAPH_EDGES = 24
 
 
 @dataclass(frozen=True)

@@ -95,7 +95,7 @@ def _letter(index: int) -> str:
 
 
 def _split(view: View) -> int:
-    """Where the slider starts, in percent: left of the path, so that it shows the edits without cutting through them."""
+    """Where the slider starts, in percent: left of the path, to show the edits without cutting through them."""
     edges = [step.box.x - _MARKER_ROOM for step in present([view.components[index] for index in view.path])]
     return int(min(max(100 * min(edges) / view.screenshot.shape[1], 3), 50)) if edges else 50
 

@@ -48,3 +48,5 @@ function wireCopy(listing) {
 document.querySelectorAll("input").forEach((input) => input.dataset.shows && wireSwitch(input));
 document.querySelectorAll(".comparison").forEach(wireSlider);
 document.querySelectorAll(".listing").forEach(wireCopy);
+
+export {};

@@ -57,3 +57,5 @@ function wireTable(table) {
 
 document.querySelectorAll("section").forEach(linkComponents);
 document.querySelectorAll("table").forEach(wireTable);
+
+export {};
