@@ -1,0 +1,48 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test lint browser
+.NOTPARALLEL:
+
+# Optimize a bundled page into vflow-out/.
+demo: browser
+	$(BIN)/vflow demo
+
+test: .venv/installed-dev browser
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n 2
+
+# The only target that needs Node.js (18.18 or later).
+lint: .venv/installed-dev node_modules/.package-lock.json
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	npm run --silent lint
+
+FIND := from vflow_live.browser.chromium import find; print(find() or '')
+LAUNCH := from playwright.sync_api import sync_playwright as s; p = s().start(); p.chromium.launch().close(); p.stop()
+
+# An installed browser, else Playwright's if it downloads and starts, else Debian's.
+browser: .venv/installed
+	@found=$$($(BIN)/python -c "$(FIND)") || exit 1; \
+	if [ -n "$$found" ]; then exit 0; fi; \
+	if $(BIN)/playwright install chromium && $(BIN)/python -c "$(LAUNCH)" 2>/dev/null; then exit 0; fi; \
+	echo "Playwright's Chromium is not available here. Installing Debian's." >&2; \
+	sudo=$$([ "$$(id -u)" = 0 ] || echo sudo); \
+	command -v apt-get >/dev/null && $$sudo apt-get update -q && \
+	$$sudo apt-get install -qy --no-install-recommends chromium chromium-sandbox fonts-liberation || \
+	{ echo "Install Chromium, Chrome or Edge, or set VFLOW_CHROMIUM to one, and run make again." >&2; exit 1; }
+
+$(BIN)/pip:
+	@$(PYTHON) -c "import sys; sys.version_info >= (3, 11) or sys.exit('Python 3.11 or later is needed. Name one: make PYTHON=python3.12')"
+	$(PYTHON) -m venv .venv
+
+.venv/installed: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable .
+	@touch $@
+
+.venv/installed-dev: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable ".[dev]"
+	@touch $@ .venv/installed
+
+node_modules/.package-lock.json: package.json package-lock.json
+	npm ci --no-audit --no-fund
