@@ -26,8 +26,8 @@ def show(page, site):
 
 def before_share(page):
     """How much of the slider's width shows the red paper of the page before."""
-    row = decode(page.locator(".slider").screenshot())[50].astype(int)
-    return (row[:, 0] > row[:, 2] + 100).mean()
+    pixels = decode(page.locator(".slider").screenshot())
+    return ((pixels[..., 0] > 240) & (pixels[..., 2] < 20)).any(0).mean()
 
 
 def test_the_slider_follows_the_mouse_the_keyboard_and_the_buttons(page, show):
