@@ -9,16 +9,20 @@ const RESOLVED = [
   ...["padding-top", "padding-right", "padding-bottom", "padding-left", "border-top-width", "zoom"],
 ];
 
-/** The latest capture; trials measure the pieces of it that are being watched. */
-let captured = { nodes: /** @type {PageNode[]} */ ([]), pieces: /** @type {Piece[]} */ ([]) };
+/**
+ * Captures by name, so that trials can measure their pieces again.
+ * @type {Map<string, Walk>}
+ */
+const captures = new Map();
 
 /**
  * @param {object} request
+ * @param {string} request.name
  * @param {number[]} request.path Elements that must each come out as a component.
  * @param {string[] | null} request.near Keep to the screen and what these selectors match; null is the whole page.
  * @param {boolean} request.detail Add the words and styles of what is on the screen.
  */
-function capture({ path, near, detail }) {
+function capture({ name, path, near, detail }) {
   refuseHugePage();
   let [top, bottom] = near ? [0, innerHeight] : [-Infinity, Infinity];
   for (const element of [...(near ?? []).flatMap(matches), ...path.map(elementOf)]) {
@@ -48,17 +52,19 @@ function capture({ path, near, detail }) {
     if (walk.pieces.includes(piece)) return walk.pieces.indexOf(piece);
     return isSeen(piece) ? walk.pieces.push(piece) - 1 : -1;
   });
-  captured = { nodes, pieces: walk.pieces };
+  captures.set(name, walk);
   const pieces = walk.pieces.map((piece, i) => {
     const row = rows.get(piece) ?? measurePiece(piece, nodes, apertures);
     rows.set(piece, row);
     const { kind, node, boxed } = piece;
     const members = (piece.members ?? []).map((member) => member.node);
-    const looks = detail && kind !== "frame" && onScreen(row) ? looksOf(piece, nodes) : {};
-    return { kind: piece.texts.length || kind !== "link" ? kind : "icon", node, boxed, members, extra: i >= natural, ...looks };
+    const looks = detail && kind !== "frame" && onScreen(row) ? looksOf(piece, walk) : {};
+    const picture = Math.max(row[2] - row[0], row[3] - row[1]) > ICON_SIZE ? "image" : "icon";
+    return { kind: piece.marks.length && !piece.texts.length && !boxed ? picture : kind, node, boxed, members, extra: i >= natural, ...looks };
   });
   const layout = [...measure([], nodes), ...walk.pieces.flatMap((piece) => (rows.get(piece) ?? []).map(tenths))];
-  watch(null, layout);
+  watched = { nodes, pieces: walk.pieces, layout, drift: null };
+  pageChanged();
   return { size: [innerWidth, innerHeight], nodes: nodes.map(Object.values), pieces, path: chosen, layout };
 }
 
@@ -78,16 +84,16 @@ function onScreen([left, top, right, bottom]) {
 
 /**
  * @param {Piece} piece
- * @param {PageNode[]} nodes
+ * @param {Walk} walk
  */
-function looksOf(piece, nodes) {
+function looksOf(piece, { nodes, pieces }) {
   const node = nodes[piece.node];
   const element = elementOf(node.id);
   const writers = piece.texts.map(elementOf);
   const style = getComputedStyle(writers.find((writer) => writer === element) ?? writers[0] ?? element);
   const [r, g, b, alpha] = rgba(style.webkitTextFillColor);
   const ownWords = () => writers.flatMap((writer) => [...drawnChildren(writer)].filter(isInk).map((text) => text.data));
-  const holdsBlocks = writers.length > 0 && captured.pieces.some((other) => other.node > piece.node && other.node < node.end);
+  const holdsBlocks = writers.length > 0 && pieces.some((other) => other.node > piece.node && other.node < node.end);
   const words = holdsBlocks || !wordsOf(element) ? ownWords().join(" ").replace(/\s+/g, " ").trim().slice(0, 120) : "";
   return {
     text: element instanceof HTMLElement && element.isContentEditable ? "" : words.toWellFormed() || wordsOf(element),

@@ -66,7 +66,22 @@ function walkPage(top, bottom) {
   const clipper = stuck ? SCREEN_EDGE : null;
   visit(walk, document.documentElement, 0, { node: -1, clipper, positionedClipper: clipper, owner: null });
   walk.pieces = walk.pieces.filter((piece) => piece.boxed || piece.texts.length || piece.marks.length);
+  for (const piece of walk.pieces) if (piece.kind === "image" && isBackdrop(walk, piece)) piece.kind = "frame";
   return walk;
+}
+
+/**
+ * Whether a picture fills most of the screen and has text on top of it.
+ * @param {Walk} walk
+ * @param {Piece} picture
+ */
+function isBackdrop({ nodes, pieces }, picture) {
+  const [x, y, width, height] = nodes[picture.node].box;
+  if (width * height < 0.6 * innerWidth * innerHeight) return false;
+  return pieces.some((piece) => {
+    const [left, top, w, h] = nodes[piece.node].box;
+    return piece.texts.length > 0 && left >= x && top >= y && left + w <= x + width + 1 && top + h <= y + height + 1;
+  });
 }
 
 /**
@@ -130,7 +145,7 @@ function visit(walk, element, index, around) {
     const paint = isRoot ? "none" : paintOf(style, node.ground, behind);
     const hasText = [...drawnChildren(element)].some(isInk);
     const shape = isControl || (paint === "box" && hasText) ? shapeOf(element, rect) : null;
-    if (isControl && paint === "box" && shape?.simple && (!owner || display !== "inline")) {
+    if ((isControl || node.tag === "label") && paint === "box" && shape?.simple && (!owner || display !== "inline")) {
       owner = Object.assign(add("button", true), { whole: true });
     } else if (!owner) {
       if (paint === "box" && shape?.simple && shape.snug) owner = Object.assign(add("text", true), { whole: true });
@@ -174,13 +189,12 @@ function atomKind(element, style, rect) {
   if (element instanceof HTMLInputElement && isInputButton(element)) return "button";
   if (FIELDS.has(element.localName)) return "input";
   const picture = Math.max(rect.width, rect.height) <= ICON_SIZE ? "icon" : "image";
-  const isBackdrop = style.position !== "static" && rect.width * rect.height > 0.6 * innerWidth * innerHeight;
-  if (MEDIA.has(element.localName)) return isBackdrop && element.localName !== "canvas" ? "frame" : picture;
+  if (MEDIA.has(element.localName)) return picture;
   if (element.firstElementChild || element.shadowRoot || /\S/.test(element.textContent ?? "")) return null;
   if (element instanceof HTMLSlotElement || !rect.width || !rect.height) return null;
-  if (style.backgroundImage.includes("url(") || style.maskImage !== "none") return isBackdrop ? "frame" : picture;
+  if (style.backgroundImage.includes("url(") || style.maskImage !== "none") return picture;
   const hasGlyph = (/** @type {string} */ pseudo) => /^".*\S.*"/.test(getComputedStyle(element, pseudo).content);
-  return hasGlyph("::before") || hasGlyph("::after") ? "icon" : null;
+  return rect.width <= 4 * parseFloat(style.fontSize) && (hasGlyph("::before") || hasGlyph("::after")) ? "icon" : null;
 }
 
 /**
@@ -214,7 +228,7 @@ function shapeOf(element, rect) {
       const lines = textRects(node);
       rects.push(...lines);
       if (lines.length) texts++;
-    } else if (node instanceof Element && node.matches("img, svg, i")) rects.push(node.getBoundingClientRect());
+    } else if (node instanceof Element && (node.localName === "svg" || (!node.firstChild && node instanceof HTMLElement))) rects.push(node.getBoundingClientRect());
   }
   const drawn = rects.filter((part) => part.width);
   const span = Math.max(...drawn.map((part) => part.right)) - Math.min(...drawn.map((part) => part.left));
@@ -250,9 +264,9 @@ function componentFor(walk, at) {
   const components = walk.pieces.filter((piece) => piece.kind !== "frame");
   const own = components.find((piece) => piece.node === at);
   const members = components.filter((piece) => piece.node > at && piece.node < end);
-  if (own || members.length === 1) return own ?? members[0];
+  const frame = walk.pieces.find((piece) => piece.node === at);
+  if (own || (members.length === 1 && !(frame && control === at))) return own ?? members[0];
   if (members.length) {
-    const frame = walk.pieces.find((piece) => piece.node === at);
     return { kind: "group", node: at, clipper: frame?.clipper ?? null, boxed: !!frame, texts: [], marks: [], members };
   }
   const within = new Set(nodes.slice(at, end).map((node) => node.id));

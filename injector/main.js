@@ -3,6 +3,7 @@
 /** How long the page waits for a caller that has died before it restores itself, in milliseconds. */
 const ABANDONED = 120_000;
 let watchdog = 0;
+let ticket = "";
 /** @type {number[]} */
 let picked = [];
 
@@ -12,7 +13,6 @@ const commands = {
   settle,
   nextFrame,
   show,
-  scrollHome,
   capture,
   stylesOf,
   coloursOf,
@@ -26,11 +26,20 @@ const commands = {
   about: () => ({ title: document.title.toWellFormed(), url: location.href, size: [innerWidth, innerHeight] }),
 
   /** The layout of the watched pieces as they are now. */
-  layout: () => measure(watched.pieces, captured.nodes),
+  layout: () => measure(watched.pieces, watched.nodes),
 
-  /** @param {string} css The stylesheet to leave on the page after `release`. */
+  /**
+   * @param {string} css The stylesheet to leave on the page after `release`.
+   * @returns {string} A ticket with which to take it off again, unless another has replaced it.
+   */
   keep(css) {
     variant = css;
+    return (ticket = String(Math.random()));
+  },
+
+  /** @param {string} shown */
+  forget(shown) {
+    if (shown === ticket) variant = "";
   },
 
   /**
@@ -57,6 +66,9 @@ const commands = {
     removeEventListener(type, onPick, true);
     return picked;
   },
+
+  /** @param {string[]} selectors */
+  paints: (selectors) => selectors.map(paintBehind),
 
   /** @param {number[]} ids */
   visible: (ids) => ids.filter((id) => isVisible(elementOf(id))),
@@ -107,6 +119,7 @@ function onPick(event) {
  */
 async function run(name, args) {
   clearTimeout(watchdog);
+  knownOptions.clear();
   if (name !== "release") watchdog = setTimeout(release, ABANDONED);
   return JSON.stringify((await Reflect.apply(commands[name], null, args)) ?? null);
 }

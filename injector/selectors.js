@@ -16,6 +16,8 @@ const UTILITY = /[:/[]|^-?([mp][trblxyse]?|[wh]|d|g[xy]?|z|col|row|gap|text|font
  * @type {Set<string>}
  */
 let fleeting = new Set();
+/** @type {Map<Element, Option[]>} */
+const knownOptions = new Map();
 
 /**
  * Whether a name looks made by a build tool or at run time.
@@ -52,6 +54,8 @@ function matches(selector) {
  * @returns {Option[]}
  */
 function optionsOf(element) {
+  const known = knownOptions.get(element);
+  if (known) return known;
   const tag = /^[a-z][a-z\d-]*$/.test(element.localName) ? element.localName : "*";
   const usable = (/** @type {string} */ name) => SAFE_NAME.test(name) && !isGenerated(name);
   const plain = (/** @type {string} */ name) => /^-?[a-z]/i.test(name);
@@ -68,7 +72,9 @@ function optionsOf(element) {
     const cost = STATE.test(name) ? Infinity : UTILITY.test(name) ? 4.5 : 2;
     options.push({ text: `.${CSS.escape(name)}`, cost }, { text: `${tag}.${CSS.escape(name)}`, cost: cost + 0.4 });
   }
-  return options.filter((option) => option.cost < Infinity).sort((a, b) => a.cost - b.cost);
+  const lasting = options.filter((option) => option.cost < Infinity).sort((a, b) => a.cost - b.cost);
+  knownOptions.set(element, lasting);
+  return lasting;
 }
 
 /**
@@ -76,6 +82,7 @@ function optionsOf(element) {
  * @returns {Option[]} Those that all of them answer to, cheapest first.
  */
 function sharedOptions(elements) {
+  if (elements.length === 1) return optionsOf(elements[0]);
   const options = optionsOf(elements[0]).filter(({ text }) => elements.every((element) => element.matches(text)));
   return options.length ? options : [{ text: "*", cost: 9 }];
 }

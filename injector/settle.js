@@ -52,6 +52,7 @@ function release() {
   }
   paused.clear();
   mutations.disconnect();
+  captures.clear();
 }
 
 /** @param {number} ms */
@@ -94,10 +95,20 @@ function isLoading() {
   return [...document.images].some((image) => !image.complete && isOnScreen(image));
 }
 
+/** Whether scripts have yet to render the page. */
 function isBlank() {
-  const { body } = document;
-  return Boolean(body?.querySelector("script") ?? document.head?.querySelector("script")) && !body?.innerText.trim() &&
-    ![...document.querySelectorAll("img, svg, canvas, video, input")].some(isOnScreen);
+  return document.scripts.length > 0 && !(document.body && showsContent(document.body));
+}
+
+/**
+ * @param {Node} node
+ * @returns {boolean}
+ */
+function showsContent(node) {
+  if (!(node instanceof Element)) return isInk(node) && textRects(node).length > 0;
+  if (MEDIA.has(node.localName) || FIELDS.has(node.localName)) return isOnScreen(node);
+  for (const child of drawnChildren(node)) if (showsContent(child)) return true;
+  return false;
 }
 
 /**

@@ -1,7 +1,7 @@
 // Tries styles on the live page and takes them off again.
 
 /** @typedef {[number[], Record<string, string>][]} Changes Declarations for lists of elements. */
-/** @typedef {{attribute: string | null, text: string, before: CSSStyleDeclaration, ours: Record<string, string>}} Touch */
+/** @typedef {{attribute: string | null, text: string, before: CSSStyleDeclaration, ours: Record<string, string>}} Touched */
 
 /**
  * Our stylesheets by purpose. Constructed sheets add no element, and a content security policy allows them.
@@ -22,7 +22,7 @@ function setSheet(name, css) {
   if (!css && at >= 0) document.adoptedStyleSheets.splice(at, 1);
 }
 
-/** @type {Map<Styled, Touch>} */
+/** @type {Map<Styled, Touched>} */
 const touched = new Map();
 
 /**
@@ -51,7 +51,7 @@ function setInline(changes) {
 /**
  * Take our declarations off, keep any that the page set meanwhile, and otherwise restore the attribute exactly.
  * @param {Styled} element
- * @param {Touch} touch
+ * @param {Touched} touch
  */
 function untouch(element, { attribute, text, before, ours }) {
   const { style } = element;
@@ -72,15 +72,22 @@ function untouch(element, { attribute, text, before, ours }) {
   else element.setAttribute("style", attribute);
 }
 
-/** What trials measure: the pieces, their layout when captured, and how far the page has moved them by itself since. */
-let watched = { pieces: /** @type {Piece[]} */ ([]), layout: [0], drift: /** @type {number[] | null} */ (null) };
+/**
+ * What trials measure: the pieces, their layout when captured, and how far the page has moved them by itself since.
+ * @type {{nodes: PageNode[], pieces: Piece[], layout: number[], drift: number[] | null}}
+ */
+let watched = { nodes: [], pieces: [], layout: [0], drift: null };
 
 /**
- * @param {number[] | null} indices Pieces of the latest capture; null is all.
+ * Have trials measure some pieces of an earlier capture. Otherwise they measure all of the latest.
+ * @param {string} name
+ * @param {number[]} indices
  * @param {number[]} layout
  */
-function watch(indices, layout) {
-  watched = { pieces: indices ? indices.map((i) => captured.pieces[i]) : captured.pieces, layout, drift: null };
+function watch(name, indices, layout) {
+  const { nodes, pieces } = /** @type {Walk} */ (captures.get(name));
+  watched = { nodes, pieces: indices.map((i) => pieces[i]), layout, drift: null };
+  mutated = true;
 }
 
 /**
@@ -90,7 +97,7 @@ function watch(indices, layout) {
  * @returns {number[][]}
  */
 function trial(candidates, keep) {
-  const read = () => measure(watched.pieces, captured.nodes);
+  const read = () => measure(watched.pieces, watched.nodes);
   try {
     if (pageChanged()) {
       setInline([]);
@@ -132,6 +139,22 @@ function boostNeeded(selector, declarations) {
     setSheet("trial", "");
     mutations.takeRecords();
   }
+}
+
+/**
+ * The site's colours for what a selector matches, and those behind it: a colour edit holds only while they do.
+ * @param {string} selector
+ */
+function paintBehind(selector) {
+  return matches(selector).slice(0, 20).map((element) => {
+    const paints = [getComputedStyle(element).color];
+    for (let outer = /** @type {Element | null} */ (element); outer; outer = outer.parentElement) {
+      const { backgroundColor, backgroundImage } = getComputedStyle(outer);
+      if (rgba(backgroundColor)[3] || backgroundImage !== "none") paints.push(backgroundColor + backgroundImage.slice(0, 80));
+      if (rgba(backgroundColor)[3] === 1) break;
+    }
+    return paints.join();
+  }).join();
 }
 
 /**

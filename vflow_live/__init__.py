@@ -1,1 +1,39 @@
-"""vflow-live."""
+"""Find the few CSS edits that make more visitors see a web page in the order you intend."""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from vflow_live.api import inspect as inspect
+    from vflow_live.api import optimize as optimize
+    from vflow_live.browser.access import Access as Access
+    from vflow_live.errors import BrowserError as BrowserError
+    from vflow_live.errors import InputError as InputError
+    from vflow_live.errors import VflowError as VflowError
+    from vflow_live.outputs import Attention as Attention
+    from vflow_live.outputs import Variant as Variant
+    from vflow_live.search.settings import Weights as Weights
+
+_HOMES = {
+    "inspect": "api",
+    "optimize": "api",
+    "Access": "browser.access",
+    "Attention": "outputs",
+    "Variant": "outputs",
+    "Weights": "search.settings",
+    "VflowError": "errors",
+    "InputError": "errors",
+    "BrowserError": "errors",
+}
+"""The module of each public name. They load on first use, so that the command line starts quickly."""
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(importlib.import_module(f"{__name__}.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -9,8 +9,7 @@ from typing import Any, Protocol
 
 from vflow_live.errors import BrowserError, VflowError
 from vflow_live.files import bundled
-
-Size = tuple[int, int]
+from vflow_live.request import Size
 
 _SCRIPTS = ["elements", "components", "measure", "capture", "styles", "settle", "selectors", "main"]
 

@@ -1,11 +1,18 @@
 """Options and output that several commands share."""
 
-from collections.abc import Mapping
+import dataclasses
+import functools
+from collections.abc import Callable, Mapping
 from pathlib import Path
+from typing import Any
 
 import click
 
+from vflow_live.browser.access import Access
+from vflow_live.errors import InputError
 from vflow_live.files import to_json
+
+Decorator = Callable[[Callable[..., None]], Callable[..., None]]
 
 out = click.option(
     "--out", type=Path, default="vflow-out", show_default=True, metavar="DIR", help="Folder for the results."
@@ -20,3 +27,52 @@ def progress(message: str) -> None:
 
 def finish(result: Mapping[str, object], summary: str, as_json: bool) -> None:
     click.echo(to_json(result) if as_json else summary + "\n", nl=False)
+
+
+def _header(_: click.Context, __: click.Parameter, lines: tuple[str, ...]) -> dict[str, str]:
+    if not all(":" in line for line in lines):
+        raise InputError("A header must be one line of the form 'Name: value'.")
+    return {name.strip(): value.strip() for name, value in (line.split(":", 1) for line in lines)}
+
+
+def together(*options: Decorator) -> Decorator:
+    """Several options as one decorator."""
+    return lambda command: functools.reduce(lambda inner, option: option(inner), reversed(options), command)
+
+
+def selectors(name: str, help: str) -> Decorator:
+    return click.option(name, multiple=True, metavar="SEL", help=help)
+
+
+path = selectors("--path", "A component of the path, by selector or number. Repeat it, in order.")
+viewport = click.option("--viewport", metavar="WxH", help="Window size.  [default: 1280x800]")
+components = together(
+    click.option("--region", "regions", multiple=True, metavar="X,Y,W,H", help="A fixed component, such as a face."),
+    click.option("--structure", type=Path, metavar="FILE", help="Corrections to the designed structure."),
+)
+_ACCESS = together(
+    selectors("--hide", "Take this off the page while measuring, such as a cookie banner."),
+    selectors("--click", "Click this once the page has loaded."),
+    click.option("--storage-state", type=Path, metavar="FILE", help="A login, as Playwright saves it."),
+    click.option(
+        "--header",
+        "headers",
+        multiple=True,
+        callback=_header,
+        metavar="'NAME: VALUE'",
+        help="Sent to the target's origin only.",
+    ),
+    click.option("--attach", metavar="ADDRESS", help="Use the open browser at this DevTools address or port."),
+    click.option("--no-sandbox", "sandbox", flag_value=False, default=True, help="Run Chromium without its sandbox."),
+)
+
+
+def access(command: Callable[..., None]) -> Callable[..., None]:
+    """The options that say how to get at a page. The command receives them as one `access` argument."""
+
+    @functools.wraps(command)
+    def with_access(**given: Any) -> None:
+        chosen = {each.name: given.pop(each.name) for each in dataclasses.fields(Access)}
+        command(access=Access(**chosen), **given)
+
+    return _ACCESS(with_access)

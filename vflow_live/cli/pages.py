@@ -1,7 +1,96 @@
+"""The commands that work on a page: demo, inspect and optimize."""
+
+from pathlib import Path
+from typing import Any
+
 import click
+
+import vflow_live
+from vflow_live.browser.access import Access
+from vflow_live.cli import options, summaries
+from vflow_live.files import bundled, claim
+
+DEMO_PAGE = "fixtures/pages/product-promotion"
+DEMO_PATH = ["h1", ".price", ".buy"]
+
+search = options.together(
+    click.option("--first", is_flag=True, help="Also make the path's first component the first thing seen."),
+    options.selectors("--lock", "Leave this element's styles alone."),
+    click.option("--only", default="size,spacing,colour", show_default=True, metavar="KINDS", help="Kinds of edit."),
+    click.option(
+        "--strength",
+        type=click.Choice(["subtle", "normal", "bold"], case_sensitive=False),
+        default="normal",
+        show_default=True,
+        help="How far edits may go.",
+    ),
+    click.option(
+        "--objective",
+        type=click.Choice(["match", "paper"], case_sensitive=False),
+        default="match",
+        show_default=True,
+        help="Climb the match rate, or the energy of Pang et al.",
+    ),
+    click.option("--seed", type=int, default=0, show_default=True, help="The same seed gives the same stylesheet."),
+    click.option("--viewport", multiple=True, metavar="WxH", help="Window size; may be repeated.  [default: 1280x800]"),
+)
+
+
 @click.command()
-def demo() -> None: ...
+@options.out
+@options.as_json
+def demo(out: Path, as_json: bool) -> None:
+    """Optimize a bundled page, to show what you get.
+
+    Example: vflow demo --out demo
+    """
+    # The page is our own, so it needs no sandbox, which not every system can provide.
+    _optimize(bundled(DEMO_PAGE), out, as_json, path=DEMO_PATH, access=Access(sandbox=False))
+
+
 @click.command()
-def inspect() -> None: ...
+@click.argument("target")
+@options.path
+@options.viewport
+@options.components
+@options.access
+@options.model
+@options.out
+@options.as_json
+def inspect(target: str, out: Path, as_json: bool, **given: Any) -> None:
+    """Show a page's components and where visitors are predicted to look.
+
+    TARGET is a URL, an HTML file, a folder or a screenshot.
+
+    Example: vflow inspect https://example.com --path h1 --path "text=Learn more"
+    """
+    claim(out, ["report.html", "result.json", "attention.png"])
+    attention = vflow_live.inspect(target, **given)
+    attention.save(out)
+    options.finish(attention.to_dict(), summaries.of_inspection(attention.inspection, out), as_json)
+
+
 @click.command()
-def optimize() -> None: ...
+@click.argument("target")
+@options.path
+@search
+@options.components
+@options.access
+@options.model
+@options.out
+@options.as_json
+def optimize(target: str, out: Path, as_json: bool, **given: Any) -> None:
+    """Write a stylesheet that leads more visitors along a path.
+
+    TARGET is a URL, an HTML file or a folder.
+
+    Example: vflow optimize index.html --path h1 --path .price --path "text=Buy now"
+    """
+    _optimize(target, out, as_json, **given)
+
+
+def _optimize(target: str | Path, out: Path, as_json: bool, **given: Any) -> None:
+    claim(out, ["variant.css", "report.html", "result.json", "before.png", "after.png"])
+    variant = vflow_live.optimize(target, progress=options.progress, **given)
+    variant.save(out)
+    options.finish(variant.to_dict(), summaries.of_optimization(variant.optimization, out), as_json)

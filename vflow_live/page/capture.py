@@ -61,7 +61,9 @@ class Capture:
     @classmethod
     def unpack(cls, data: Mapping[str, Any]) -> "Capture":
         pieces = [Piece(**piece) for piece in data["pieces"]]
-        pieces = [piece._replace(ink=(piece.ink[0], piece.ink[1], piece.ink[2])) if piece.ink else piece for piece in pieces]
+        pieces = [
+            piece._replace(ink=(piece.ink[0], piece.ink[1], piece.ink[2])) if piece.ink else piece for piece in pieces
+        ]
         nodes = list(map(Node._make, data["nodes"]))
         return cls((data["size"][0], data["size"][1]), nodes, pieces, Layout.unpack(data["layout"]), data["path"])
 

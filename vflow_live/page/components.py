@@ -35,6 +35,7 @@ def label(kind: str, text: str, limit: int = 36) -> str:
     """A component's text in quotes, cut at a word, or its kind if it has none."""
     if not text:
         return f"the {kind}"
+    text = "".join(filter(str.isprintable, text))  # a page's text must not steer a terminal
     if len(text) > limit:
         text = text[:limit].rsplit(" ", 1)[0].rstrip(",.;:") + "…"
     return f"“{text}”"

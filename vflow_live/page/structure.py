@@ -1,8 +1,14 @@
 """Designed structure (Ishikawa et al. 2015, section 3): which items are parallel, contrasted or ordered."""
 
+import re
+from collections import Counter, defaultdict
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from itertools import pairwise
 
+from vflow_live.page.capture import Capture
 from vflow_live.page.components import Box
+from vflow_live.page.roles import Roles
 
 
 @dataclass(frozen=True)
@@ -25,3 +31,84 @@ class Group:
     parts: list[list[int]]
     """Corresponding components across the items, such as every price."""
     sorted_by: str | None
+
+
+def find_groups(capture: Capture, roles: Roles, numbers: Mapping[int, int], ordered: Collection[int]) -> list[Group]:
+    """The repeated items on the screen. `numbers` gives the component number of each piece that shows."""
+    inside: dict[int, list[int]] = defaultdict(list)
+    for piece in numbers:
+        for node in capture.ancestors(capture.pieces[piece].node):
+            inside[node].append(piece)
+    siblings: dict[tuple[int, int], list[int]] = defaultdict(list)
+    for node in sorted(inside):
+        siblings[-1 if node in roles.told else capture.nodes[node].parent, roles.of[node]].append(node)
+
+    def parts_of(node: int) -> set[int]:
+        return {roles.of[capture.pieces[piece].node] for piece in inside[node]}
+
+    groups = []
+    for nodes in siblings.values():
+        counts = Counter(part for node in nodes for part in parts_of(node))
+        usual = {part for part, count in counts.items() if count >= max(2, len(nodes) / 2)}
+        alike = [node for node in nodes if node in roles.told or len(parts_of(node) & usual) >= len(parts_of(node)) / 2]
+        if len(alike) >= 2 and (alike[0] in roles.told or not _is_plain_text(capture, alike)):
+            groups.append(_group(capture, roles, numbers, {node: inside[node] for node in alike}, ordered))
+    return groups
+
+
+def _is_plain_text(capture: Capture, nodes: list[int]) -> bool:
+    """Paragraphs follow each other without being items, and a value differs from its caption in size."""
+    return capture.nodes[nodes[0]].tag == "p" or len({capture.nodes[node].font for node in nodes}) == len(nodes)
+
+
+def _group(
+    capture: Capture, roles: Roles, numbers: Mapping[int, int], items: dict[int, list[int]], ordered: Collection[int]
+) -> Group:
+    corresponding: dict[tuple[int, float, int], list[int]] = defaultdict(list)
+    for pieces in items.values():
+        met: Counter[tuple[int, float]] = Counter()
+        for piece in pieces:
+            part = roles.of[capture.pieces[piece].node], capture.node_of(piece).font
+            corresponding[*part, met[part]].append(piece)
+            met[part] += 1
+    parts = [pieces for pieces in corresponding.values() if len(pieces) > 1]
+    first = capture.nodes[next(iter(items))]
+    sorted_by = None
+    if first.element in ordered or capture.nodes[first.parent].tag == "ol":
+        sorted_by = "list order"
+    elif len(items) >= 3:
+        texts = ([capture.pieces[piece].text for piece in part] for part in parts if len(part) == len(items))
+        sorted_by = next((f"{each[0]} to {each[-1]}" for each in texts if _is_sorted(each)), None)
+    found = [
+        Item(
+            next((capture.pieces[piece].text for piece in pieces if capture.pieces[piece].text), f"item {place + 1}"),
+            Box(*capture.nodes[node].box),
+            [numbers[piece] for piece in pieces],
+            place + 1 if sorted_by else None,
+        )
+        for place, (node, pieces) in enumerate(items.items())
+    ]
+    name = f"{len(found)} {_noun(capture, items)}"
+    return Group(name, found, [[numbers[piece] for piece in part] for part in parts], sorted_by)
+
+
+def _noun(capture: Capture, items: dict[int, list[int]]) -> str:
+    first, pieces = next(iter(items.items()))
+    kinds = {capture.pieces[piece].kind for each in items.values() for piece in each}
+    if capture.nodes[first].tag == "tr":
+        return "rows"
+    if len(pieces) > 2:
+        boxes = [capture.nodes[node].box for node in items]
+        return "cards" if abs(boxes[0][1] - boxes[1][1]) < boxes[0][3] / 2 else "rows"
+    if len(kinds) == 1:
+        return {"link": "menu entries", "text": "items", "input": "fields"}.get(kind := kinds.pop(), f"{kind}s")
+    return "menu entries" if "link" in kinds else "items"
+
+
+def _is_sorted(texts: list[str]) -> bool:
+    """Whether short labels each hold one number, as prices and ratings do, that rises or falls throughout."""
+    found = [re.findall(r"\d+(?:\.\d+)?", re.sub(r"(?<=\d),(?=\d{3})", "", text)) for text in texts]
+    if any(len(numbers) != 1 for numbers in found) or max(map(len, texts)) > 24:
+        return False
+    steps = [float(b[0]) - float(a[0]) for a, b in pairwise(found)]
+    return min(steps) > 0 or max(steps) < 0

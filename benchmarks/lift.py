@@ -1,0 +1,101 @@
+"""Lift in predicted match rate over the corpus, scored by a model that the search did not use.
+
+python -m benchmarks.lift --model SEARCH --judge JUDGE [--strength bold] [--without alignment] [--pictures DIR]
+"""
+
+import statistics
+import time
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import click
+import numpy as np
+
+import vflow_live
+from benchmarks import corpus
+from vflow_live.attention.model import Model, load_model
+from vflow_live.attention.prediction import Prediction
+from vflow_live.outputs import Variant
+from vflow_live.report.numbers import percent
+from vflow_live.results import View
+from vflow_live.variant.breakpoints import DESKTOP
+
+
+@dataclass(frozen=True)
+class Case:
+    before: float
+    after: float
+    rules: int
+    wide: list[bool]
+    """For each edit, whether its range covers the usual desktop widths."""
+
+
+def rescored(views: list[View], judge: Model) -> float:
+    rate = 1.0
+    for view in views:
+        scene = judge.see(view.screenshot, np.array([component.box for component in view.components]))
+        rate *= Prediction(judge, scene).match_rate(view.path)
+    return rate
+
+
+def scored(variant: Variant, judge: Model) -> Case:
+    found = variant.optimization
+    wide = [(e.min_width or 0) <= DESKTOP[0] and (e.max_width or DESKTOP[1]) >= DESKTOP[1] for e in found.edits]
+    return Case(rescored(found.before, judge), rescored(found.after, judge), found.css.count("/*"), wide)
+
+
+def summary(cases: list[Case]) -> str:
+    lifts = [case.after / case.before for case in cases]
+    likely = [case.after / case.before for case in cases if case.before > 0.01] or [1.0]
+    wide = [each for case in cases for each in case.wide]
+    return "\n".join(
+        [
+            f"cases: {len(cases)}",
+            f"geometric-mean lift: {statistics.geometric_mean(lifts):.2f}",
+            f"  over the {len(likely)} that start above 1%: {statistics.geometric_mean(likely):.2f}",
+            f"at least 1.5x: {sum(lift >= 1.5 for lift in lifts)}; worse: {sum(lift < 1 for lift in lifts)}; "
+            f"empty: {sum(not case.rules for case in cases)}",
+            f"mean rate: {percent(statistics.mean(case.before for case in cases))} before, "
+            f"{percent(statistics.mean(case.after for case in cases))} after",
+            f"median rules: {statistics.median(case.rules for case in cases):g}",
+            f"edits that cover {DESKTOP[0]} to {DESKTOP[1]} px: {sum(wide)} of {len(wide)}",
+        ]
+    )
+
+
+@click.command(help=__doc__)
+@click.argument("names", nargs=-1)
+@click.option("--model", type=Path, help="For the search; the bundled one by default.")
+@click.option("--judge", type=Path, help="For the score; the bundled one by default.")
+@click.option("--paths", default="0,1,2", help="Which of each page's paths to run.")
+@click.option("--strength", default="normal")
+@click.option("--objective", default="match")
+@click.option("--without", multiple=True, help="A weight to set to 0.")
+@click.option("--pictures", type=Path, help="Save each case's outputs under this folder.")
+def main(
+    names: list[str], judge: Path | None, paths: str, without: list[str], pictures: Path | None, **given: Any
+) -> None:
+    cases = []
+    for page in corpus.pages():
+        if names and page["name"] not in names:
+            continue
+        with corpus.serve(page) as url:
+            for index in map(int, paths.split(",")):
+                start = time.perf_counter()
+                variant = vflow_live.optimize(url, page["paths"][index], weights=dict.fromkeys(without, 0), **given)
+                seconds = time.perf_counter() - start
+                cases.append(case := scored(variant, load_model(judge)))
+                name = f"{page['name']}-{index}"
+                rates = f"{percent(case.before):>8} → {percent(case.after):<8}"
+                print(
+                    f"{name:<26}{rates}{case.after / case.before:6.2f}x {case.rules:3} rules {seconds:5.1f} s",
+                    flush=True,
+                )
+                if pictures:
+                    variant.save(pictures / name)
+    print(summary(cases))
+
+
+if __name__ == "__main__":
+    main()

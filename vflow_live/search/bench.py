@@ -1,0 +1,87 @@
+"""The search's loop back to the page: it tries edits on one live screen and scores the real layout."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from vflow_live.arrays import Floats
+from vflow_live.page.layout import Layout
+from vflow_live.search.design import Design
+from vflow_live.search.edits import Edit, State, precedence
+from vflow_live.search.energy import Energy
+from vflow_live.search.moves import possible_edits
+from vflow_live.search.relations import Relations
+from vflow_live.search.rules import TASTE, harms
+from vflow_live.search.settings import Settings
+from vflow_live.visit import Screen
+
+MARGIN = 200
+"""How far beyond the screen the search watches, in pixels. The whole page is checked afterwards."""
+
+
+class Bench:
+    def __init__(self, screen: Screen, settings: Settings) -> None:
+        self.screen = screen
+        self._tab = screen.visit.tab
+        whole = screen.look(lookahead=True)
+        capture, view = whole.capture, whole.view
+        top, bottom = capture.layout.edges[:, 1], capture.layout.edges[:, 3]
+        self._watched = np.flatnonzero((bottom >= -MARGIN) & (top <= capture.size[1] + MARGIN))
+        self.sight = whole.only(self._watched)
+        self.page = Relations(self.sight.capture, whole.roles, settings.limits)
+
+        shown = {
+            piece: float(view.prediction.share[n]) for n, piece in whole.pieces.items() if view.components[n].box.w
+        }
+        nodes = sorted({node for piece in shown for node in capture.ancestors(capture.pieces[piece].node)})
+        styles = self._tab.call("stylesOf", [capture.nodes[node].element for node in nodes])
+        locks = set(screen.visit.locked)
+        locked = [index for index, node in enumerate(capture.nodes) if node.element in locks]
+        design = Design(
+            capture, whole.roles, dict(zip(nodes, styles, strict=True)), view.screenshot, shown, locked, settings.limits
+        )
+        self.edits: list[Edit] = possible_edits(design, settings.only)
+        self.energy = Energy(self.sight, design.palette, settings)
+        self._layouts: dict[frozenset[Edit], Layout] = {frozenset(): self.sight.capture.layout}
+        self._energies: dict[frozenset[Edit], float] = {}
+
+    def resume(self) -> None:
+        """Return to this screen, whatever the page has been used for since."""
+        self.screen.show()
+        self._tab.call("watch", self.screen.name, self._watched.tolist(), self.sight.capture.layout.pack())
+
+    def clear(self) -> None:
+        self._tab.call("trial", [], [])
+
+    def layouts(self, states: Sequence[State], keep: State = ()) -> list[Layout]:
+        """The real layout of each state. One round trip for all that have not been tried before."""
+        keys = [frozenset(edit for edit in state if edit.kind != "colour") for state in states]
+        new = {key: state for key, state in zip(keys, states, strict=True) if key not in self._layouts}
+        if new:
+            measured = self._tab.call("trial", [_inline(state) for state in new.values()], _inline(keep))
+            self._layouts |= zip(new, map(Layout.unpack, measured), strict=True)
+        return [self._layouts[key] for key in keys]
+
+    def judge(self, states: Sequence[State], keep: State) -> list[float]:
+        new = [state for state in states if frozenset(state) not in self._energies]
+        self._energies |= dict.fromkeys(map(frozenset, new), math.inf)
+        tried = zip(new, self.layouts(new, keep), strict=True)
+        if valid := [(state, layout) for state, layout in tried if not any(harms(self.page, layout, TASTE))]:
+            kept, layouts = zip(*valid, strict=True)
+            self._energies |= zip(map(frozenset, kept), self.energy.total(kept, layouts).tolist(), strict=True)
+        return [self._energies[frozenset(state)] for state in states]
+
+    def rates(self, states: Sequence[State]) -> Floats:
+        return self.energy.rates(self.energy.scene(states, self.layouts(states)))
+
+    def terms(self, states: Sequence[State]) -> dict[str, Floats]:
+        return self.energy.terms(states, self.layouts(states))
+
+
+def _inline(state: State) -> list[object]:
+    return [
+        (change.elements, dict(change.declarations))
+        for edit in sorted(state, key=precedence)
+        for change in edit.changes
+    ]

@@ -1,0 +1,112 @@
+"""The energy of Pang et al., section 6: attention, prior and regularization, for a batch of edited layouts."""
+
+import math
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from vflow_live.arrays import Floats, Ints
+from vflow_live.attention import paper
+from vflow_live.attention.scene import Repaint, Scene
+from vflow_live.page.colour import Colour, to_lab
+from vflow_live.page.layout import Layout
+from vflow_live.search import prior
+from vflow_live.search.edits import Edit, State
+from vflow_live.search.settings import Settings
+from vflow_live.sight import Sight
+
+PRIOR = ("alignment", "balance", "white_space", "overlap", "colour")
+INK = 0.2
+"""The share of a text box that its strokes cover."""
+
+
+class Energy:
+    def __init__(self, sight: Sight, palette: tuple[list[Colour], Floats], settings: Settings) -> None:
+        self._sight = sight
+        self._settings = settings
+        self._lab, self._shares = to_lab(palette[0]), palette[1]
+        self._original = sight.boxes(sight.capture.layout)
+        self._paint: dict[Edit, tuple[list[Repaint], Floats, float]] = {}
+
+    @cached_property
+    def _neighbours(self) -> Ints:
+        return prior.nearest(self._original)
+
+    def scene(self, states: Sequence[State], layouts: Sequence[Layout]) -> Scene:
+        """What the model would see, estimated without a screenshot."""
+        boxes = np.stack([self._sight.boxes(layout) for layout in layouts])
+        repaints = [[repaint for edit in state for repaint in self._paint_of(edit)[0]] for state in states]
+        return self._sight.view.prediction.scene.edited(boxes, repaints)
+
+    def rates(self, scene: Scene) -> Floats:
+        view = self._sight.view
+        return view.prediction.model.match_rates(scene, view.path)
+
+    def terms(self, states: Sequence[State], layouts: Sequence[Layout]) -> dict[str, Floats]:
+        """Each term, unweighted: (B,)."""
+        scene = self.scene(states, layouts)
+        boxes, size = scene.boxes, scene.size
+        paints = [[self._paint_of(edit) for edit in state] for state in states]
+        shares = np.array([sum((paint[1] for paint in each), self._shares) for each in paints])
+        colour_shift = np.array([sum(paint[2] for paint in each) for each in paints])
+        is_text = np.array([each.kind in ("text", "link") for each in self._sight.view.components])
+        return self._attention(scene) | {
+            "alignment": prior.alignment(boxes, self._neighbours),
+            "balance": prior.balance(boxes, is_text, size[0]),
+            "white_space": prior.white_space(boxes, self._neighbours, size[0]),
+            "overlap": prior.overlap(boxes, self._neighbours),
+            "colour": prior.colour(self._lab, shares),
+            "regularization": prior.regularization(boxes, self._original, size, colour_shift),
+        }
+
+    def _attention(self, scene: Scene) -> dict[str, Floats]:
+        view, settings = self._sight.view, self._settings
+        model = view.prediction.model
+        if settings.objective == "paper" and len(view.path) > 1:
+            return paper.attention_terms(model, scene, view.path, settings.first)
+        # A logarithm, so that doubling a rate is worth the same however low it starts.
+        terms = {"match": -np.log(np.maximum(self.rates(scene), 1e-30))}
+        if settings.first:
+            terms["first"] = -np.log(np.maximum(model.first_chances(scene)[:, view.path[0]], 1e-30))
+        return terms
+
+    def total(self, states: Sequence[State], layouts: Sequence[Layout]) -> Floats:
+        edits = np.array([len(state) for state in states])
+        return np.asarray(weighted(self.terms(states, layouts), self._settings) + price(self._settings) * edits)
+
+    def _paint_of(self, edit: Edit) -> tuple[list[Repaint], Floats, float]:
+        """An edit's repaints, the palette shares that it moves, and its squared change of colour."""
+        if edit not in self._paint:
+            capture = self._sight.capture
+            repaints, moved, shift = [], np.zeros(len(self._shares)), 0.0
+            for number, piece in self._sight.pieces.items() if edit.ink or edit.ink_gain != 1 else ():
+                ink, ground = capture.pieces[piece].ink, capture.ground_of(piece)
+                if ink and capture.node_of(piece).element in edit.elements:
+                    repaint = Repaint(number, (ink, edit.ink or ink), (ground, edit.ground or ground), edit.ink_gain)
+                    repaints.append(repaint)
+                    area = self._original[number, 2:].prod() / math.prod(capture.size)
+                    for colours, part in ((repaint.ink, INK), (repaint.ground, 1 - INK)):
+                        lab = to_lab(colours)
+                        old, new = np.square(lab[:, None] - self._lab).sum(axis=-1).argmin(axis=1)
+                        moved[old] -= area * part
+                        moved[new] += area * part
+                        shift += part * float(np.square((lab[1] - lab[0]) / 255).sum())
+            self._paint[edit] = repaints, moved, shift
+        return self._paint[edit]
+
+
+def weighted(terms: dict[str, Floats], settings: Settings) -> Floats:
+    """E = α1 E_att + α2 E_prior + α3 E_reg."""
+    weights = settings.weights
+    factors = {name: weights.prior * getattr(weights, name) for name in PRIOR}
+    factors |= {name: weights.attention * getattr(weights, name) for name in ("order", "transition", "first")}
+    factors |= {"match": weights.attention, "regularization": weights.regularization * settings.limits.restraint}
+    return np.asarray(sum(factors[name] * values for name, values in terms.items()))
+
+
+def price(settings: Settings) -> float:
+    """What an edit must lower the energy by to pay for itself."""
+    if settings.objective == "paper":
+        return 0.001
+    return max(settings.weights.attention * math.log(settings.limits.least_lift), 0.001)

@@ -1,0 +1,111 @@
+"""The paper's position and align moves, in the flow of the page: spacing, alignment and order."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from vflow_live.search.design import USUAL_SPACES, Design, number, pixels, snapped
+from vflow_live.search.edits import Edit, ladder
+
+LEVELS = 6
+"""How many ancestors of a component on the path may be respaced."""
+_WORDS = {
+    "margin-top": "above",
+    "margin-bottom": "below",
+    "padding-top": "at the top of",
+    "padding-bottom": "at the bottom of",
+    "row-gap": "between the rows of",
+    "column-gap": "between the columns of",
+}
+
+
+def respace(design: Design) -> Iterator[Edit]:
+    """Open or close a space that the page already has, around the path's components and their blocks."""
+    capture = design.capture
+    for node, piece in _blocks(design).items():
+        style = design.styles[node]
+        if style["display"] == "inline" or style["position"] in ("absolute", "fixed"):
+            continue
+        nodes = [
+            other
+            for other in design.roles.parallel(node)
+            if capture.nodes[other].classes == capture.nodes[node].classes
+        ]
+        what = design.name(piece, nodes) if node == capture.pieces[piece].node else _block_name(design, piece, nodes)
+        for name, where in _WORDS.items():
+            now = pixels(style[name])
+            if not now or now < (40 if name.startswith("padding") else 8):
+                continue
+            same = [other for other in nodes if design.styles.get(other, style)[name] == style[name]]
+            for factors in ((1.5, 2, 3), (1 / 1.5, 1 / 2, 1 / 3)):
+                wanted = (now * f for f in factors if max(f, 1 / f) <= design.limits.space + 0.01)
+                spaces = (snapped(space, design.space_scale, USUAL_SPACES) for space in wanted)
+                yield from ladder(
+                    Edit(
+                        "spacing",
+                        f"{'Open' if space > now else 'Close'} the space {where} {what} "
+                        f"from {number(now)} to {number(space)} px",
+                        design.changes(same, node, partial(_set, name, f"{number(space)}px"), inherited=False),
+                        name,
+                    )
+                    for space in spaces
+                    if space >= 4 and abs(space - now) >= 4
+                )
+
+
+def align(design: Design) -> Iterator[Edit]:
+    """Set a whole block of text and buttons on another line: the paper's align move, with the block as anchor."""
+    capture = design.capture
+    for node, piece in _blocks(design).items():
+        inside = [other for other in design.shares if capture.holds(node, capture.pieces[other].node)]
+        if not 2 <= len(inside) <= 6 or any(capture.layout.lines[other] > 3 for other in inside):
+            continue
+        nodes = design.roles.parallel(node)
+        centred = design.styles[node]["text-align"] == "center"
+        value, verb = ("start", "Align to its leading edge") if centred else ("center", "Centre")
+        yield Edit(
+            "spacing",
+            f"{verb} {_block_name(design, piece, nodes)}",
+            design.changes(nodes, node, partial(_set, "text-align", value)),
+            "alignment",
+            design.within(nodes),
+        )
+
+
+def swap(design: Design) -> Iterator[Edit]:
+    """Exchange two columns, if only one of them can take the focus, so that tab order still matches the picture."""
+    capture = design.capture
+    for node, piece in _blocks(design).items() if design.limits.reorders else ():
+        columns = capture.children[node]
+        if len(columns) != 2 or not design.styles[node]["display"].endswith(("flex", "grid")):
+            continue
+        if any(column not in design.styles for column in columns):
+            continue
+        first, second = (capture.nodes[column].box for column in columns)
+        side_by_side = abs(first[0] - second[0]) >= min(first[2], second[2]) >= 200
+        if side_by_side and not all(design.styles[column]["focusable"] for column in columns):
+            if len(design.roles.parallel(node)) == 1:
+                yield Edit(
+                    "spacing",
+                    f"Swap the two columns of {_block_name(design, piece, [node])}",
+                    design.changes(columns[1:], columns[1], partial(_set, "order", "-1"), inherited=False),
+                    "order",
+                )
+
+
+def _blocks(design: Design) -> dict[int, int]:
+    """The nodes of the path's components and their nearer ancestors, each with a component that it holds."""
+    capture = design.capture
+    blocks = {capture.pieces[piece].node: piece for piece in design.path}
+    for piece in design.path:
+        for node in capture.ancestors(capture.pieces[piece].node)[: LEVELS + 1]:
+            if node in design.styles and capture.nodes[node].tag not in ("html", "body"):
+                blocks.setdefault(node, piece)
+    return blocks
+
+
+def _block_name(design: Design, piece: int, nodes: list[int]) -> str:
+    return f"the block with {design.name(piece)}" + (" and those like it" if len(nodes) > 1 else "")
+
+
+def _set(name: str, value: str, *_: object) -> dict[str, str]:
+    return {name: value}

@@ -1,0 +1,281 @@
+"""The paper's size move, in the flow of the page: type, controls, pictures and weight."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from vflow_live.page.colour import contrast_needed
+from vflow_live.search.design import USUAL_TYPE_SIZES, Design, Style, number, pixels, snapped
+from vflow_live.search.edits import Edit, ladder
+
+SMALLEST_TEXT = 12
+SMALLEST_PROSE = 14
+ALONE = 0.4
+"""The part of its range that is left to a component that grows without those like it."""
+
+
+def resize_text(design: Design) -> Iterator[Edit]:
+    capture = design.capture
+    for piece in design.path:
+        own = capture.pieces[piece]
+        if own.kind in ("text", "link") and not own.boxed:
+            nodes = design.roles.parallel(own.node)
+            reach = _reach(design, piece)
+            yield from _text_ladder(design, piece, nodes, _growing(design, reach))
+            yield from _text_ladder(design, piece, nodes, _shrinking(design))
+            if len(nodes) > 1 and not _is_in_menu(design, piece):
+                yield from _text_ladder(design, piece, [own.node], _growing(design, reach * ALONE))
+    for piece, nodes in design.distractors:
+        if capture.pieces[piece].kind in ("text", "link") and not capture.pieces[piece].boxed:
+            yield from _text_ladder(design, piece, nodes, _shrinking(design))
+
+
+def resize_controls(design: Design) -> Iterator[Edit]:
+    """Buttons, badges and fields, each together with those like it and those that stand beside it."""
+    capture = design.capture
+    for piece in design.path:
+        if _is_control(design, piece):
+            row = _row_of(design, piece)
+            everywhere = sorted({node for mate in row for node in _alike(design, mate)})
+            here = [capture.pieces[mate].node for mate in row]
+            yield from _control_ladder(design, piece, everywhere, _growing(design, 0.75))
+            if len(everywhere) > len(here) and not _is_in_menu(design, piece):
+                yield from _control_ladder(design, piece, here, _growing(design, 0.75 * ALONE))
+    for piece, nodes in design.distractors:
+        if _is_control(design, piece) and capture.pieces[piece].kind == "button":
+            if all(capture.pieces[mate].node in nodes for mate in _row_of(design, piece)):
+                yield from _control_ladder(design, piece, nodes, _shrinking(design)[:1])
+
+
+def widen_buttons(design: Design) -> Iterator[Edit]:
+    """A wider button stands out from its row without leaving it."""
+    for piece in design.path:
+        own = design.capture.pieces[piece]
+        style = design.styles[own.node]
+        now, height = pixels(style["padding-left"]), design.capture.layout.sizes[piece, 1]
+        if own.kind != "button" or not own.ink or not now or style["padding-left"] != style["padding-right"]:
+            continue
+        most = min(now * design.limits.space * 1.25, height * design.limits.space / 2)
+        spaces = sorted({snapped(now * f, design.space_scale, range(4, 200, 4)) for f in (1.5, 2, 2.5, 3.5)})
+        nodes = [own.node] if len(_row_of(design, piece)) > 1 else _alike(design, piece)
+        yield from ladder(
+            Edit(
+                "size",
+                f"Widen {design.name(piece, nodes)}: side padding from {number(now)} to {number(space)} px",
+                design.changes(nodes, own.node, partial(_side_padding, space), inherited=False),
+                "width",
+            )
+            for space in spaces
+            if now < space <= most
+        )
+
+
+def resize_pictures(design: Design) -> Iterator[Edit]:
+    capture = design.capture
+    on_path = [(piece, _alike(design, piece)) for piece in design.path]
+    for piece, nodes in [*on_path, *design.distractors]:
+        own, node = capture.pieces[piece], capture.node_of(piece)
+        if own.kind not in ("image", "icon") or node.tag in ("canvas", "iframe"):
+            continue  # a script sizes those, and would not follow
+        if own.kind == "icon" and piece not in design.path:
+            continue
+        sharp = float(design.styles[own.node]["natural-width"] or "inf") * 1.2 / max(node.box[2], 1)
+        growing = [f for f in _growing(design, 0.75) if f <= sharp] if piece in design.path else []
+        for factors in (growing, _shrinking(design)):
+            yield from ladder(
+                _scaled(design, piece, nodes, factor, partial(_picture, design, factor) if own.boxed else None)
+                for factor in factors
+            )
+
+
+def resize_groups(design: Design) -> Iterator[Edit]:
+    """A path element that holds several components scales as a whole."""
+    for piece in design.path:
+        if design.capture.pieces[piece].kind == "group":
+            nodes = design.roles.parallel(design.capture.pieces[piece].node)
+            yield from ladder(_scaled(design, piece, nodes, factor, None) for factor in _growing(design, 0.5))
+
+
+def embolden(design: Design) -> Iterator[Edit]:
+    for piece in design.path:
+        own = design.capture.pieces[piece]
+        if own.kind in ("text", "link", "button") and own.ink and own.weight < 600 and not _is_prose(design, piece):
+            yield Edit(
+                "size",
+                f"Set {design.name(piece)} in bold",
+                design.changes([own.node], own.node, lambda *_: {"font-weight": "700"}),
+                "weight",
+                ink_gain=1.3,
+            )
+
+
+def _growing(design: Design, reach: float) -> list[float]:
+    most = 1 + (design.limits.grow - 1) * reach
+    factors = [factor for factor in (1.125, 1.25, 1.4, 1.55, 1.7, 2.0, 2.3) if factor < most - 0.06]
+    return [*factors, round(most * 20 - 0.5) / 20]
+
+
+def _shrinking(design: Design) -> list[float]:
+    return [factor for factor in (0.88, 0.8, 0.67) if factor >= design.limits.shrink]
+
+
+def _reach(design: Design, piece: int) -> float:
+    """Text that is already large or long has less room to grow than a short label."""
+    font = design.capture.layout.font[piece]
+    return 0.5 if font >= 40 or _is_prose(design, piece) else 0.75 if font >= 28 else 1.0
+
+
+def _is_prose(design: Design, piece: int) -> bool:
+    return len(design.capture.pieces[piece].text) > 70 and design.capture.layout.font[piece] < 24
+
+
+def _is_control(design: Design, piece: int) -> bool:
+    own = design.capture.pieces[piece]
+    return own.kind in ("button", "input", "text") and own.boxed and bool(design.capture.layout.font[piece] or own.text)
+
+
+def _is_in_menu(design: Design, piece: int) -> bool:
+    """One entry of a menu or a short list in another size looks like a mistake."""
+    capture = design.capture
+    node = capture.pieces[piece].node
+    near = set(capture.ancestors(node)[1:3])
+    entries = [other for other in design.roles.parallel(node) if near & set(capture.ancestors(other)[1:3])]
+    return len(entries) > 1
+
+
+def _alike(design: Design, piece: int) -> list[int]:
+    """Parallel parts of about the same height."""
+    nodes, own = design.capture.nodes, design.capture.pieces[piece].node
+    return [
+        node for node in design.roles.parallel(own) if 0.8 <= nodes[node].box[3] / max(nodes[own].box[3], 1) <= 1.25
+    ]
+
+
+def _row_of(design: Design, piece: int) -> list[int]:
+    """A control, and the chain of those that stand next to it at the same height."""
+    capture = design.capture
+    edges = capture.layout.edges
+    level = [
+        other
+        for other in design.shares
+        if capture.pieces[other].kind in ("button", "input") and abs(edges[other] - edges[piece])[1::2].max() <= 3
+    ]
+    row = [piece]
+    for mate in row:
+        row += [
+            o for o in level if o not in row and max(edges[o, 0] - edges[mate, 2], edges[mate, 0] - edges[o, 2]) < 33
+        ]
+    return row
+
+
+def _sizes(design: Design, piece: int, factors: list[float]) -> list[float]:
+    """Type sizes on the page's scale for the factors, leaving out any that would be hard to read."""
+    own = design.capture.pieces[piece]
+    now = design.capture.layout.font[piece]
+    smallest = max(SMALLEST_PROSE if _is_prose(design, piece) else SMALLEST_TEXT, now * design.limits.shrink - 0.5)
+    sizes = []
+    for factor in factors:
+        size = snapped(now * factor, design.type_scale, USUAL_TYPE_SIZES)
+        if abs(size / now - 1) < 0.06:
+            size = snapped(now * factor, (), USUAL_TYPE_SIZES)
+        needed = contrast_needed(size, own.weight)
+        faint = needed > contrast_needed(now, own.weight) and own.ink and design.contrast_at(piece, own.ink) < needed
+        in_range = smallest <= size < now * 0.95 if factor < 1 else now * 1.05 < size <= now * design.limits.grow
+        if in_range and not faint and size not in sizes:
+            sizes.append(size)
+    return sizes
+
+
+def _text_ladder(design: Design, piece: int, nodes: list[int], factors: list[float]) -> Iterator[Edit]:
+    node = design.capture.pieces[piece].node
+    now = design.capture.layout.font[piece]
+    yield from ladder(
+        Edit(
+            "size",
+            f"{_verb(size / now)} {design.name(piece, nodes)} from {number(now)} to {number(size)} px",
+            design.changes(nodes, node, lambda *_, size=size: _type(design, node, design.styles[node], size / now)),  # type: ignore[misc]
+            "size",
+            design.within(nodes),
+        )
+        for size in _sizes(design, piece, factors)
+    )
+
+
+def _control_ladder(design: Design, piece: int, nodes: list[int], factors: list[float]) -> Iterator[Edit]:
+    own = design.capture.pieces[piece]
+    now = design.capture.layout.font[piece]
+    if not now:
+        return
+    others = len(nodes) - 1
+    company = f", and {others} matching control{'s' * (others > 1)}," if others else ""
+    yield from ladder(
+        Edit(
+            "size",
+            f"{_verb(size / now)} {design.name(piece)}{company} by {abs(size / now - 1):.0%}",
+            design.changes(nodes, own.node, partial(_control, design, size / now, own.node)),
+            "size",
+            design.within(nodes),
+        )
+        for size in _sizes(design, piece, factors)
+    )
+
+
+def _scaled(
+    design: Design, piece: int, nodes: list[int], factor: float, recipe: "partial[dict[str, str]] | None"
+) -> Edit:
+    node = design.capture.pieces[piece].node
+    return Edit(
+        "size",
+        f"{_verb(factor)} {design.name(piece, nodes)} by {abs(factor - 1):.0%}",
+        design.changes(nodes, node, recipe or partial(_zoom, factor)),
+        "size",
+        design.within(nodes),
+    )
+
+
+def _verb(factor: float) -> str:
+    return "Enlarge" if factor > 1 else "Reduce"
+
+
+def _type(design: Design, node: int, style: Style, factor: float) -> dict[str, str]:
+    font = design.capture.nodes[node].font
+    declarations = {"font-size": design.rem(font * factor)}
+    if leading := pixels(style["line-height"]):
+        # Larger type wants tighter leading: keep the line's height as long as the text fits it.
+        ratio = leading / font
+        declarations["line-height"] = number(max(ratio / max(factor, 1), min(ratio, 1.3)), 2)
+    return declarations
+
+
+def _control(design: Design, factor: float, chosen: int, node: int, style: Style) -> dict[str, str]:
+    own = design.capture.nodes[node]
+    declarations = {"font-size": design.rem(own.font * factor)}
+    if leading := pixels(style["line-height"]):
+        declarations["line-height"] = number(leading / own.font, 3)
+    top, right, bottom, left = (pixels(style[f"padding-{side}"]) or 0 for side in ("top", "right", "bottom", "left"))
+    if top or bottom:
+        declarations |= {"padding-top": f"{round(top * factor)}px", "padding-bottom": f"{round(bottom * factor)}px"}
+    if (left or right) and own.tag not in ("input", "select", "textarea"):  # a field may keep an icon there
+        declarations |= {"padding-left": f"{round(left * factor)}px", "padding-right": f"{round(right * factor)}px"}
+    for name in ("height", "min-height", *(["width"] if own.tag not in ("input", "select", "textarea") else [])):
+        if length := pixels(style[name]):
+            declarations[name] = f"{round(length * factor)}px"
+    return declarations
+
+
+def _side_padding(space: float, *_: object) -> dict[str, str]:
+    return {"padding-left": f"{number(space)}px", "padding-right": f"{number(space)}px"}
+
+
+def _picture(design: Design, factor: float, node: int, style: Style) -> dict[str, str]:
+    own = design.capture.nodes[node]
+    if own.tag not in ("img", "svg", "video") or style["width"].startswith("calc"):
+        return _zoom(factor, node, style)
+    if style["width"].endswith("%"):
+        return {"width": f"{number(float(style['width'][:-1]) * factor, 0)}%"}
+    width = pixels(style["width"]) or own.box[2]
+    height = pixels(style["height"])
+    return {"width": f"{round(width * factor)}px", "height": f"{round(height * factor)}px" if height else "auto"}
+
+
+def _zoom(factor: float, _: int, style: Style) -> dict[str, str]:
+    return {"zoom": number(float(style["zoom"] or 1) * factor, 3)}

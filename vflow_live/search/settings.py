@@ -1,0 +1,86 @@
+"""What a user can set about a search."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import astuple, dataclass, field, fields
+
+from vflow_live.errors import InputError
+
+KINDS = ("size", "spacing", "colour")
+OBJECTIVES = ("match", "paper")
+
+
+@dataclass(frozen=True)
+class Weights:
+    """The weights of the energy. The defaults are those of Pang et al., section 6; 0 leaves a term out."""
+
+    attention: float = 0.5
+    prior: float = 0.3
+    regularization: float = 0.2
+
+    order: float = 1.0
+    transition: float = 1.0
+    first: float = 1.0
+
+    alignment: float = 0.2
+    balance: float = 0.2
+    white_space: float = 0.2
+    overlap: float = 0.2
+    colour: float = 0.2
+
+    def __post_init__(self) -> None:
+        if not all(isinstance(weight, int | float) and 0 <= weight < math.inf for weight in astuple(self)):
+            raise InputError("Each weight must be a number, 0 or more.")
+
+    @classmethod
+    def of(cls, given: "Weights | Mapping[str, float] | None") -> "Weights":
+        if isinstance(given, Weights):
+            return given
+        names = [each.name for each in fields(cls)]
+        if unknown := sorted(set(given or {}) - set(names)):
+            raise InputError(f"There is no weight {unknown[0]!r}. Choose from: {', '.join(names)}.")
+        return cls(**(given or {}))
+
+
+@dataclass(frozen=True)
+class Strength:
+    grow: float
+    """The largest factor on the size of small text. Large text and controls get less of it."""
+    shrink: float
+    """The smallest factor on a size."""
+    space: float
+    """The largest factor on a gap; its inverse is the smallest."""
+    restraint: float
+    """Multiplies the regularization."""
+    least_lift: float
+    """What an edit must multiply the match rate by to be worth a rule."""
+    reorders: bool = False
+
+
+STRENGTHS = {
+    "subtle": Strength(grow=1.27, shrink=0.87, space=1.5, restraint=4.0, least_lift=1.04),
+    "normal": Strength(grow=1.72, shrink=0.8, space=2.0, restraint=1.0, least_lift=1.03),
+    "bold": Strength(grow=2.3, shrink=0.66, space=3.0, restraint=0.25, least_lift=1.02, reorders=True),
+}
+
+
+@dataclass(frozen=True)
+class Settings:
+    objective: str = "match"
+    strength: str = "normal"
+    first: bool = False
+    only: tuple[str, ...] = KINDS
+    seed: int = 0
+    weights: Weights = field(default_factory=Weights)
+
+    def __post_init__(self) -> None:
+        choices = [("objective", self.objective, OBJECTIVES), ("strength", self.strength, tuple(STRENGTHS))]
+        for name, value, allowed in [*choices, *(("only", kind, KINDS) for kind in self.only or [""])]:
+            if value not in allowed:
+                raise InputError(f"{name} cannot be {value!r}. Choose from: {', '.join(allowed)}.")
+        if not isinstance(self.seed, int) or self.seed < 0:
+            raise InputError(f"seed cannot be {self.seed!r}. Give a whole number, 0 or more.")
+
+    @property
+    def limits(self) -> Strength:
+        return STRENGTHS[self.strength]

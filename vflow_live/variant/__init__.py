@@ -1,0 +1,1 @@
+"""From edits to a stylesheet that is safe to ship."""

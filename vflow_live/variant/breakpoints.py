@@ -1,0 +1,50 @@
+"""The widths at which a stylesheet is checked."""
+
+import math
+import re
+from collections.abc import Iterable, Sequence
+
+NARROWEST, WIDEST = 360, 2560
+DESKTOP = (1200, 1920)
+"""A variant made for a desktop should hold over this range."""
+_USUAL = (NARROWEST, 600, 768, 1024, DESKTOP[0], 1440, DESKTOP[1], WIDEST)
+_NEAR = 60
+_MOST_PER_SIDE = 24
+
+_LENGTH = r"([\d.]+)(px|r?em)"
+_MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
+
+
+def breakpoints(queries: Iterable[str]) -> list[int]:
+    """The first width of each new range that the site's media queries make."""
+    found = set()
+    for query in queries:
+        tests = [(">=" if m[0] == "min" else "<=", *m[1:]) for m in re.findall(rf"(min|max)-width:\s*{_LENGTH}", query)]
+        tests += re.findall(rf"\bwidth\s*([<>]=?)\s*{_LENGTH}", query)
+        tests += [(_MIRRORED[sign], *length) for *length, sign in re.findall(rf"{_LENGTH}\s*([<>]=?)\s*width", query)]
+        for sign, value, unit in tests:
+            width = float(value) * (1 if unit == "px" else 16)
+            found.add(math.ceil(width) if sign in (">=", "<") else math.floor(width) + 1)
+    return sorted(width for width in found if NARROWEST < width <= WIDEST)
+
+
+def outward(start: int, end: int, breaks: Sequence[int]) -> list[int]:
+    """Widths from just past `start` up to `end`: both sides of each breakpoint, and usual widths between them."""
+    sides = {width for each in breaks for width in (each - 1, each)}
+    usual = {width for width in _USUAL if width in DESKTOP or all(abs(width - side) > _NEAR for side in sides)}
+    widths = [
+        width for width in sides | usual | {end} if min(start, end) <= width <= max(start, end) and width != start
+    ]
+    return sorted(widths, reverse=end < start)[:_MOST_PER_SIDE]
+
+
+def bands(widths: Sequence[int], breaks: Sequence[int]) -> list[tuple[int, int | None]]:
+    """For viewports of these widths, the range that each one's rules may cover. Ranges meet at breakpoints."""
+    ordered = sorted(widths)
+    borders = []
+    for narrow, wide in zip(ordered, ordered[1:], strict=False):
+        middle = (narrow + wide + 1) // 2
+        borders.append(min((b for b in breaks if narrow < b <= wide), key=lambda b: abs(b - middle), default=middle))
+    ends: list[int | None] = [*(border - 1 for border in borders), None]
+    ranges = dict(zip(ordered, zip([min(NARROWEST, ordered[0]), *borders], ends, strict=True), strict=True))
+    return [ranges[width] for width in widths]

@@ -1,0 +1,88 @@
+"""Edits with selectors and a scope, and their text."""
+
+import logging
+import re
+import threading
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from vflow_live.search.edits import Edit, precedence
+
+_CSSUTILS = threading.Lock()
+"""cssutils keeps global state."""
+
+
+@dataclass(frozen=True)
+class Patch:
+    """An edit as it will ship."""
+
+    edit: Edit
+    selectors: Mapping[tuple[int, ...], Sequence[str]]
+    """For each set of elements that the edit changes: selectors that match exactly them."""
+    lift: float = 1.0
+    prefix: str = ""
+    suffix: str = ""
+    """Added to each selector: a theme that it is for, states that it leaves alone, specificity that it needs."""
+    min_width: int | None = None
+    max_width: int | None = None
+    scheme: str | None = None
+
+    @property
+    def selector(self) -> str:
+        """Matches all that the edit changes."""
+        return ", ".join(selector for each in self.selectors.values() for selector in each)
+
+    @property
+    def media(self) -> str:
+        limits = [f"(min-width: {self.min_width}px)"] if self.min_width else []
+        limits += [f"(max-width: {self.max_width}px)"] if self.max_width else []
+        limits += [f"(prefers-color-scheme: {self.scheme})"] if self.scheme else []
+        return " and ".join(limits)
+
+    @property
+    def rules(self) -> str:
+        comment = _comment(self.edit.description)
+        return "".join(
+            f"{comment}\n"
+            + ", ".join(self.prefix + selector + self.suffix for selector in self.selectors[change.elements])
+            + f" {{ {'; '.join(f'{name}: {value} !important' for name, value in change.declarations)} }}\n"
+            for change in self.edit.changes
+        )
+
+
+def draft(patches: Sequence[Patch]) -> str:
+    """The stylesheet, unformatted."""
+    ordered = sorted(patches, key=lambda patch: (precedence(patch.edit), patch.min_width or 0, patch.media))
+    blocks = []
+    for media, same in groupby(ordered, key=lambda patch: patch.media):
+        rules = "".join(patch.rules for patch in same)
+        blocks.append(f"@media {media} {{\n{rules}}}\n" if media else rules)
+    return "".join(blocks)
+
+
+def written(patches: Sequence[Patch]) -> str:
+    """The stylesheet as it ships."""
+    import cssutils
+
+    with _CSSUTILS:
+        theirs = cssutils.ser
+        cssutils.setSerializer(serializer := cssutils.serialize.CSSSerializer())
+        serializer.prefs.indent = "  "
+        serializer.prefs.indentClosingBrace = False
+        serializer.prefs.omitLastSemicolon = False
+        serializer.prefs.minimizeColorHash = False
+        try:
+            parser = cssutils.CSSParser(validate=False, raiseExceptions=True, loglevel=logging.CRITICAL)
+            text: str = parser.parseString(draft(patches)).cssText.decode()
+        finally:
+            cssutils.setSerializer(theirs)
+    return re.sub(r"\}\n(?= *[/@])", "}\n\n", text) + "\n" if text else ""
+
+
+def _comment(words: str) -> str:
+    """Text from the page cannot end the comment, or the style element that the stylesheet may be pasted into."""
+    quoted = words.translate(
+        {ord("“"): '"', ord("”"): '"', ord("…"): "...", ord("<"): "‹", ord("*"): "∗", ord("\\"): "/"}
+    )
+    return f"/* {''.join(letter for letter in quoted if letter.isprintable())} */"
