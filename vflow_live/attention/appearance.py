@@ -1,39 +1,166 @@
-"""What each box looks like, measured from a screenshot."""
+"""What each box looks like, measured from a screenshot.
+
+Every measure is taken inside the box and relative to it, so it travels with the box. Measures of shape do not
+depend on contrast or scale, so an edit changes only the few that `Scene.edited` follows.
+"""
 
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 
 from vflow_live.arrays import Floats, Image
 
 _SAMPLES = (np.arange(1024)[:, None] * np.array([0.7548776662, 0.5698402910]) + 0.5) % 1
+"""Points that cover the unit square evenly and fall in step with no grid of lines or letters."""
+_LARGEST_CROP = 120_000
+"""A box with more pixels is measured at a smaller scale."""
 _TO_XYZ = np.array([[0.4339, 0.2126, 0.0178], [0.3762, 0.7152, 0.1095], [0.1899, 0.0722, 0.8727]], np.float32)
+"""From linear sRGB, relative to the D65 white."""
 _TO_LAB = np.array([[0, 500, 0], [116, -500, 200], [0, 0, -200]], np.float32)
 _BINS = np.array([np.linspace(0, 100, 8), np.linspace(-70, 70, 8), np.linspace(-70, 70, 8)], np.float32)
+_BODY_TEXT = {"amount": 0.17, "letter": 9.0, "intricacy": 2.0, "upright": 0.3, "focus": (0.5, 0.5), "spread": (1, 0.6)}
+"""With dark grey on white, the appearance of a box that could not be measured."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Appearance:
     """Each array starts with the axes (B, n). Colours are CIELAB."""
 
+    ground: Floats
+    """The most usual colour in the box."""
+    ink: Floats
+    """The colour of what stands out from the ground."""
+    surround: Floats
+    """The most usual colour just outside the box."""
     mean: Floats
     histogram: Floats
+    """Eight bins for each of L, a and b; together they sum to 1."""
     amount: Floats
+    """The share of the box that ink covers."""
+    letter: Floats
+    """The typical height of a separate shape of ink, in pixels: for text, its size."""
+    intricacy: Floats
+    """The length of the ink's outline within a square of one letter's height, in letter heights."""
+    upright: Floats
+    """The log ratio of vertical to horizontal outline, which is high for text."""
+    picture: Floats
+    """How far the colours stray from mixtures of ink and ground; 0 for plain text."""
+    skin: Floats
+    """The share of the box in the tones of skin, which stands in for faces."""
+    focus: Floats
+    """The centre of the sharpest detail, as shares of the width and height."""
+    spread: Floats
+    """The extent of that detail, likewise."""
 
 
 def lab(rgb: Floats) -> Floats:
+    """CIELAB from sRGB colours (..., 3) in 0..255."""
     unit = np.asarray(rgb, np.float32) / 255
     xyz = np.where(unit > 0.04045, ((unit + 0.055) / 1.055) ** 2.4, unit / 12.92) @ _TO_XYZ
-    return np.where(xyz > 0.008856, np.cbrt(xyz), 7.787 * xyz + 16 / 116) @ _TO_LAB - np.float32([16, 0, 0])
+    bent = np.where(xyz > 0.008856, np.cbrt(xyz), 7.787 * xyz + 16 / 116)
+    return np.asarray(bent @ _TO_LAB - np.array([16, 0, 0], np.float32))
 
 
 def binned(colours: Floats) -> Floats:
-    share = np.clip(colours[..., None], _BINS[:, :1], _BINS[:, -1:]) - _BINS
-    return np.maximum(1 - np.abs(share) / (_BINS[:, 1:2] - _BINS[:, :1]), 0).reshape(*colours.shape[:-1], 24) / 3
+    """The histogram (..., 24) of each single colour, shared between neighbouring bins so that it changes smoothly."""
+    offset = np.clip(colours[..., None], _BINS[:, :1], _BINS[:, -1:]) - _BINS
+    share = np.maximum(1 - np.abs(offset) / (_BINS[:, 1:2] - _BINS[:, :1]), 0)
+    return np.asarray(share.reshape(*colours.shape[:-1], _BINS.size) / 3)
 
 
 def measure(image: Image, boxes: Floats) -> Appearance:
-    at = (boxes[:, None, :2] + _SAMPLES * boxes[:, None, 2:]).astype(int)
-    pixels = lab(image[at[..., 1].clip(0, image.shape[0] - 1), at[..., 0].clip(0, image.shape[1] - 1)])
-    amount = np.full((1, len(boxes)), 0.2, np.float32)
-    return Appearance(pixels.mean(1)[None], binned(pixels[:, :256]).mean(1)[None], amount)
+    """The appearance of boxes (n, 4) that lie within the image, as a batch of one."""
+    # The outermost pixels may belong to the box or not, depending on how the browser rounded.
+    near, far = np.ceil(boxes[:, :2] + 0.5).astype(int), np.floor(boxes[:, :2] + boxes[:, 2:] - 0.5).astype(int)
+    sized = (far - near >= 2).all(1)
+    pixels = np.full((len(boxes), len(_SAMPLES), 3), 255, np.float32)
+    pixels[:, : int(len(_SAMPLES) * 0.17)] = 50
+    at = (near[sized, None] + _SAMPLES * (far - near)[sized, None]).astype(int)
+    pixels[sized] = image[at[..., 1], at[..., 0]]
+    ground = np.median(pixels, axis=1)
+    ink, depth, picture = _ink(pixels - ground[:, None])
+
+    shapes = [_BODY_TEXT] * len(boxes)
+    surround = ground.copy()
+    for index in np.flatnonzero(sized):
+        (left, top), (right, bottom) = near[index], far[index]
+        shapes[index] = _shape(image[top:bottom, left:right], ground[index], float(depth[index]))
+        surround[index] = _surround(image, left, top, right, bottom)
+    colours = lab(pixels[:, ::2])
+    measures = {
+        "ground": lab(ground),
+        "ink": lab(ground + ink),
+        "surround": lab(surround),
+        "mean": colours.mean(1),
+        "histogram": binned(colours[:, ::2]).mean(1),
+        "picture": picture,
+        "skin": _skin(colours) * np.minimum(picture / 0.03, 1),
+    }
+    for name, typical in _BODY_TEXT.items():
+        measures[name] = np.reshape([shape[name] for shape in shapes], (len(boxes), *np.shape(typical)))
+    return Appearance(**{name: values[None].astype(np.float32) for name, values in measures.items()})
+
+
+def _ink(offsets: Floats) -> tuple[Floats, Floats, Floats]:
+    """From samples less their ground (n, m, 3): the ink's offset, its depth in the strongest channel, and `picture`."""
+    size = np.abs(offsets)
+    depths = np.maximum(np.maximum(size[..., 0], size[..., 1]), size[..., 2]) + 1e-3
+    weights = depths**3
+    weights /= weights.sum(1, keepdims=True)
+    ink = (weights[:, None] @ offsets)[:, 0]
+    depth = np.maximum((weights * depths).sum(1), 4)
+    direction = ink / (np.linalg.norm(ink, axis=1, keepdims=True) + 1e-6)
+    stray = np.einsum("nmc,nmc->nm", offsets, offsets) - (offsets @ direction[..., None])[..., 0] ** 2
+    return ink, depth, np.sqrt(np.maximum(stray, 0)).mean(1) / depth
+
+
+def _shape(crop: Image, ground: Floats, depth: float) -> dict[str, float | tuple[float, float]]:
+    zoom = min((_LARGEST_CROP / (crop.shape[0] * crop.shape[1])) ** 0.5, 1)
+    red, green, blue = cv2.split(cv2.absdiff(crop, np.append(ground, 0).astype(float)))
+    ink = np.minimum(np.maximum(np.maximum(red, green), blue), np.float32(depth)) / np.float32(depth)
+    if zoom < 1:
+        ink = cv2.resize(ink, [max(round(side * zoom), 2) for side in ink.shape[::-1]], interpolation=cv2.INTER_AREA)
+    height, width = ink.shape
+    across, down = np.abs(ink[1:, 1:] - ink[1:, :-1]), np.abs(ink[1:, 1:] - ink[:-1, 1:])
+    vertical, horizontal = float(across.sum()) + 1, float(down.sum()) + 1
+
+    marks = np.asarray(cv2.connectedComponentsWithStats((ink > 0.45).view(np.uint8))[2][1:], float)
+    reaches = (marks[:, :2] == 0) | (marks[:, :2] + marks[:, 2:4] == (width, height))
+    # Specks, and the borders and rounded corners of a button, are not letters.
+    weights = np.sqrt(marks[:, 4]) * (marks[:, 3] >= 4) * ~reaches.all(1)
+    letter = np.exp((weights @ np.log(marks[:, 3]) + np.log(0.5 * min(width, height, 60))) / (weights.sum() + 1))
+
+    detail = across * across
+    (x, x_extent), (y, y_extent) = _extent(detail.sum(0)), _extent(detail.sum(1))
+    return {
+        "amount": float(ink.mean()),
+        "letter": letter / zoom,
+        "intricacy": (vertical + horizontal) / ink.size * letter,
+        "upright": np.log(vertical / horizontal),
+        "focus": (x, y),
+        "spread": (x_extent, y_extent),
+    }
+
+
+def _extent(profile: Floats) -> tuple[float, float]:
+    """The centre and the length of the even stretch with the same mean and variance, as shares of the whole."""
+    weights = profile + 1e-6
+    weights /= weights.sum()
+    places = (np.arange(len(profile)) + 0.5) / len(profile)
+    centre = float(weights @ places)
+    return centre, float(12 * weights @ (places - centre) ** 2) ** 0.5
+
+
+def _surround(image: Image, left: int, top: int, right: int, bottom: int) -> Floats:
+    rows = np.clip([top - 5, bottom + 4], 0, image.shape[0] - 1)
+    columns = np.clip([left - 5, right + 4], 0, image.shape[1] - 1)
+    ring = np.concatenate([image[rows, left:right].reshape(-1, 3), image[top:bottom, columns].reshape(-1, 3)])
+    return np.asarray(np.sort(ring, axis=0, kind="stable")[len(ring) // 2], np.float32)
+
+
+def _skin(colours: Floats) -> Floats:
+    light, red, yellow = np.moveaxis(colours, -1, 0)
+    chroma = np.hypot(red, yellow)
+    hue = (yellow > 0.47 * red) & (yellow < 2.75 * red)  # 25 to 70 degrees
+    return np.asarray((hue & (chroma > 12) & (chroma < 45) & (light > 30) & (light < 88)).mean(1))

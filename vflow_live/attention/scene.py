@@ -14,10 +14,13 @@ MAX_COMPONENTS = 2000
 
 RGB = Sequence[float]
 
+_MEASURED_INK = 0.85
+"""Smoothed edges make text measure as this share of the way from its ground to its colour."""
+
 
 @dataclass(frozen=True)
 class Repaint:
-    """A change to the colours or the weight of one component."""
+    """A change to the colours, the weight or the size of one component's text."""
 
     component: int
     ink: tuple[RGB, RGB]
@@ -26,6 +29,8 @@ class Repaint:
     """The old and the new colour behind the text, inside its box."""
     ink_gain: float = 1.0
     """The factor on the amount of ink: about 1.3 from regular to bold."""
+    text_scale: float | None = None
+    """The factor on its font size. Without it, text is taken to grow with its box, which is rough if it rewraps."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,19 +60,45 @@ class Scene:
         """(B, n)"""
         return self.visible[..., 2] * self.visible[..., 3] > 0
 
+    def layouts(self, which: slice) -> "Scene":
+        looks = Appearance(**{name: values[which] for name, values in vars(self.appearance).items()})
+        return Scene(self.size, self.boxes[which], looks)
+
     def edited(self, boxes: Floats, repaints: Sequence[Sequence[Repaint]]) -> "Scene":
         """Estimate, without a screenshot, this one layout with each of B sets of boxes (B, n, 4) and repaints."""
-        old = self.appearance
-        mean, histogram, amount = (np.repeat(a, len(boxes), 0) for a in (old.mean, old.histogram, old.amount))
-        for layout, changes in enumerate(repaints):
-            for change in changes:
-                at = layout, change.component
-                colours = lab(np.array([*change.ink, *change.ground]))
-                before, after = amount[at], amount[at] * change.ink_gain
-                shift = np.array([-before, after, before - 1, 1 - after])
-                mean[at] += shift @ colours
-                histogram[at] = np.maximum(histogram[at] + shift @ binned(colours), 0)
-        return Scene(self.size, np.asarray(boxes, np.float32), Appearance(mean, histogram, amount))
+        boxes = np.asarray(boxes, np.float32)
+        new = Appearance(**{name: values.repeat(len(boxes), 0) for name, values in vars(self.appearance).items()})
+        before, after = (np.maximum(box[..., 2] * box[..., 3], 1e-6) for box in (self.boxes, boxes))
+        growth = np.where(self.present, np.sqrt(after / before), 1)
+        scale = growth.copy()
+        changes = [(layout, change) for layout, listed in enumerate(repaints) for change in listed]
+        for layout, change in changes:
+            if change.text_scale is not None:
+                scale[layout, change.component] = change.text_scale
+        filling = np.clip(scale / np.maximum(growth, 1e-6), 0.1, 10) ** 2
+        new.letter[...] *= scale
+        new.intricacy[...] *= filling
+        new.amount[...] *= filling
+        if changes:
+            _repaint(new, changes)
+        return Scene(self.size, boxes, new)
+
+
+def _repaint(looks: Appearance, changes: Sequence[tuple[int, Repaint]]) -> None:
+    """Shift each measured colour as far as the stated one moves, so that an unchanged colour changes nothing."""
+    at = np.array([layout for layout, _ in changes]), np.array([change.component for _, change in changes])
+    stated = np.array([(change.ink, change.ground) for _, change in changes], np.float32).clip(0, 255)
+    inks, grounds = lab(stated[:, 1] + _MEASURED_INK * (stated[:, 0] - stated[:, 1])), lab(stated[:, 1])
+    before = np.minimum(looks.amount[at], 1)
+    after = np.clip(before * np.array([change.ink_gain for _, change in changes], np.float32), 0, 1)
+    weights = np.stack([-before, after, before - 1, 1 - after], axis=1)[:, None]
+    colours = np.concatenate([inks, grounds], axis=1)
+    np.add.at(looks.amount, at, after - before)
+    np.add.at(looks.ink, at, inks[:, 1] - inks[:, 0])
+    np.add.at(looks.ground, at, grounds[:, 1] - grounds[:, 0])
+    np.add.at(looks.mean, at, (weights @ colours)[:, 0])
+    np.add.at(looks.histogram, at, (weights @ binned(colours))[:, 0])
+    looks.histogram[at] = np.maximum(looks.histogram[at], 0)
 
 
 def _checked(boxes: Floats) -> Floats:
