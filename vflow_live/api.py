@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import functools
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,6 +12,7 @@ from vflow_live.browser.access import Access
 from vflow_live.browser.source import Target, opened
 from vflow_live.browser.tab import Tab
 from vflow_live.errors import BrowserError, InputError
+from vflow_live.progress import Listener, Progress
 from vflow_live.request import Request, Selector, viewports
 from vflow_live.search.settings import KINDS, Settings, Weights
 
@@ -70,7 +71,7 @@ def optimize(
     structure: Path | str | None = None,
     model: Path | str | None = None,
     access: Access | None = None,
-    progress: Callable[[str], None] = lambda _: None,
+    progress: Listener = lambda _: None,
 ) -> Variant:
     """Find a few CSS edits that are predicted to make more visitors see the components of `path` in that order.
 
@@ -84,7 +85,7 @@ def optimize(
     settings = Settings(objective, strength, first, kinds, seed, Weights.of(weights))
     sizes = viewports(viewport) if viewport else []
     with opened(target, sizes[0] if sizes else None, access or Access()) as source:
-        progress(f"Opening {source.name}")
+        progress(Progress("open", f"Opening {source.name or 'the page'}"))
         from vflow_live import optimizing
         from vflow_live.attention.model import load_model
         from vflow_live.outputs import Variant

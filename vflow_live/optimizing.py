@@ -11,6 +11,7 @@ from vflow_live import advice
 from vflow_live.attention.model import Model
 from vflow_live.browser.source import Source
 from vflow_live.browser.tab import Tab
+from vflow_live.progress import Listener, Progress
 from vflow_live.request import Request, Size
 from vflow_live.results import AppliedEdit, DroppedEdit, MatchRate, Optimization, Verification, View
 from vflow_live.search.bench import Bench
@@ -26,7 +27,6 @@ from vflow_live.variant.stylesheet import Patch, written
 from vflow_live.variant.widths import Scoper
 from vflow_live.visit import Visit
 
-Progress = Callable[[str], None]
 SEARCHES = 3
 """How often a search may resume after an edit that it chose has proved unshippable."""
 
@@ -45,7 +45,7 @@ class Found:
 
 
 def run(
-    source: Source, request: Request, sizes: Sequence[Size], settings: Settings, model: Model, progress: Progress
+    source: Source, request: Request, sizes: Sequence[Size], settings: Settings, model: Model, progress: Listener
 ) -> tuple[Optimization, Tab]:
     tab = source.tab()
     tab.call("setSheet", "variant", "")  # a new variant replaces an earlier one
@@ -95,7 +95,7 @@ class Job:
     """One viewport."""
 
     def __init__(
-        self, visit: Visit, size: Size, settings: Settings, conditions: Mapping[str, Any], progress: Progress
+        self, visit: Visit, size: Size, settings: Settings, conditions: Mapping[str, Any], progress: Listener
     ) -> None:
         self._visit = visit
         self._size = size
@@ -111,7 +111,7 @@ class Job:
         return Proof(witness().screens(self._size), self._settings.limits)
 
     def run(self, proof_when_ready: Callable[[], Proof], band: tuple[int, int | None]) -> Found:
-        self._progress(f"Searching for edits at {self._size[0]}x{self._size[1]}")
+        self._progress(Progress("search", f"Searching for edits at {self._size[0]}x{self._size[1]}"))
         for screen in self._screens:
             screen.show()
             self._benches.append(Bench(screen, self._settings if screen is self._screens[0] else self._later_settings))
@@ -121,12 +121,12 @@ class Job:
             state, Namer(self._visit.tab, None if proof.tab is self._visit.tab else proof.tab, self._conditions)
         )
 
-        self._progress("Checking the whole page, and other widths")
+        self._progress(Progress("check", "Checking the whole page, and other widths"))
         scoper = Scoper(self._screens[0], band, self._conditions, self._settings.limits)
         while True:
             patches = self._paying(patches, scoper)
             scoped = scoper.scope(patches)
-            self._progress("Measuring the final stylesheet")
+            self._progress(Progress("measure", "Measuring the final stylesheet"))
             mended = mend(scoped, lambda candidates: [proof.of(each).harms for each in candidates], soften=False)
             if not mended.removed:
                 break
@@ -169,7 +169,9 @@ class Job:
             bench.resume()
             for step in sample(GuidedProposer(edits, self._rng, price(self._settings)), bench.judge, state):
                 state = step.state
-            bench.clear()
+                bench.display(state)
+                self._progress(Progress("improved", "; ".join(edit.description for edit in state)))
+            bench.display(())
         return state
 
     def _named(self, state: State, namer: Namer) -> list[Patch]:

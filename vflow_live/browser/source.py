@@ -7,7 +7,7 @@ from typing import Any
 
 from vflow_live.browser import selecting
 from vflow_live.browser.access import Access
-from vflow_live.browser.driven import BorrowedTab, DrivenTab
+from vflow_live.browser.driven import BorrowedTab
 from vflow_live.browser.session import Session
 from vflow_live.browser.tab import LOADING_LIMIT_MS, QUIET_MS, Tab
 from vflow_live.browser.targets import reachable, without_secrets
@@ -15,7 +15,7 @@ from vflow_live.errors import InputError
 from vflow_live.request import DEFAULT_VIEWPORT, Size
 
 Target = str | Path | Any
-"""A URL, an HTML file, a folder, or a sync Playwright Page."""
+"""A URL, an HTML file, a folder, a sync Playwright Page, or a Tab."""
 
 _UNSETTLED = {
     "loading": f"The page was still loading after {LOADING_LIMIT_MS // 1000} seconds, and was measured as it stood.",
@@ -27,11 +27,12 @@ class Source:
     """The page starts to load at once; `tab` waits for it."""
 
     def __init__(self, target: Target, size: Size | None, access: Access, stack: contextlib.ExitStack) -> None:
+        self.name = ""
         self.notes: list[str] = []
         self._access = access
         self._stack = stack
         self._session: Session | None = None
-        self._first: Callable[[], DrivenTab]
+        self._first: Callable[[], Tab]
         self.borrowed = not isinstance(target, str | Path)
         if isinstance(target, str | Path):
             self.name = without_secrets(str(target))
@@ -40,11 +41,13 @@ class Source:
             self._session = Session(access)
             stack.callback(self._session.close)
             self._first = self._session.open(self._url, size or DEFAULT_VIEWPORT)
+        elif isinstance(target, Tab):
+            self._size = size
+            self._first = lambda: target
         else:
             if access.attach or access.storage_state or access.headers:
                 raise InputError("A Page has its own browser and logins. Leave out attach, storage_state and headers.")
             tab = BorrowedTab.of(target)
-            self.name = without_secrets(target.url)
             self._size = size
             self._first = lambda: tab
 
@@ -66,9 +69,10 @@ class Source:
         if self._session and self.ours:
             self._session.begin_closing()
 
-    def _ready(self, tab: DrivenTab) -> Tab:
+    def _ready(self, tab: Tab) -> Tab:
         self._stack.enter_context(tab.held())
         self._stack.callback(self.finished)
+        self.name = self.name or without_secrets(tab.call("about")["url"])
         if self._size:
             tab.resize(self._size)
         state = tab.settle(0 if self.borrowed else QUIET_MS)

@@ -97,6 +97,9 @@ class Tab:
     def _find_beyond_css(self, selector: str) -> list[int]:
         return []
 
+    def click(self, selector: str) -> None:
+        raise BrowserError("This connection to the browser cannot click.")
+
     def resize(self, size: Size) -> None:
         """Emulate a window of this size, and let the page react."""
         if tuple(self.call("about")["size"]) != size:

@@ -11,6 +11,7 @@ import click
 from vflow_live.browser.access import Access
 from vflow_live.errors import InputError
 from vflow_live.files import to_json
+from vflow_live.progress import Progress
 
 Decorator = Callable[[Callable[..., None]], Callable[..., None]]
 
@@ -23,6 +24,11 @@ model = click.option("--model", type=Path, metavar="FILE", help="A model from `v
 
 def progress(message: str) -> None:
     click.secho(message, err=True, dim=True)
+
+
+def stages(update: Progress) -> None:
+    if update.stage != "improved":
+        progress(update.message)
 
 
 def finish(result: Mapping[str, object], summary: str, as_json: bool) -> None:

@@ -91,6 +91,6 @@ def optimize(target: str, out: Path, as_json: bool, **given: Any) -> None:
 
 def _optimize(target: str | Path, out: Path, as_json: bool, **given: Any) -> None:
     claim(out, ["variant.css", "report.html", "result.json", "before.png", "after.png"])
-    variant = vflow_live.optimize(target, progress=options.progress, **given)
+    variant = vflow_live.optimize(target, progress=options.stages, **given)
     variant.save(out)
     options.finish(variant.to_dict(), summaries.of_optimization(variant.optimization, out), as_json)

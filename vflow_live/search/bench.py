@@ -51,8 +51,8 @@ class Bench:
         self.screen.show()
         self._tab.call("watch", self.screen.name, self._watched.tolist(), self.sight.capture.layout.pack())
 
-    def clear(self) -> None:
-        self._tab.call("trial", [], [])
+    def display(self, state: State) -> None:
+        self._tab.call("trial", [], _inline(state))
 
     def layouts(self, states: Sequence[State], keep: State = ()) -> list[Layout]:
         """The real layout of each state. One round trip for all that have not been tried before."""

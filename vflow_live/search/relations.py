@@ -1,5 +1,6 @@
 """What the unedited page has that edits must keep: its rows, columns, neighbours and type hierarchy."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -15,23 +16,28 @@ Pairs = tuple[Ints, Ints]
 ACROSS, DOWN = 0, 1
 NEIGHBOURLY = 240
 """The greatest vertical distance between neighbours, in pixels."""
-SHARED = 1.5
-"""How close two edges are when they are meant to be one line."""
+EXACT = 0.15
+"""Edges that the layout put on one line agree this well. Those that happen to be near each other rarely do."""
+ROUGH = 2.0
+"""Close relatives can be set on one line by eye."""
+DESCENT = 0.22
+"""How far a line of text reaches below its baseline, in ems."""
 
 
 def offsets(layout: Layout, pairs: Pairs, axis: int) -> Floats:
-    """(pairs, 3): how far apart the leading edges, centres and trailing edges of pairs are along an axis."""
-    start, end = (layout.rows[pairs[1], edge] - layout.rows[pairs[0], edge] for edge in (axis, axis + 2))
-    return np.stack([start, (start + end) / 2, end], axis=1)
+    """(pairs, 4): the distances along an axis between leading edges, centres, trailing edges and baselines."""
+    first, second = layout.rows[pairs[0]], layout.rows[pairs[1]]
+    start, end = second[:, axis] - first[:, axis], second[:, axis + 2] - first[:, axis + 2]
+    baseline = end - axis * DESCENT * (second[:, 4] - first[:, 4])
+    return np.stack([start, (start + end) / 2, end, baseline], axis=1)
 
 
 @dataclass(frozen=True)
 class Lines:
-    """Pairs of neighbours, and which of their three lines along an axis they share."""
+    """Pairs of neighbours that share a line along an axis."""
 
     pairs: Pairs
     axis: int
-    shared: Bools
     rigid: Bools
     """Pairs of boxes that match in size, and must go on matching."""
 
@@ -125,57 +131,81 @@ class Relations:
 
     @cached_property
     def columns(self) -> Lines:
-        return self._lines(self._next(DOWN, *self._ways), ACROSS)
+        return self._lines(self._next(DOWN, *self._ways), ACROSS, self._is_column)
 
     @cached_property
     def rows(self) -> Lines:
-        first, second = self._next(ACROSS, *self._ways)
-        meant = np.array([self._is_row(a, b) for a, b in zip(first.tolist(), second.tolist(), strict=True)], dtype=bool)
-        return self._lines((first[meant], second[meant]), DOWN)
+        return self._lines(self._next(ACROSS, *self._ways), DOWN, self._is_row)
 
-    def _lines(self, pairs: Pairs, axis: int) -> Lines:
-        shared = np.abs(offsets(self.layout, pairs, axis)) <= (SHARED if axis == ACROSS else 2 * SHARED)
-        keep = shared.any(axis=1)
-        first, second, shared = pairs[0][keep], pairs[1][keep], shared[keep]
-        return Lines((first, second), axis, shared, shared.all(axis=1) & self.boxed[first] & self.boxed[second])
+    def _lines(self, pairs: Pairs, axis: int, is_meant: Callable[[int, int, float, float], bool]) -> Lines:
+        misses = np.abs(offsets(self.layout, pairs, axis))
+        miss, gap = misses.min(axis=1), self.layout.gaps(*pairs)[:, 1 - axis]
+        facts = zip(pairs[0].tolist(), pairs[1].tolist(), miss.tolist(), gap.tolist(), strict=True)
+        keep = np.array([fact[2] <= ROUGH and is_meant(*fact) for fact in facts], dtype=bool)
+        first, second = pairs[0][keep], pairs[1][keep]
+        rigid = (misses[keep, :3] <= ROUGH).all(axis=1) & self.boxed[first] & self.boxed[second]
+        return Lines((first, second), axis, rigid)
 
-    def _is_row(self, a: int, b: int) -> bool:
+    def _is_column(self, a: int, b: int, miss: float, gap: float) -> bool:
+        """Whether one piece was set in line with another below it, unlike the ragged ends of two texts."""
+        first, second = self.capture.pieces[a], self.capture.pieces[b]
+        if gap > 64 and "icon" in (first.kind, second.kind) and first.kind != second.kind:
+            return False
+        return miss <= EXACT or self.capture.nodes[first.node].parent == self.capture.nodes[second.node].parent
+
+    def _is_row(self, a: int, b: int, miss: float, gap: float) -> bool:
         """Whether two pieces at one height were set there, unlike a sidebar's entry and the article beside it."""
-        capture = self.capture
-        first, second = capture.pieces[a].node, capture.pieces[b].node
-        if self.roles.of[first] == self.roles.of[second]:
+        capture, rows = self.capture, self.layout.rows
+        if self.roles.of[capture.pieces[a].node] == self.roles.of[capture.pieces[b].node]:
             return True
-        common = first
-        while not capture.holds(common, second):
-            common = capture.nodes[common].parent
-        _, top, _, height = capture.nodes[common].box
-        tallest = max(self.layout.rows[a, 3] - self.layout.rows[a, 1], self.layout.rows[b, 3] - self.layout.rows[b, 1])
-        return bool(height <= 2 * tallest + 64 or self.layout.rows[a, 1] - top <= 32)
+        _, top, _, height = capture.nodes[self._common(a, b)].box
+        in_a_band = height <= 2 * max(rows[a, 3] - rows[a, 1], rows[b, 3] - rows[b, 1]) + 64
+        return bool(miss <= (ROUGH if gap < 64 else 1) if in_a_band else miss <= EXACT and rows[a, 1] - top <= 32)
 
     @cached_property
     def ranks(self) -> Pairs:
         """Pairs of text where the first is larger and outranks the second: a heading and what it heads, a value and
         its caption."""
         capture, font = self.capture, self.layout.font
+        texts = np.flatnonzero((font > 0) & self._counts).tolist()
         pairs = []
-        headings: list[int] = []
-        for piece in np.flatnonzero(font > 0).tolist():
-            is_heading = any(capture.nodes[node].tag in HEADINGS for node in self._line_of(piece))
-            while is_heading and headings and font[headings[-1]] <= font[piece]:
+        headings: list[tuple[int, int]] = []
+        for place, piece in enumerate(texts):
+            node = capture.pieces[piece].node
+            is_heading = any(capture.nodes[each].tag in HEADINGS for each in (node, capture.nodes[node].parent))
+            while headings and (
+                not capture.holds(headings[-1][1], node) or (is_heading and font[headings[-1][0]] <= font[piece])
+            ):
                 headings.pop()
-            pairs += [(heading, piece) for heading in headings[-1:] if font[heading] > font[piece] + 0.4]
+            pairs += [(heading, piece) for heading, _ in headings[-1:] if self._heads(heading, piece, is_heading)]
             if is_heading:
-                headings.append(piece)
+                headings.append((piece, self._section(piece, texts[place + 1 : place + 40])))
         for a, b in (self.stacked, self.stacked[::-1]):
-            texts = (font[a] > font[b] + 0.4) & (font[b] > 0) & ~self.boxed[a] & ~self.boxed[b]
-            texts &= self.layout.gaps(a, b)[:, DOWN] < 32
-            pairs += zip(a[texts].tolist(), b[texts].tolist(), strict=True)
+            larger = (font[a] > font[b] + 0.4) & (font[b] > 0) & ~self.boxed[a] & ~self.boxed[b]
+            larger &= self.layout.gaps(a, b)[:, DOWN] < 16
+            pairs += zip(a[larger].tolist(), b[larger].tolist(), strict=True)
         first, second = np.array(pairs, dtype=int).reshape(-1, 2).T
         return first, second
 
-    def _line_of(self, piece: int) -> tuple[int, int]:
-        node = self.capture.pieces[piece].node
-        return node, max(self.capture.nodes[node].parent, 0)
+    def _heads(self, heading: int, piece: int, is_heading: bool) -> bool:
+        """Far below its heading, a short label such as a price is no longer read against it."""
+        layout = self.layout
+        near = layout.rows[piece, 1] - layout.rows[heading, 3] < NEIGHBOURLY / 2
+        is_body = layout.lines[piece] > 1 or layout.sizes[piece, 0] > 16 * layout.font[piece]
+        return bool(layout.font[heading] > layout.font[piece] + 0.4 and (near or is_body or is_heading))
+
+    def _section(self, heading: int, following: list[int]) -> int:
+        """The node that holds a heading and the first text below it."""
+        below = (piece for piece in following if self.layout.rows[piece, 1] >= self.layout.rows[heading, 3] - 4)
+        return self._common(heading, next(below, heading))
+
+    def _common(self, a: int, b: int) -> int:
+        """The innermost node that holds two pieces."""
+        capture = self.capture
+        common = capture.pieces[a].node
+        while not capture.holds(common, capture.pieces[b].node):
+            common = capture.nodes[common].parent
+        return common
 
     @cached_property
     def framed(self) -> Pairs:

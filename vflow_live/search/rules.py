@@ -75,7 +75,7 @@ def distorted(page: Relations, after: Layout) -> Ints:
 
 def outranked(page: Relations, after: Layout) -> Ints:
     over, under = page.ranks
-    least = np.minimum(page.layout.font[over] / page.layout.font[under], 1.1)
+    least = np.minimum(page.layout.font[over] / page.layout.font[under], 1.05)
     return under[after.font[over] < after.font[under] * least - 0.05]
 
 
@@ -89,7 +89,7 @@ def left_its_column(page: Relations, after: Layout) -> Ints:
 
 def _misaligned(page: Relations, after: Layout, lines: Lines) -> Ints:
     kept = np.abs(offsets(after, lines.pairs, lines.axis)) <= ALIGNED
-    holds = np.where(lines.rigid, kept.all(axis=1), (kept & lines.shared).any(axis=1))
+    holds = np.where(lines.rigid, kept[:, :3].all(axis=1), kept.any(axis=1))
     first, second = lines.pairs
     return second[~holds & after.present[first] & after.present[second]]
 

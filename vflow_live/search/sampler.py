@@ -48,17 +48,17 @@ class GuidedProposer(Proposer):
     The first round tries the mildest step of every edit; a step that helps makes the next one promising.
     """
 
-    window = 30
+    window = 60
     BATCH = 6
     SPREAD = 0.006
-    HARMFUL = 0.06
-    FORGETTING = 0.9
+    HOPELESS = 0.02
+    """An edit expected to raise the energy by more than this is not proposed, until that has been forgotten."""
+    FORGETTING = 0.85
 
     def __init__(self, edits: Sequence[Edit], rng: np.random.Generator, price: float) -> None:
         super().__init__(edits, rng)
         self._price = price
-        self._expected = np.zeros(len(edits))
-        self._unreached = np.ones(len(edits), dtype=bool)
+        self._expected = np.full(len(edits), np.inf)
         self._fresh = np.zeros(len(edits), dtype=bool)
         """Tried from the current state, so there is nothing more to learn about it."""
         place = {edit: index for index, edit in enumerate(edits)}
@@ -71,28 +71,28 @@ class GuidedProposer(Proposer):
             return drawn
         scores = self.rng.gumbel(size=len(self.edits)) - self._expected / self.SPREAD
         ranked = np.argsort(-scores, kind="stable")
-        return [int(index) for index in ranked[~(self._fresh | self._unreached)[ranked]][: self.BATCH]]
+        worthwhile = ~self._fresh & (self._expected < self.HOPELESS)
+        return [int(index) for index in ranked[worthwhile[ranked]][: self.BATCH]]
 
     def learn(self, drawn: list[int], changes: Sequence[float]) -> None:
         for index, change in zip(drawn, changes, strict=True):
-            self._expected[index] = self.HARMFUL if math.isinf(change) else change
-            self._fresh[index], self._unreached[index] = True, False
+            self._expected[index] = 1.5 * self.HOPELESS if math.isinf(change) else change
+            self._fresh[index] = True
             stronger = self._stronger.get(index)
-            if (
-                stronger is not None
-                and self._unreached[stronger]
-                and (change < self._price * 0.75 or math.isinf(change))
-            ):
-                self._unreached[stronger] = False
-                self._expected[stronger] = (
-                    self.HARMFUL / 3 if math.isinf(change) else 2 * (change - self._price) + self._price
-                )
+            if stronger is None or self._fresh[stronger]:
+                continue
+            if change < self._price * 0.75:  # twice the step, twice the gain, at the same price
+                self._expected[stronger] = min(self._expected[stronger], 2 * change - self._price)
+            elif math.isinf(change) and math.isinf(self._expected[stronger]):  # text may wrap better at a larger size
+                self._expected[stronger] = 1.1 * self.HOPELESS
 
     def moved(self, index: int, change: float) -> None:
         accepted = self.edits[index]
         self._expected[self._expected > 0] *= self.FORGETTING
         self._expected[[edit.excludes(accepted) for edit in self.edits]] -= change
         self._expected[index] = -change
+        if index in self._stronger:
+            self._expected[self._stronger[index]] = min(self._expected[self._stronger[index]], 0)
         self._fresh[:] = False
 
 

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from functools import partial
 
+import numpy as np
+
 from vflow_live.search.design import USUAL_SPACES, Design, number, pixels, snapped
 from vflow_live.search.edits import Edit, ladder
 
@@ -56,10 +58,9 @@ def align(design: Design) -> Iterator[Edit]:
     """Set a whole block of text and buttons on another line: the paper's align move, with the block as anchor."""
     capture = design.capture
     for node, piece in _blocks(design).items():
-        inside = [other for other in design.shares if capture.holds(node, capture.pieces[other].node)]
-        if not 2 <= len(inside) <= 6 or any(capture.layout.lines[other] > 3 for other in inside):
-            continue
         nodes = design.roles.parallel(node)
+        if not _is_one_column(design, node) or (len(nodes) > 1 and not design.limits.reorders):
+            continue
         centred = design.styles[node]["text-align"] == "center"
         value, verb = ("start", "Align to its leading edge") if centred else ("center", "Centre")
         yield Edit(
@@ -90,6 +91,17 @@ def swap(design: Design) -> Iterator[Edit]:
                     design.changes(columns[1:], columns[1], partial(_set, "order", "-1"), inherited=False),
                     "order",
                 )
+
+
+def _is_one_column(design: Design, node: int) -> bool:
+    """Whether a block is a few short texts, one below the other on a common line, and perhaps buttons."""
+    capture = design.capture
+    inside = [piece for piece in design.shares if capture.holds(node, capture.pieces[piece].node)]
+    texts = [piece for piece in inside if capture.pieces[piece].kind != "button"]
+    if len(texts) < 2 or len(inside) > 6 or capture.layout.lines[texts].max() > 3:
+        return False
+    left, top, right, bottom = capture.layout.edges[texts].T
+    return bool((top[1:] >= bottom[:-1] - 8).all() and min(map(np.ptp, (left, right, left + right))) < 3)
 
 
 def _blocks(design: Design) -> dict[int, int]:

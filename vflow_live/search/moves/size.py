@@ -37,7 +37,7 @@ def resize_controls(design: Design) -> Iterator[Edit]:
             row = _row_of(design, piece)
             everywhere = sorted({node for mate in row for node in _alike(design, mate)})
             here = [capture.pieces[mate].node for mate in row]
-            yield from _control_ladder(design, piece, everywhere, _growing(design, 0.75))
+            yield from _control_ladder(design, piece, everywhere, _growing(design, 0.65))
             if len(everywhere) > len(here) and not _is_in_menu(design, piece):
                 yield from _control_ladder(design, piece, here, _growing(design, 0.75 * ALONE))
     for piece, nodes in design.distractors:
@@ -110,7 +110,7 @@ def embolden(design: Design) -> Iterator[Edit]:
 
 def _growing(design: Design, reach: float) -> list[float]:
     most = 1 + (design.limits.grow - 1) * reach
-    factors = [factor for factor in (1.125, 1.25, 1.4, 1.55, 1.7, 2.0, 2.3) if factor < most - 0.06]
+    factors = [factor for factor in (1.125, 1.25, 1.4, 1.6, 1.8, 2.0, 2.3) if factor < most - 0.06]
     return [*factors, round(most * 20 - 0.5) / 20]
 
 
