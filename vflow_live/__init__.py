@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from vflow_live.api import inspect as inspect
     from vflow_live.api import optimize as optimize
+    from vflow_live.api import variants as variants
     from vflow_live.browser.access import Access as Access
     from vflow_live.errors import BrowserError as BrowserError
     from vflow_live.errors import InputError as InputError
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 _HOMES = {
     "inspect": "api",
     "optimize": "api",
+    "variants": "api",
     "Access": "browser.access",
     "Attention": "outputs",
     "Variant": "outputs",

@@ -6,7 +6,7 @@ import contextlib
 import functools
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypedDict, Unpack
 
 from vflow_live.browser.access import Access
 from vflow_live.browser.source import Target, opened
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 Viewport = str | Sequence[int]
 Region = str | Sequence[float]
+MOST_VARIANTS = 26
 _PICTURES = (".png", ".jpg", ".jpeg", ".webp", ".bmp", ".tif", ".tiff")
 
 
@@ -55,9 +56,46 @@ def inspect(
         return Attention(inspecting.of_page(source, request, loaded))
 
 
-def optimize(
+class Options(TypedDict, total=False):
+    """The keyword arguments of `optimize` and `variants`; docs/python.md describes them."""
+
+    first: bool
+    lock: Sequence[Selector]
+    only: str | Sequence[str]
+    strength: str
+    objective: str
+    weights: Weights | Mapping[str, float] | None
+    seed: int
+    viewport: Viewport | Sequence[Viewport] | None
+    regions: Sequence[Region]
+    structure: Path | str | None
+    model: Path | str | None
+    access: Access | None
+    progress: Listener
+
+
+def optimize(target: Target, path: Sequence[Selector], **options: Unpack[Options]) -> Variant:
+    """Find a few CSS edits that are predicted to make more visitors see the components of `path` in that order.
+
+    On a Playwright Page the variant stays applied until `revert()`.
+    """
+    return _variants(target, path, 1, **options)[0]
+
+
+def variants(target: Target, path: Sequence[Selector], count: int = 3, **options: Unpack[Options]) -> list[Variant]:
+    """Up to `count` variants that differ visibly in approach, best first; none if no edit helps.
+
+    On a Playwright Page the first stays applied until its `revert()`.
+    """
+    if not isinstance(count, int) or not 1 <= count <= MOST_VARIANTS:
+        raise InputError(f"The count cannot be {count!r}. Ask for 1 to {MOST_VARIANTS} variants.")
+    return [variant for variant in _variants(target, path, count, **options) if variant.edits]
+
+
+def _variants(
     target: Target,
     path: Sequence[Selector],
+    count: int,
     *,
     first: bool = False,
     lock: Sequence[Selector] = (),
@@ -72,11 +110,7 @@ def optimize(
     model: Path | str | None = None,
     access: Access | None = None,
     progress: Listener = lambda _: None,
-) -> Variant:
-    """Find a few CSS edits that are predicted to make more visitors see the components of `path` in that order.
-
-    On a Playwright Page the variant stays applied until `revert()`. See docs/python.md.
-    """
+) -> list[Variant]:
     request = Request.checked(path, lock, regions, structure)
     if not request.path:
         raise InputError("The path is empty. Name at least two components, each with its own --path.")
@@ -91,10 +125,10 @@ def optimize(
         from vflow_live.outputs import Variant
 
         loaded = load_model(Path(model) if model else None)
-        found, tab = optimizing.run(source, request, sizes, settings, loaded, progress)
-        if not source.borrowed:
-            return Variant(found)
-        return Variant(found, functools.partial(_revert, tab, tab.call("keep", found.css)))
+        found, tab = optimizing.run(source, request, sizes, settings, loaded, progress, count)
+        best, *others = optimizing.distinct(found)
+        undo = functools.partial(_revert, tab, tab.call("keep", best.css)) if source.borrowed else None
+        return [Variant(best, undo), *map(Variant, others)]
 
 
 def _revert(tab: Tab, ticket: str) -> None:

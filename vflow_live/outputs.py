@@ -95,6 +95,7 @@ class Variant:
             "target": found.target,
             "title": found.title,
             "settings": found.settings,
+            "approach": found.approach,
             "match_rate": asdict(found.match_rate) | {"looks": LOOKS},
             "edits": [asdict(edit) for edit in found.edits],
             "dropped": [asdict(edit) for edit in found.dropped],

@@ -72,7 +72,7 @@ class Optimization:
     target: str
     title: str
     settings: dict[str, object]
-    """objective, strength, seed, first, only, viewports."""
+    """objective, strength, first, only, seed, weights, viewports."""
     before: list[View]
     after: list[View]
     """A view per screen and viewport. The two lists correspond, but their components are numbered separately."""
@@ -85,3 +85,5 @@ class Optimization:
     verification: Verification
     notes: list[str]
     """Warnings and advice, in plain sentences."""
+    approach: str = "best mix"
+    """Which sort of edit it relies on, where a job makes several variants."""

@@ -24,6 +24,8 @@ class Visit:
         self.tab = tab
         self.request = request
         self.model = model
+        self.watcher: object = None
+        """Whoever last told the injector what trials measure, until a capture or a new size undoes that."""
         self.size: Size = tuple(tab.call("about")["size"])
         for region in request.regions:
             if region.x >= self.size[0] or region.y >= self.size[1]:
@@ -56,12 +58,17 @@ class Visit:
         self, path: Sequence[int], *, near: Sequence[str] | None = (), detail: bool = False, name: str = ""
     ) -> Capture:
         """The screen and the stretch of page that the selectors `near` reach; with None, the whole page."""
+        self.watcher = None
         return Capture.unpack(self.tab.call("capture", {"name": name, "path": path, "near": near, "detail": detail}))
+
+    def resize(self, size: Size) -> None:
+        self.watcher = None
+        self.tab.resize(size)
 
     def screens(self, size: Size) -> list["Screen"]:
         """The path at this viewport, in as few screens as hold it."""
         if size != self.size:
-            self.tab.resize(size)
+            self.resize(size)
             self.tab.settle()
             self.size = size
         remaining = [(selector, self._one(selector)) for selector in self.request.path]
@@ -97,7 +104,7 @@ class Screen:
     def show(self) -> None:
         """Bring the unedited page to this screen."""
         tab = self.visit.tab
-        tab.resize(self.size)
+        self.visit.resize(self.size)
         if tab.call("show", self.aim)["scrolled"]:
             tab.settle()
 

@@ -1,7 +1,7 @@
 """The search's loop back to the page: it tries edits on one live screen and scores the real layout."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -24,6 +24,7 @@ class Bench:
     def __init__(self, screen: Screen, settings: Settings) -> None:
         self.screen = screen
         self._tab = screen.visit.tab
+        screen.show()
         whole = screen.look(lookahead=True)
         capture, view = whole.capture, whole.view
         top, bottom = capture.layout.edges[:, 1], capture.layout.edges[:, 3]
@@ -46,21 +47,23 @@ class Bench:
         self._layouts: dict[frozenset[Edit], Layout] = {frozenset(): self.sight.capture.layout}
         self._energies: dict[frozenset[Edit], float] = {}
 
-    def resume(self) -> None:
-        """Return to this screen, whatever the page has been used for since."""
-        self.screen.show()
-        self._tab.call("watch", self.screen.name, self._watched.tolist(), self.sight.capture.layout.pack())
+    def _trial(self, states: Iterable[State], keep: State) -> list[Layout]:
+        visit = self.screen.visit
+        if visit.watcher is not self:
+            self.screen.show()
+            self._tab.call("watch", self.screen.name, self._watched.tolist(), self.sight.capture.layout.pack())
+            visit.watcher = self
+        return [Layout.unpack(each) for each in self._tab.call("trial", list(map(_inline, states)), _inline(keep))]
 
     def display(self, state: State) -> None:
-        self._tab.call("trial", [], _inline(state))
+        self._trial([], state)
 
     def layouts(self, states: Sequence[State], keep: State = ()) -> list[Layout]:
         """The real layout of each state. One round trip for all that have not been tried before."""
         keys = [frozenset(edit for edit in state if edit.kind != "colour") for state in states]
         new = {key: state for key, state in zip(keys, states, strict=True) if key not in self._layouts}
         if new:
-            measured = self._tab.call("trial", [_inline(state) for state in new.values()], _inline(keep))
-            self._layouts |= zip(new, map(Layout.unpack, measured), strict=True)
+            self._layouts |= zip(new, self._trial(new.values(), keep), strict=True)
         return [self._layouts[key] for key in keys]
 
     def judge(self, states: Sequence[State], keep: State) -> list[float]:

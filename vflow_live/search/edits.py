@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Literal
 
 from vflow_live.page.colour import Colour
 
@@ -17,7 +18,8 @@ class Change:
 
 @dataclass(frozen=True, eq=False)
 class Edit:
-    kind: str
+    effect: Literal["type", "objects", "spacing", "emphasis"]
+    """How it works on the eye: by the size of text, the size of buttons and pictures, space, or standing out."""
     description: str
     changes: tuple[Change, ...]
     aspect: str
@@ -30,6 +32,11 @@ class Edit:
     """With `ink` and `ground`: how its components will look, so that no screenshot is needed to score it."""
     weaker: "Edit | None" = None
     """The same decision, one step less far."""
+
+    @property
+    def kind(self) -> str:
+        """As `--only` knows it."""
+        return "colour" if self.ink else "spacing" if self.effect == "spacing" else "size"
 
     @cached_property
     def elements(self) -> frozenset[int]:

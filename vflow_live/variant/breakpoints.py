@@ -3,6 +3,10 @@
 import math
 import re
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
+
+Band = tuple[int, int | None]
+"""The least and the greatest width that the rules for one viewport may cover."""
 
 NARROWEST, WIDEST = 360, 2560
 DESKTOP = (1200, 1920)
@@ -38,11 +42,11 @@ def outward(start: int, end: int, breaks: Sequence[int]) -> list[int]:
     return sorted(widths, reverse=end < start)[:_MOST_PER_SIDE]
 
 
-def bands(widths: Sequence[int], breaks: Sequence[int]) -> list[tuple[int, int | None]]:
+def bands(widths: Sequence[int], breaks: Sequence[int]) -> list[Band]:
     """For viewports of these widths, the range that each one's rules may cover. Ranges meet at breakpoints."""
     ordered = sorted(widths)
     borders = []
-    for narrow, wide in zip(ordered, ordered[1:], strict=False):
+    for narrow, wide in pairwise(ordered):
         middle = (narrow + wide + 1) // 2
         borders.append(min((b for b in breaks if narrow < b <= wide), key=lambda b: abs(b - middle), default=middle))
     ends: list[int | None] = [*(border - 1 for border in borders), None]

@@ -1,109 +1,139 @@
-"""Checks a variant on the whole page, at other widths and in dark mode, and scopes each edit to where it is safe."""
+"""Checks variants on the whole page, at other widths and in dark mode, and scopes each edit to where it is safe.
+
+Resizing and capturing the page is the main cost, so all the variants of a job are checked at a width together.
+"""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from vflow_live.page.layout import Layout
 from vflow_live.page.roles import Roles
 from vflow_live.results import DroppedEdit
+from vflow_live.search.edits import Edit
 from vflow_live.search.relations import Relations
-from vflow_live.search.rules import harms
+from vflow_live.search.rules import Harm, harms
 from vflow_live.search.settings import Strength
-from vflow_live.variant.breakpoints import DESKTOP, WIDEST, breakpoints, outward
+from vflow_live.variant.breakpoints import DESKTOP, WIDEST, Band, breakpoints, outward
 from vflow_live.variant.mending import Mended, mend
 from vflow_live.variant.naming import has_dark_mode
 from vflow_live.variant.stylesheet import Patch, draft
 from vflow_live.visit import Screen
 
 
+@dataclass
+class Candidate:
+    """A variant on its way through the checks."""
+
+    patches: list[Patch] = field(default_factory=list)
+    dropped: list[DroppedEdit] = field(default_factory=list)
+
+    def accept(self, mended: Mended, where: str = "") -> None:
+        self.patches = mended.kept
+        self.dropped += [DroppedEdit(patch.edit.description, where + reason) for patch, reason in mended.removed]
+
+
 class Scoper:
-    def __init__(
-        self, screen: Screen, band: tuple[int, int | None], conditions: Mapping[str, Any], limits: Strength
-    ) -> None:
+    def __init__(self, screen: Screen, band: Band, conditions: Mapping[str, Any], limits: Strength) -> None:
         self._screen = screen
         self._tab = screen.visit.tab
+        self._own, self._height = screen.size
         self._band = band
         self._conditions = conditions
         self._limits = limits
-        self._safe: set[tuple[int, str]] = set()
-        self.widths: set[int] = set()
+        self._safe: set[tuple[int, bool, frozenset[Edit]]] = set()
+        self.widths = {self._own}
         """Those checked so far."""
-        self.dropped: list[DroppedEdit] = []
 
-    def hold_on_desktops(self, patches: Sequence[Patch]) -> list[Patch]:
-        """Soften or drop what does harm anywhere on the page, here or at the ends of the usual desktop range."""
-        own, (low, high) = self._screen.size[0], self._band
-        ends = DESKTOP if DESKTOP[0] <= own <= DESKTOP[1] else ()
-        widths = [own, *(width for width in ends if width != own and low <= width <= (high or WIDEST))]
-        kept = list(patches)
-        while width := next((width for width in widths if kept and (width, draft(kept)) not in self._safe), None):
-            mended = self._mend_at(width, kept, soften=True)
-            self.dropped += [DroppedEdit(p.edit.description, f"at {width} px {why}") for p, why in mended.removed]
-            kept = mended.kept
-        return kept
+    def hold_on_desktops(self, candidates: Sequence[Candidate]) -> bool:
+        """Soften or drop what does harm anywhere on the page, here or at the ends of the usual desktop range.
 
-    def scope(self, patches: Sequence[Patch]) -> list[Patch]:
-        """Walk outwards from the viewport's width; an edit's range ends at the last width where it was safe."""
-        own, (low, high) = self._screen.size[0], self._band
-        breaks = breakpoints(self._conditions["media"])
-        self._screen.show()
-        colours = [patch for patch in patches if patch.edit.kind == "colour"]
-        paints = self._paints(colours)
-        schemes = self._schemes(patches)
-        limits = []
-        for end in (low, high or max(WIDEST, own)):
-            reach = {patch.edit: own for patch in patches}
-            active = list(patches)
-            for width in outward(own, end, breaks):
-                if colours and active:
-                    self._tab.resize((width, self._screen.size[1]))
-                    now = self._paints(colours)
-                    active = [patch for patch in active if now.get(patch.selector) == paints.get(patch.selector)]
-                if active and (width, draft(active)) not in self._safe:
-                    active = self._mend_at(width, active, soften=False).kept
-                reach |= {patch.edit: width for patch in active}
-            limits.append(reach)
-        return [
-            replace(
-                patch,
-                min_width=limits[0][patch.edit],
-                max_width=None if high is None and limits[1][patch.edit] >= WIDEST else limits[1][patch.edit],
-                scheme=scheme,
-            )
-            for patch, scheme in zip(patches, schemes, strict=True)
+        Returns whether all was well.
+        """
+        low, high = self._band
+        ends = [
+            width for width in DESKTOP if low <= width <= (high or WIDEST) and DESKTOP[0] <= self._own <= DESKTOP[1]
         ]
+        before = [candidate.patches for candidate in candidates]
+        for width in (self._own, *ends):
+            mended = self._mend_at(width, [candidate.patches for candidate in candidates], soften=True)
+            for candidate, result in zip(candidates, mended, strict=True):
+                candidate.accept(result, f"at {width} px wide, ")
+        return before == [candidate.patches for candidate in candidates]
 
-    def _paints(self, patches: Sequence[Patch]) -> dict[str, str]:
-        selectors = [patch.selector for patch in patches]
-        return dict(zip(selectors, self._tab.call("paints", selectors), strict=True)) if patches else {}
+    def scope(self, candidates: Sequence[Candidate]) -> None:
+        """Set each patch's range of widths and colour scheme."""
+        variants = [[replace(patch, min_width=None, max_width=None) for patch in each.patches] for each in candidates]
+        low, high = self._band
+        paints = self._paints(self._own, variants)
+        lows, highs = (self._reach(end, variants, paints) for end in (low, high or max(WIDEST, self._own)))
+        unsafe = self._in_the_other_scheme(variants)
+        scheme = "dark" if self._conditions["dark"] else "light"
+        for candidate, patches, least, most, banned in zip(candidates, variants, lows, highs, unsafe, strict=True):
+            candidate.patches = [
+                replace(
+                    patch,
+                    min_width=least[patch.edit],
+                    max_width=None if high is None and most[patch.edit] >= WIDEST else most[patch.edit],
+                    scheme=scheme if patch.edit in banned else patch.scheme,
+                )
+                for patch in patches
+            ]
 
-    def _schemes(self, patches: Sequence[Patch]) -> list[str | None]:
-        """An edit that does harm in the other colour scheme is kept to this one."""
-        if not patches or not has_dark_mode(self._conditions):
-            return [patch.scheme for patch in patches]
+    def _reach(self, end: int, variants: list[list[Patch]], paints: dict[str, str]) -> list[dict[Edit, int]]:
+        """Walk from the viewport's width towards `end`; an edit's range stops at the last width where it was safe."""
+        reach = [{patch.edit: self._own for patch in patches} for patches in variants]
+        for width in outward(self._own, end, breakpoints(self._conditions["media"])):
+            changed = {
+                selector for selector, paint in self._paints(width, variants).items() if paint != paints[selector]
+            }
+            variants = [[p for p in patches if not (p.edit.ink and p.selector in changed)] for patches in variants]
+            variants = [mended.kept for mended in self._mend_at(width, variants, soften=False)]
+            for reached, patches in zip(reach, variants, strict=True):
+                reached.update({patch.edit: width for patch in patches})
+        return reach
+
+    def _paints(self, width: int, variants: list[list[Patch]]) -> dict[str, str]:
+        """The site's own colours under each colour edit."""
+        selectors = [patch.selector for patches in variants for patch in patches if patch.edit.ink]
+        if not selectors:
+            return {}
+        self._screen.visit.resize((width, self._height))
+        return dict(zip(selectors, self._tab.call("paints", selectors), strict=True))
+
+    def _in_the_other_scheme(self, variants: list[list[Patch]]) -> list[set[Edit]]:
+        """The edits that do harm there."""
+        if not any(variants) or not has_dark_mode(self._conditions):
+            return [set() for _ in variants]
         dark = self._conditions["dark"]
         self._tab.set_dark(not dark)
         try:
             self._tab.call("nextFrame")
-            unsafe = [patch for patch, _ in self._mend_at(self._screen.size[0], patches, soften=False).removed]
+            mended = self._mend_at(self._own, variants, soften=False, other_scheme=True)
         finally:
             self._tab.set_dark(dark)
-        return [("dark" if dark else "light") if patch in unsafe else patch.scheme for patch in patches]
+        return [{patch.edit for patch, _ in each.removed} for each in mended]
 
-    def _mend_at(self, width: int, patches: Sequence[Patch], soften: bool) -> Mended:
+    def _mend_at(
+        self, width: int, variants: list[list[Patch]], soften: bool, other_scheme: bool = False
+    ) -> list[Mended]:
+        def key(patches: list[Patch]) -> tuple[int, bool, frozenset[Edit]]:
+            return width, other_scheme, frozenset(patch.edit for patch in patches)
+
+        if all(not patches or key(patches) in self._safe for patches in variants):
+            return [Mended(patches, []) for patches in variants]
         screen, visit = self._screen, self._screen.visit
-        self._tab.resize((width, screen.size[1]))
+        visit.resize((width, self._height))
         self._tab.call("show", screen.aim if screen.scrolled else [])
-        near = None if width == screen.size[0] else [patch.selector for patch in patches]
-        capture = visit.capture(screen.elements, near=near)
+        near = [patch.selector for patches in variants for patch in patches]
+        capture = visit.capture(screen.elements, near=None if width == self._own else near)
         page = Relations(capture, Roles(capture, visit.corrections), self._limits)
 
-        def examine(candidates: Sequence[Sequence[Patch]]) -> list[list[Any]]:
+        def examine(candidates: Sequence[Sequence[Patch]]) -> list[list[Harm]]:
             layouts = self._tab.call("trial", [draft(candidate) for candidate in candidates], [])
             return [list(harms(page, Layout.unpack(layout))) for layout in layouts]
 
-        mended = mend(patches, examine, soften)
-        self._safe.add((width, draft(mended.kept)))
+        mended = [mend(patches, examine, soften) for patches in variants]
+        self._safe.update(key(each.kept) for each in mended)
         self.widths.add(width)
         return mended

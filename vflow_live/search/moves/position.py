@@ -56,7 +56,6 @@ def respace(design: Design) -> Iterator[Edit]:
 
 def align(design: Design) -> Iterator[Edit]:
     """Set a whole block of text and buttons on another line: the paper's align move, with the block as anchor."""
-    capture = design.capture
     for node, piece in _blocks(design).items():
         nodes = design.roles.parallel(node)
         if not _is_one_column(design, node) or (len(nodes) > 1 and not design.limits.reorders):
@@ -83,14 +82,14 @@ def swap(design: Design) -> Iterator[Edit]:
             continue
         first, second = (capture.nodes[column].box for column in columns)
         side_by_side = abs(first[0] - second[0]) >= min(first[2], second[2]) >= 200
-        if side_by_side and not all(design.styles[column]["focusable"] for column in columns):
-            if len(design.roles.parallel(node)) == 1:
-                yield Edit(
-                    "spacing",
-                    f"Swap the two columns of {_block_name(design, piece, [node])}",
-                    design.changes(columns[1:], columns[1], partial(_set, "order", "-1"), inherited=False),
-                    "order",
-                )
+        keeps_tab_order = not all(design.styles[column]["focusable"] for column in columns)
+        if side_by_side and keeps_tab_order and len(design.roles.parallel(node)) == 1:
+            yield Edit(
+                "spacing",
+                f"Swap the two columns of {_block_name(design, piece, [node])}",
+                design.changes(columns[1:], columns[1], partial(_set, "order", "-1"), inherited=False),
+                "order",
+            )
 
 
 def _is_one_column(design: Design, node: int) -> bool:

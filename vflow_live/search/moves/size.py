@@ -41,9 +41,9 @@ def resize_controls(design: Design) -> Iterator[Edit]:
             if len(everywhere) > len(here) and not _is_in_menu(design, piece):
                 yield from _control_ladder(design, piece, here, _growing(design, 0.75 * ALONE))
     for piece, nodes in design.distractors:
-        if _is_control(design, piece) and capture.pieces[piece].kind == "button":
-            if all(capture.pieces[mate].node in nodes for mate in _row_of(design, piece)):
-                yield from _control_ladder(design, piece, nodes, _shrinking(design)[:1])
+        whole_row = all(capture.pieces[mate].node in nodes for mate in _row_of(design, piece))
+        if capture.pieces[piece].kind == "button" and whole_row:
+            yield from _control_ladder(design, piece, nodes, _shrinking(design)[:1])
 
 
 def widen_buttons(design: Design) -> Iterator[Edit]:
@@ -59,7 +59,7 @@ def widen_buttons(design: Design) -> Iterator[Edit]:
         nodes = [own.node] if len(_row_of(design, piece)) > 1 else _alike(design, piece)
         yield from ladder(
             Edit(
-                "size",
+                "objects",
                 f"Widen {design.name(piece, nodes)}: side padding from {number(now)} to {number(space)} px",
                 design.changes(nodes, own.node, partial(_side_padding, space), inherited=False),
                 "width",
@@ -100,7 +100,7 @@ def embolden(design: Design) -> Iterator[Edit]:
         own = design.capture.pieces[piece]
         if own.kind in ("text", "link", "button") and own.ink and own.weight < 600 and not _is_prose(design, piece):
             yield Edit(
-                "size",
+                "emphasis",
                 f"Set {design.name(piece)} in bold",
                 design.changes([own.node], own.node, lambda *_: {"font-weight": "700"}),
                 "weight",
@@ -190,9 +190,9 @@ def _text_ladder(design: Design, piece: int, nodes: list[int], factors: list[flo
     now = design.capture.layout.font[piece]
     yield from ladder(
         Edit(
-            "size",
+            "type" if piece in design.path else "emphasis",
             f"{_verb(size / now)} {design.name(piece, nodes)} from {number(now)} to {number(size)} px",
-            design.changes(nodes, node, lambda *_, size=size: _type(design, node, design.styles[node], size / now)),  # type: ignore[misc]
+            design.changes(nodes, node, partial(_type, design, size / now)),
             "size",
             design.within(nodes),
         )
@@ -209,9 +209,9 @@ def _control_ladder(design: Design, piece: int, nodes: list[int], factors: list[
     company = f", and {others} matching control{'s' * (others > 1)}," if others else ""
     yield from ladder(
         Edit(
-            "size",
+            "objects",
             f"{_verb(size / now)} {design.name(piece)}{company} by {abs(size / now - 1):.0%}",
-            design.changes(nodes, own.node, partial(_control, design, size / now, own.node)),
+            design.changes(nodes, own.node, partial(_control, design, size / now)),
             "size",
             design.within(nodes),
         )
@@ -224,7 +224,7 @@ def _scaled(
 ) -> Edit:
     node = design.capture.pieces[piece].node
     return Edit(
-        "size",
+        "objects",
         f"{_verb(factor)} {design.name(piece, nodes)} by {abs(factor - 1):.0%}",
         design.changes(nodes, node, recipe or partial(_zoom, factor)),
         "size",
@@ -236,7 +236,7 @@ def _verb(factor: float) -> str:
     return "Enlarge" if factor > 1 else "Reduce"
 
 
-def _type(design: Design, node: int, style: Style, factor: float) -> dict[str, str]:
+def _type(design: Design, factor: float, node: int, style: Style) -> dict[str, str]:
     font = design.capture.nodes[node].font
     declarations = {"font-size": design.rem(font * factor)}
     if leading := pixels(style["line-height"]):
@@ -246,7 +246,7 @@ def _type(design: Design, node: int, style: Style, factor: float) -> dict[str, s
     return declarations
 
 
-def _control(design: Design, factor: float, chosen: int, node: int, style: Style) -> dict[str, str]:
+def _control(design: Design, factor: float, node: int, style: Style) -> dict[str, str]:
     own = design.capture.nodes[node]
     declarations = {"font-size": design.rem(own.font * factor)}
     if leading := pixels(style["line-height"]):

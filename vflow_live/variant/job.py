@@ -1,0 +1,121 @@
+"""Variants for one viewport, in order: search, name, prune, scope, prove."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from vflow_live import advice
+from vflow_live.progress import Listener, Progress
+from vflow_live.results import DroppedEdit, View
+from vflow_live.search.edits import Edit, State
+from vflow_live.search.searching import Search
+from vflow_live.search.settings import Settings
+from vflow_live.variant.breakpoints import Band
+from vflow_live.variant.mending import Mended, mend
+from vflow_live.variant.naming import Namer, Unshippable
+from vflow_live.variant.proof import Proof
+from vflow_live.variant.stylesheet import Patch
+from vflow_live.variant.widths import Candidate, Scoper
+from vflow_live.visit import Screen
+
+SEARCHES = 3
+"""How often a search may run, if edits that it chooses prove unshippable."""
+
+
+@dataclass(frozen=True)
+class Found:
+    patches: list[Patch]
+    dropped: list[DroppedEdit]
+    before: list[View]
+    after: list[View]
+    energy: dict[str, tuple[float, float]]
+    widths: set[int]
+    notes: list[str]
+
+
+class Job:
+    def __init__(
+        self,
+        screens: Sequence[Screen],
+        band: Band,
+        settings: Settings,
+        conditions: Mapping[str, Any],
+        progress: Listener,
+    ) -> None:
+        self._tab = screens[0].visit.tab
+        self._settings = settings
+        self._conditions = conditions
+        self._progress = progress
+        self._scoper = Scoper(screens[0], band, conditions, settings.limits)
+        progress(Progress("search", "Searching for edits at {}x{}".format(*screens[0].size)))
+        self.search = Search(screens, settings, progress)
+
+    def finish(self, states: Mapping[str, State], get_proof: Callable[[], Proof]) -> dict[str, Found]:
+        """Make each approach's edits fit to ship."""
+        proof = get_proof()
+        namer = Namer(self._tab, None if proof.tab is self._tab else proof.tab, self._conditions)
+        candidates = {approach: self._named(approach, state, namer) for approach, state in states.items()}
+        self._progress(Progress("check", "Checking the whole page, and other widths"))
+        unproven = list(candidates.values())
+        while unproven:
+            self._settle(unproven)
+            self._scoper.scope(unproven)
+            self._progress(Progress("measure", "Measuring the final stylesheet"))
+            unproven = [candidate for candidate in unproven if not self._prove(candidate, proof)]
+        return {approach: self._found(candidate, proof) for approach, candidate in candidates.items()}
+
+    def _named(self, approach: str, state: State, namer: Namer) -> Candidate:
+        candidate = Candidate()
+        banned: list[Edit] = []
+        for attempt in range(SEARCHES):
+            if attempt:
+                state = self.search.run(approach, tuple(patch.edit for patch in candidate.patches), banned)
+            candidate.patches = []
+            for edit in state:
+                try:
+                    candidate.patches.append(namer.patch(edit))
+                except Unshippable as reason:
+                    banned.append(edit)
+                    candidate.dropped.append(DroppedEdit(edit.description, str(reason)))
+            if len(candidate.patches) == len(state):
+                break
+        return candidate
+
+    def _settle(self, candidates: Sequence[Candidate]) -> None:
+        """Keep the patches that pay for themselves and do no harm on a desktop, best first, each with its lift."""
+        while True:
+            for candidate in candidates:
+                lifts = self.search.paying(tuple(patch.edit for patch in candidate.patches))
+                paying = [patch for patch in candidate.patches if patch.edit in lifts]
+                unscoped = (replace(patch, lift=lifts[patch.edit], min_width=None, max_width=None) for patch in paying)
+                candidate.patches = sorted(unscoped, key=lambda patch: -patch.lift)
+            if self._scoper.hold_on_desktops(candidates):
+                return
+
+    def _prove(self, candidate: Candidate, proof: Proof) -> bool:
+        """Whether the candidate stands as it is. Otherwise it has lost a patch, and must be checked again."""
+        mended = mend(candidate.patches, lambda tries: [proof.of(each).harms for each in tries], soften=False)
+        candidate.accept(mended)
+        if mended.removed:
+            return False
+        climbs_the_rate = self._settings.objective == "match" and not self._settings.first
+        if climbs_the_rate and advice.rate_of(proof.of(mended.kept).views) <= 1.01 * advice.rate_of(proof.before):
+            reason = "measured afresh, the edits together did not raise the predicted match rate"
+            candidate.accept(Mended([], [(patch, reason) for patch in mended.kept]))
+        return True
+
+    def _found(self, candidate: Candidate, proof: Proof) -> Found:
+        patches, benches = candidate.patches, self.search.benches
+        after = proof.of(patches).views
+        terms = benches[0].terms([(), tuple(patch.edit for patch in patches)])
+        captures = [bench.sight.capture for bench in benches]
+        sealed = any(capture.node_of(piece).sealed for capture in captures for piece in capture.path)
+        return Found(
+            patches,
+            candidate.dropped,
+            proof.before,
+            after,
+            {name: (float(values[0]), float(values[1])) for name, values in terms.items()},
+            self._scoper.widths,
+            advice.on_variant(proof.before, after, [patch.selector for patch in patches], self._settings, sealed),
+        )
