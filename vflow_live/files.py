@@ -56,6 +56,15 @@ def write_outputs(folder: Path, files: Mapping[str, str | bytes]) -> None:
         _write_manifest(folder, ours | written)
 
 
+def discard(folder: Path, names: Iterable[str]) -> None:
+    """Delete those of `names` that an earlier run wrote into `folder` and that nobody has edited since."""
+    with _explained(folder):
+        ours = _manifest(folder)
+        for path in (folder / name for name in names):
+            if path.is_file() and not path.is_symlink() and _checksum(path.read_bytes()) in ours.get(path.name, []):
+                path.unlink()
+
+
 def to_json(data: object) -> str:
     return json.dumps(data, indent=2, ensure_ascii=False, allow_nan=False) + "\n"
 

@@ -24,6 +24,15 @@ def without_secrets(url: str) -> str:
     return _SECRET.sub(r"\1…", re.sub(r"^(\w+://)?[^/?#]*:[^/?#]*@", r"\1", url))
 
 
+def web_address(text: str) -> str | None:
+    """The URL that `text` spells, with or without its scheme, if it does not look like a file."""
+    if re.match(r"https?://", text, re.I):
+        return text
+    if (host := _HOST.match(text)) and not host["name"].lower().endswith(_FILE_SUFFIXES):
+        return f"{'http' if re.fullmatch(r'localhost|[0-9.]+', host['name']) else 'https'}://{text}"
+    return None
+
+
 @contextlib.contextmanager
 def reachable(target: str | Path) -> Iterator[str]:
     """Yield a URL for the target, which works until the block ends."""
@@ -35,8 +44,8 @@ def reachable(target: str | Path) -> Iterator[str]:
     if text and path.exists():
         with _served(path.resolve()) as url:
             yield url
-    elif (host := _HOST.match(text)) and not host["name"].lower().endswith(_FILE_SUFFIXES):
-        yield f"{'http' if re.fullmatch(r'localhost|[0-9.]+', host['name']) else 'https'}://{text}"
+    elif url := web_address(text):
+        yield url
     else:
         raise InputError(f"{without_secrets(text)!r} is not a file, a folder or an http(s) URL. Check its spelling.")
 
