@@ -55,6 +55,9 @@ const commands = {
     }
   },
 
+  /** @param {string} selector One that `name` wrote, which never reaches into a shadow root. */
+  select: (selector) => matches(selector).map((element) => idOf(element)),
+
   /** @param {string} type An event that Playwright will send to the elements that it found. */
   listen(type) {
     picked = [];
