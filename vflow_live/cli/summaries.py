@@ -22,7 +22,7 @@ def of_optimization(found: Optimization, out: Path) -> str:
     )
     lines = [f"Predicted match rate: {click.style(change, bold=True)}"]
     lines += [f"  • {edit.description}" for edit in found.edits]
-    return _closed(lines, found.notes, f"Stylesheet: {out / 'variant.css'}\nReport: {out / 'report.html'}")
+    return closed(lines, found.notes, f"Stylesheet: {out / 'variant.css'}\nReport: {out / 'report.html'}")
 
 
 def of_inspection(found: Inspection, out: Path) -> str:
@@ -38,8 +38,8 @@ def of_inspection(found: Inspection, out: Path) -> str:
                 f"Predicted match rate of {' → '.join(names)}: {click.style(percent(forecast.rate), bold=True)} "
                 f"({percent(forecast.low)} to {percent(forecast.high)}); the weakest step is to {names[forecast.weakest]}."
             )
-    return _closed(lines, found.notes, f"Report: {out / 'report.html'}")
+    return closed(lines, found.notes, f"Report: {out / 'report.html'}")
 
 
-def _closed(lines: list[str], notes: list[str], files: str) -> str:
-    return "\n".join([*lines, *(click.style(note, fg="yellow") for note in notes), files])
+def closed(lines: list[str], notes: list[str], *files: str) -> str:
+    return "\n".join([*lines, *(click.style(note, fg="yellow") for note in notes), *files])
