@@ -1,0 +1,173 @@
+"""An eye-tracking study: screenshots, the scanpaths recorded on them and, if given, their boxes."""
+
+import unicodedata
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path, PureWindowsPath
+
+import numpy as np
+import pandas as pd
+
+from vflow_live.arrays import Floats, Image
+from vflow_live.attention.scene import MAX_COMPONENTS
+from vflow_live.errors import InputError
+from vflow_live.page import images
+from vflow_live.tables import Table, read_table
+
+
+@dataclass(frozen=True, eq=False)
+class Scanpath:
+    """One viewer's fixations on one page, in order."""
+
+    viewer: str
+    task: str
+    points: Floats
+    """(m, 2): x and y in image pixels."""
+
+
+@dataclass(frozen=True, eq=False)
+class Page:
+    name: str
+    picture: Callable[[], Image]
+    """Reads the screenshot, which a large study could not keep in memory."""
+    boxes: Floats | None
+    scanpaths: list[Scanpath]
+    held_out: bool = False
+    """Whether the page belongs to the test split."""
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    source: Path
+    """The file that holds the fixations."""
+    pages: list[Page]
+    identifies_viewers: bool
+    """Whether a viewer's name means the same person on every page."""
+
+    def on_screen(self, page: Page, image: Image) -> Page:
+        """The page without the fixations that miss its screenshot, unless so many do that the units must be wrong."""
+        size = image.shape[1::-1]
+        points = np.concatenate([scanpath.points for scanpath in page.scanpaths])
+        where = f"{self.source}: the fixations on {page.name} ({size[0]}x{size[1]})"
+        advice = "Give x and y in the image's own pixels, from its top left corner."
+        if np.median(np.abs(points).max(1)) <= 1:
+            raise InputError(f"{where} lie between 0 and 1, like shares of the screen. {advice}")
+        inside = [((scanpath.points >= 0) & (scanpath.points <= size)).all(1) for scanpath in page.scanpaths]
+        if (share := np.concatenate(inside).mean()) < 0.5:
+            raise InputError(f"{where} are mostly off the page: {1 - share:.0%} of them. {advice}")
+        kept = [replace(s, points=s.points[rows]) for s, rows in zip(page.scanpaths, inside, strict=True) if rows.any()]
+        return replace(page, scanpaths=kept)
+
+
+def read_folder(folder: Path, task: str | None = None) -> Study:
+    """A folder with images/, fixations.csv and perhaps boxes.csv; `task` keeps one viewing condition."""
+    table = read_table(
+        folder / "fixations.csv",
+        ["image", "viewer", "x", "y"],
+        ["order", "t_ms", "duration_ms", "task", "split"],
+        strict=True,
+    )
+    rows = pd.DataFrame(
+        {
+            "image": _image_files(table, folder),
+            "viewer": _labels(table, "viewer", blanks=False),
+            "task": _labels(table, "task"),
+            "x": table.numbers("x", blanks=True),
+            "y": table.numbers("y", blanks=True),
+            "when": next((table.numbers(name) for name in ("order", "t_ms") if name in table), np.arange(len(table))),
+            "split": _labels(table, "split"),
+        }
+    )
+    _check_sequence_and_split(table, rows)
+    rows = _of_task(rows, task, table.path).dropna().sort_values("when", kind="stable")
+    if rows.empty:
+        raise InputError(f"{table.path} has no row with both x and y. Export the fixations' positions.")
+    boxes = _read_boxes(folder, set(rows["image"])) if (folder / "boxes.csv").exists() else {}
+    pages = []
+    for name, on_page in rows.groupby("image"):
+        scanpaths = [
+            Scanpath(str(viewer), str(condition), own[["x", "y"]].to_numpy())
+            for (viewer, condition), own in on_page.groupby(["viewer", "task"])
+        ]
+        picture = partial(images.read, folder / "images" / str(name))
+        pages.append(Page(str(name), picture, boxes.get(str(name)), scanpaths, on_page["split"].iloc[0] == "test"))
+    return Study(table.path, pages, not _numbered_by_page(pages))
+
+
+def _plain(label: str) -> str:
+    """One spelling for labels that differ only in letter case, spacing or Unicode form."""
+    return " ".join(unicodedata.normalize("NFKC", label).casefold().split())
+
+
+def _labels(table: Table, name: str, blanks: bool = True) -> list[str] | str:
+    return list(table.text(name, blanks=blanks).map(_plain, na_action=None)) if name in table else ""
+
+
+def _image_files(table: Table, folder: Path) -> list[str]:
+    """The file in images/ that each row names, whatever its letter case, with or without the suffix."""
+    try:
+        files = [file for file in (folder / "images").iterdir() if file.suffix.lower() in images.SUFFIXES]
+    except OSError as error:
+        raise InputError(f"Cannot read {folder / 'images'}: {error.strerror}. Put the screenshots there.") from error
+    exact = {file.name for file in files}
+    alike: dict[str, list[str]] = {}
+    for file in files:
+        for spelling in (file.name, file.stem):
+            alike.setdefault(_plain(spelling), []).append(file.name)
+    written = table.text("image")
+    names = [PureWindowsPath(cell).name for cell in written.categories]
+    found = [[name] if name in exact else alike.get(_plain(name), []) for name in names]
+    counts = np.array([len(candidates) for candidates in found])
+    others = f" and the {missing - 1} other missing ones" if (missing := (counts == 0).sum()) > 1 else ""
+    table.refuse(counts[written.codes] == 0, "image", f"is not in {folder / 'images'}", f"Add that image{others}.")
+    table.refuse(counts[written.codes] > 1, "image", "fits several files", "Give its exact name.")
+    return [found[code][0] for code in written.codes]
+
+
+def _check_sequence_and_split(table: Table, rows: pd.DataFrame) -> None:
+    repeated = rows.duplicated(["image", "viewer", "task", "when"]).to_numpy()
+    advice = "Give a second viewing its own task, or remove the row."
+    table.refuse(repeated, "order" if "order" in table else "t_ms", "comes twice for one viewer and image", advice)
+    if "split" in table:
+        unknown = ~rows["split"].isin(["train", "test"]).to_numpy()
+        table.refuse(unknown, "split", "is neither train nor test", "Use one of the two.")
+        mixed = (rows["split"] != rows.groupby("image")["split"].transform("first")).to_numpy()
+        table.refuse(mixed, "split", "differs from the image's earlier rows", "Put each image in one split.")
+
+
+def _of_task(rows: pd.DataFrame, task: str | None, source: Path) -> pd.DataFrame:
+    if task is None:
+        return rows
+    chosen = rows[rows["task"] == _plain(task)]
+    if chosen.empty:
+        tasks = ", ".join(sorted(set(rows["task"]) - {""}))
+        advice = f"Choose one of: {tasks}." if tasks else "It names no tasks, so leave out --task."
+        raise InputError(f"{source} has no task {task!r}. {advice}")
+    return chosen
+
+
+def _read_boxes(folder: Path, wanted: set[str]) -> dict[str, Floats]:
+    columns = {"image": (), "x": (), "y": (), "w": ("width",), "h": ("height",)}
+    table = read_table(folder / "boxes.csv", columns, ["name", "group", "rank"], strict=True)
+    rows = pd.DataFrame({name: table.numbers(name) for name in "xywh"})
+    for name in "wh":
+        table.refuse(rows[name].to_numpy() <= 0, name, "is not above zero", "Give the box's size in pixels.")
+    boxes = {str(name): own.to_numpy() for name, own in rows.groupby(np.array(_image_files(table, folder)))}
+    if bare := sorted(wanted - set(boxes)):
+        raise InputError(f"{table.path} has no boxes for {bare[0]}. Add them, or remove the file to have them found.")
+    for name, own in boxes.items():
+        if len(own) > MAX_COMPONENTS:
+            raise InputError(
+                f"{table.path} has {len(own)} boxes for {name}; the limit is {MAX_COMPONENTS}. Merge some."
+            )
+        if own.max() <= 1:
+            raise InputError(f"{table.path}: the boxes of {name} lie between 0 and 1. Give them in the image's pixels.")
+    return boxes
+
+
+def _numbered_by_page(pages: Iterable[Page]) -> bool:
+    """Whether viewers are only counted off on each page: the counts vary, yet no page ever skips a number."""
+    names = [{scanpath.viewer for scanpath in page.scanpaths} for page in pages]
+    counted = (any(own == {str(n + first) for n in range(len(own))} for first in (0, 1)) for own in names)
+    return all(counted) and len({len(own) for own in names}) > 2

@@ -1,0 +1,237 @@
+"""Reading CSV and TSV files as people and their spreadsheets save them."""
+
+import csv
+import itertools
+import re
+import warnings
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NoReturn
+
+import numpy as np
+import pandas as pd
+
+from vflow_live.arrays import Bools, Floats, Ints
+from vflow_live.errors import InputError
+
+MAX_BYTES = 4_000_000_000
+_PREAMBLE_LINES = 200
+"""The header must come within this many lines."""
+_SEPARATORS = ",;\t|"
+_MISSING = ("", "na", "n/a", "nan", "null", "none", "#n/a", "-")
+_POINT = r"[+-]?(?:(?:\d+|[1-9]\d{0,2}(?:,\d{3})+)(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?"
+_COMMA = r"[+-]?(?:(?:\d+|[1-9]\d{0,2}(?:\.\d{3})+)(?:,\d*)?|,\d+)(?:[eE][+-]?\d+)?"
+_GROUPING = r"(?<=\d)[ '’](?=\d{3}(?!\d))"
+
+Columns = Sequence[str] | Mapping[str, Sequence[str]]
+"""Column names or, as a mapping, each name with the other headings that mean the same."""
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """The wanted columns of a file, without its empty rows. Cells stay text until they are asked for."""
+
+    path: Path
+    cells: pd.DataFrame
+    """Categorical columns under the names that were asked for, indexed by line number."""
+    headings: list[str]
+    """The whole header, as written."""
+    separator: str
+
+    def __contains__(self, name: str) -> bool:
+        return name in self.cells
+
+    def __len__(self) -> int:
+        return len(self.cells)
+
+    def text(self, name: str, *, blanks: bool = False) -> "pd.Categorical":
+        """A column without the spaces around its values. An empty cell is an error unless `blanks` allows it."""
+        column = pd.Categorical(self.cells[name])
+        if not blanks and "" in column.categories:
+            self.refuse(np.asarray(column == ""), name, "is empty", "Fill it in or remove the row.")
+        return column
+
+    def numbers(self, name: str, *, blanks: bool = False, whole: bool = False) -> Floats:
+        """A column of finite numbers, with NaN for missing ones if `blanks` allows them.
+
+        `whole` says that the column holds counts, which settles whether 1,234 is a thousand or a fraction.
+        """
+        column = self.cells[name]
+        codes, written = column.cat.codes.to_numpy(), pd.Series(column.cat.categories, dtype=str)
+        values = pd.to_numeric(written, errors="coerce").to_numpy(float, copy=True)
+        missing = np.zeros(len(values), bool)
+        unread = ~np.isfinite(values)
+        missing[unread] = written[unread].str.lower().isin(_MISSING)
+        if (unread & ~missing).any() or whole or self.separator == ";":
+            values = self._local_numbers(name, written, codes, whole)
+        self.refuse((~np.isfinite(values) & ~missing)[codes], name, "is not a number", "Correct it.")
+        if whole:
+            self.refuse((values % 1 > 0)[codes], name, "is not a whole number", "Correct it.")
+        if not blanks:
+            self.refuse(missing[codes], name, "has no number", "Fill it in or remove the row.")
+        return np.asarray(values[codes])
+
+    def refuse(self, wrong: Bools, name: str, problem: str, advice: str) -> None:
+        """If any row is `wrong`, raise an error that quotes the first one's cell."""
+        if wrong.any():
+            row = int(wrong.argmax())
+            value = str(self.cells[name].iloc[row])[:60]
+            quoted = f" {value!r}" if value else ""
+            raise InputError(f"{self.path}, line {self.cells.index[row]}: {name}{quoted} {problem}. {advice}")
+
+    def _local_numbers(self, name: str, written: "pd.Series[str]", codes: Ints, whole: bool) -> Floats:
+        """Read a column both with a decimal point and with a decimal comma, and keep the reading that fits."""
+        point, comma = _readings(written)
+        differ = np.abs(point - comma) > 0
+        if whole:
+            fits = [int((reading % 1 == 0).sum()) for reading in (point, comma)]
+            if fits[0] != fits[1] or not differ.any():
+                return comma if fits[1] > fits[0] else point
+            # 12,000 is whole either way. It is thousands if other rows have no decimals, or by the file's own habit.
+            grouped = comma if np.nansum(np.abs(comma) - np.abs(point)) > 0 else point
+            if (point == comma).any() or (grouped is comma) == (self.separator == ";"):
+                return grouped
+        votes = _evidence(point, comma)
+        if all(votes):
+            odd = np.isnan(comma) if votes[0] < votes[1] else np.isnan(point)
+            odd &= ~(np.isnan(point) & np.isnan(comma))
+            self.refuse(odd[codes], name, "has another decimal mark than other rows", "Use one throughout.")
+        if not any(votes) and differ.any():
+            others = [_evidence(*_readings(pd.Series(self.cells[c].cat.categories[:1000]))) for c in self.cells]
+            votes = (sum(vote[0] for vote in others), sum(vote[1] for vote in others))
+            if all(votes) or not any(votes):
+                advice = "Save the column without thousands separators and with other than three decimals."
+                self.refuse(differ[codes], name, "could be a fraction or thousands", advice)
+        return comma if votes[1] > votes[0] else point
+
+
+def read_table(path: Path, required: Columns, optional: Columns = (), *, strict: bool = False) -> Table:
+    """Read the named columns, whatever the separator, the headings' case and spacing, or the lines above them.
+
+    Other columns are skipped or, if `strict`, refused. The file must be UTF-8, with or without a byte-order mark.
+    """
+    needed = _spellings(required)
+    known = needed | _spellings(optional)
+    with _explained(path):
+        if path.stat().st_size > MAX_BYTES:
+            raise InputError(f"{path} is larger than {MAX_BYTES // 10**9} GB. Split it, or drop unused columns.")
+        line, separator, headings = _find_header(path, needed, known)
+        names = {place: known[key] for place, heading in enumerate(headings) if (key := _key(heading)) in known}
+        _check_headings(path, headings, names, set(known.values()) if strict else None)
+        cells = _read_cells(path, line, separator, len(headings), names)
+    if cells.empty:
+        raise InputError(f"{path} has a header but no rows. Export it again with its data.")
+    return Table(path, cells, headings, separator)
+
+
+def _key(heading: str) -> str:
+    return re.sub(r"[\W_]+", "", heading.casefold())
+
+
+def _spellings(columns: Columns) -> dict[str, str]:
+    aliases = columns if isinstance(columns, Mapping) else dict.fromkeys(columns, ())
+    return {_key(spelling): name for name, others in aliases.items() for spelling in (name, *others)}
+
+
+def _find_header(path: Path, needed: Mapping[str, str], known: Mapping[str, str]) -> tuple[int, str, list[str]]:
+    """The number of the first line that has all needed headings, with its separator and its cells."""
+    with path.open(encoding="utf-8-sig") as file:
+        lines = [file.readline(100_000) for _ in range(_PREAMBLE_LINES)]
+    if any("\0" in line for line in lines):
+        _refuse_encoding(path)
+    closest: tuple[int, int, list[str], set[str]] = (0, 0, [], set(needed.values()))
+    for (number, line), separator in itertools.product(enumerate(lines, start=1), _SEPARATORS):
+        cells = [cell.strip() for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])]
+        found = {known[key] for key in map(_key, cells) if key in known}
+        lacking = set(needed.values()) - found
+        if found and not lacking:
+            return number, separator, cells
+        if (len(found), sum(map(bool, cells))) > closest[:2]:
+            closest = (len(found), sum(map(bool, cells)), cells, lacking)
+    if not closest[1]:
+        raise InputError(f"{path} is empty. Export it again with its data.")
+    lacks = ", ".join(name for name in dict.fromkeys(needed.values()) if name in closest[3])
+    has = ", ".join(cell[:30] for cell in closest[2][:20])
+    raise InputError(f"{path} has no column named {lacks or 'as expected'}; its header reads: {has}. Rename or add it.")
+
+
+def _check_headings(path: Path, headings: list[str], names: Mapping[int, str], allowed: Collection[str] | None) -> None:
+    for name in names.values():
+        if len(same := [headings[place] for place, other in names.items() if other == name]) > 1:
+            raise InputError(f"{path} has several columns that could be {name}: {', '.join(same)}. Keep one.")
+    unknown = [heading for place, heading in enumerate(headings) if heading and place not in names]
+    if allowed is not None and unknown:
+        raise InputError(
+            f"{path} has unknown columns: {', '.join(unknown)}. "
+            f"Remove them, or rename them to one of: {', '.join(sorted(allowed))}."
+        )
+
+
+def _read_cells(path: Path, header_line: int, separator: str, width: int, names: Mapping[int, str]) -> pd.DataFrame:
+    """As categories, each distinct value is stored, stripped and parsed once, however many rows repeat it."""
+    with path.open(encoding="utf-8-sig") as file, warnings.catch_warnings():
+        warnings.simplefilter("error", pd.errors.ParserWarning)
+        for _ in range(header_line):
+            file.readline()
+        raw = pd.read_csv(
+            file,
+            sep=separator,
+            header=None,
+            names=range(width + 1),  # The spare column catches a row that a stray separator has shifted.
+            index_col=False,
+            # Not "category": pandas would turn 007 and 12.000 into numbers.
+            dtype={place: object if place in names or place == width else "S1" for place in range(width + 1)},
+            na_filter=False,
+            skip_blank_lines=False,
+            skipinitialspace=True,
+        )
+    raw.index = pd.RangeIndex(header_line + 1, header_line + 1 + len(raw))
+    if (overflowing := np.asarray(_stripped(raw[width]) != "")).any():
+        _refuse_long_row(path, f", line {raw.index[int(overflowing.argmax())]}")
+    cells = pd.DataFrame({name: _stripped(raw[place]) for place, name in names.items()}, index=raw.index)
+    filled = (cells != "").any(axis=1)
+    return cells if filled.all() else cells[filled].apply(lambda column: column.cat.remove_unused_categories())
+
+
+def _stripped(column: "pd.Series[str]") -> "pd.Categorical":
+    rows, written = pd.factorize(column)
+    codes, values = pd.factorize(written.astype(str).str.strip())
+    return pd.Categorical.from_codes(codes.astype(np.int32)[rows], values)
+
+
+def _readings(written: "pd.Series[str]") -> tuple[Floats, Floats]:
+    """Each value read with a decimal point, and with a decimal comma; NaN where it cannot be."""
+    plain = written.astype(str).str.normalize("NFKC").str.replace(_GROUPING, "", regex=True).str.replace("−", "-")
+    plain = plain.where(~plain.str.contains("[^ -~]"), "")
+    point = plain.where(plain.str.fullmatch(_POINT)).str.replace(",", "")
+    comma = plain.where(plain.str.fullmatch(_COMMA)).str.replace(".", "").str.replace(",", ".")
+    return pd.to_numeric(point).to_numpy(float), pd.to_numeric(comma).to_numpy(float)
+
+
+def _evidence(point: Floats, comma: Floats) -> tuple[int, int]:
+    """How many values can be read only with a decimal point, and how many only with a decimal comma."""
+    return int((~np.isnan(point) & np.isnan(comma)).sum()), int((np.isnan(point) & ~np.isnan(comma)).sum())
+
+
+def _refuse_encoding(path: Path) -> NoReturn:
+    raise InputError(f"{path} is not UTF-8 text. Save it as “CSV UTF-8”.")
+
+
+def _refuse_long_row(path: Path, where: str = "") -> NoReturn:
+    raise InputError(f"{path}{where}: a row has more cells than the header. Quote values that contain the separator.")
+
+
+@contextmanager
+def _explained(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}. Check the name of the file.") from error
+    except UnicodeError:
+        _refuse_encoding(path)
+    except (pd.errors.ParserError, pd.errors.ParserWarning, csv.Error) as error:
+        if "EOF inside string" in str(error):
+            raise InputError(f"{path} has a quotation mark that is never closed. Close or remove it.") from error
+        _refuse_long_row(path)
