@@ -22,6 +22,7 @@ const commands = {
   setSheet,
   namesInUse,
   boostNeeded,
+  ...{ steady, unsteady, rest, showStills, mask, findSurfaces, reach, windowOf, unpin, sight, sightings, withdraw, reinstate },
 
   about: () => ({ title: document.title.toWellFormed(), url: location.href, size: [innerWidth, innerHeight] }),
 

@@ -11,7 +11,11 @@ from vflow_live.errors import BrowserError, VflowError
 from vflow_live.files import bundled
 from vflow_live.request import Size
 
-_SCRIPTS = ["elements", "components", "measure", "capture", "styles", "settle", "selectors", "main"]
+_SCRIPTS = [
+    *("elements", "components", "measure", "capture", "styles", "settle", "selectors"),
+    *("stillness", "surfaces", "descriptions", "shipped"),
+    "main",
+]
 
 LOADING_LIMIT_MS = 10_000
 """For fonts, images and the load event."""

@@ -1,0 +1,98 @@
+// What a baseline keeps about a component, so that a later change to it can be put into words.
+
+const LONGEST_TEXT = 2000;
+
+/**
+ * A short selector by which a person would find the element. It need not be unique.
+ * @param {Element} element
+ */
+function addressOf(element) {
+  /** @param {Element} each */
+  const step = (each) => {
+    const id = each.getAttribute("id");
+    if (id && SAFE_NAME.test(id) && !isGenerated(id)) return `#${CSS.escape(id)}`;
+    const names = [...each.classList].filter((name) => SAFE_NAME.test(name) && !STATE.test(name) && !UTILITY.test(name) && !isGenerated(name));
+    return each.localName + names.slice(0, 2).map((name) => `.${CSS.escape(name)}`).join("");
+  };
+  const [own, outer] = [step(element), element.parentElement];
+  return own.startsWith("#") || !outer || outer === document.body ? own : `${step(outer)} > ${own}`;
+}
+
+/**
+ * A fingerprint of markup or addresses, the same on whichever host serves the page.
+ * @param {string} text
+ */
+function digest(text) {
+  const plain = text.replaceAll(location.origin, "");
+  let hash = 0;
+  for (let i = 0; i < plain.length; i++) hash = (Math.imul(hash, 31) + plain.charCodeAt(i)) | 0;
+  return plain ? (hash >>> 0).toString(36) : "";
+}
+
+/** @param {string} colour */
+function hex(colour) {
+  const [r, g, b, alpha] = rgba(colour);
+  const channels = alpha < 1 ? [r, g, b, Math.round(alpha * 255)] : [r, g, b];
+  return alpha ? `#${channels.map((value) => value.toString(16).padStart(2, "0")).join("")}` : "";
+}
+
+/**
+ * The text that some elements within another hold themselves. What was typed into the page is left out.
+ * @param {Node} node
+ * @param {Set<Node>} writers
+ * @returns {string}
+ */
+function writtenBy(node, writers) {
+  if (!(node instanceof Element) || (node instanceof HTMLElement && node.isContentEditable)) return "";
+  if (node.localName === "br") return " ";
+  const own = writers.has(node);
+  return [...drawnChildren(node)].map((child) => (child instanceof Text ? (own ? child.data : " ") : writtenBy(child, writers))).join("");
+}
+
+/** @param {Element} element */
+function sourceOf(element) {
+  if (element instanceof SVGElement) return element.innerHTML.replace(/ (id|class|style)="[^"]*"|url\(#[^)]*\)/g, "");
+  if (element instanceof HTMLImageElement || element instanceof HTMLVideoElement) return element.currentSrc;
+  return element.firstChild ? "" : getComputedStyle(element, "::before").content.replace("none", "");
+}
+
+/**
+ * @param {Piece} piece
+ * @param {Element} element
+ */
+function describePiece(piece, element) {
+  const writers = piece.texts.map(elementOf);
+  const [own, specified] = [getComputedStyle(element), element.computedStyleMap()];
+  const written = writers.map((writer) => getComputedStyle(writer));
+  /** @type {(value: (style: CSSStyleDeclaration) => string) => string} */
+  const ofText = (value) => [...new Set(written.map(value))].join(", ");
+  /** @type {(name: string) => string} */
+  const sides = (name) => ["top", "right", "bottom", "left"].map((side) => specified.get(`${name}-${side}`)).join(" ");
+  const isFrame = piece.kind === "frame";
+  const style = {
+    colour: ofText((each) => hex(each.webkitTextFillColor)),
+    background: hex(own.backgroundColor),
+    "font size": ofText((each) => each.fontSize),
+    "font weight": ofText((each) => each.fontWeight),
+    font: ofText((each) => each.fontFamily.split(",")[0].replaceAll('"', "").toWellFormed()),
+    "line height": ofText((each) => each.lineHeight),
+    "letter spacing": ofText((each) => each.letterSpacing),
+    "text style": ofText((each) => [each.fontStyle, each.textDecorationLine, each.textTransform].filter((word) => !/^no/.test(word)).join(" ")),
+    border: borderCount(own) ? `${own.borderWidth} ${own.borderColor.replace(/\w+\([^)]*\)/g, hex)}` : "",
+    corners: own.borderRadius,
+    shadow: own.boxShadow,
+    opacity: own.opacity,
+    margin: sides("margin"),
+    padding: sides("padding"),
+    icons: String(piece.marks.length || ""),
+    picture: digest((isFrame ? [] : [element, ...piece.marks.map(elementOf)]).map(sourceOf).join("") + own.backgroundImage.replace("none", "")),
+  };
+  const text = writers.length ? writtenBy(element, new Set(writers)).replace(/\s+/g, " ").trim() : isFrame ? "" : wordsOf(element);
+  const isUsual = (/** @type {string[]} */ [name, value]) => (name === "opacity" ? value === "1" : /^(none|normal|(0px ?)*)$/.test(value));
+  return {
+    kind: /^h[1-6]$/.test(element.localName) && piece.kind === "text" ? "heading" : piece.marks.length && !writers.length && !piece.boxed ? "icon" : piece.kind,
+    text: text.slice(0, LONGEST_TEXT).toWellFormed(),
+    address: addressOf(element),
+    style: Object.fromEntries(Object.entries(style).filter((entry) => !isUsual(entry))),
+  };
+}

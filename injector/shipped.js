@@ -1,0 +1,66 @@
+// Looks at a variant's stylesheet on a page that may already have it: see regression/shipped.py.
+
+/**
+ * The page's own copies of the variant's rules, with the declarations that we took out of them.
+ * @type {Map<CSSStyleRule, string>}
+ */
+const withdrawn = new Map();
+
+/**
+ * @param {CSSStyleSheet | CSSGroupingRule} holder
+ * @param {boolean} applies
+ * @returns {Generator<{rule: CSSStyleRule, applies: boolean}>}
+ */
+function* styleRules(holder, applies) {
+  let rules;
+  try {
+    rules = holder.cssRules;
+  } catch {
+    return; // from another origin
+  }
+  for (const rule of rules) {
+    if (rule instanceof CSSStyleRule) yield { rule, applies };
+    else if (rule instanceof CSSImportRule && rule.styleSheet) yield* styleRules(rule.styleSheet, applies);
+    else if (rule instanceof CSSMediaRule) yield* styleRules(rule, applies && matchMedia(rule.media.mediaText).matches);
+    else if (rule instanceof CSSGroupingRule) yield* styleRules(rule, applies);
+  }
+}
+
+/**
+ * Take a stylesheet's rules off the page, if it has them, and say what each selector matches.
+ * @param {string} css
+ */
+function withdraw(css) {
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync(css);
+  const own = [...styleRules(sheet, true)];
+  const texts = new Set(own.map(({ rule }) => rule.cssText));
+  for (const theirs of [...document.styleSheets, ...document.adoptedStyleSheets]) {
+    for (const { rule } of styleRules(theirs, true)) if (texts.has(rule.cssText)) withdrawn.set(rule, rule.style.cssText);
+  }
+  for (const rule of withdrawn.keys()) rule.style.cssText = "";
+  const selectors = own.flatMap(({ rule, applies }) => selectorList(rule.selectorText).map((selector) => ({ selector, applies })));
+  /** @type {(selector: string) => number} */
+  const count = (selector) => matches(selector.replace(/::[\w-]+$|(?<!\(|, ):(hover|active|focus(-\w+)?)\b/g, "") || "*").length;
+  return { onPage: withdrawn.size > 0, selectors: selectors.map((each) => ({ ...each, count: count(each.selector) })) };
+}
+
+function reinstate() {
+  for (const [rule, declarations] of withdrawn) rule.style.cssText = declarations;
+  withdrawn.clear();
+}
+
+/**
+ * The selectors of a list, split at the commas that are outside brackets and strings.
+ * @param {string} text
+ */
+function selectorList(text) {
+  const parts = [""];
+  let depth = 0;
+  for (const [token] of text.matchAll(/"(?:\\.|[^"\\])*"|\\.|[^]/g)) {
+    depth += Number(token === "(") - Number(token === ")");
+    if (token === "," && !depth) parts.push("");
+    else parts[parts.length - 1] += token;
+  }
+  return parts.map((part) => part.trim());
+}

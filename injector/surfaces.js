@@ -1,0 +1,217 @@
+// A surface is the page, or an inner scroller: something to photograph a screenful at a time. This finds them, brings
+// each part into view, and lists the components that show there. See regression/snapshot.py for the result.
+
+/**
+ * @typedef {object} Surface
+ * @property {Element} element
+ * @property {[number, number]} home Its scroll position at its top left, which is negative if it runs backwards.
+ * @property {[number, number]} origin Where its content starts on the page, with everything scrolled home.
+ */
+
+/** @type {Surface[]} */
+let surfaces = [];
+/** @type {Map<Element, [number, number]>} */
+const scrollersWere = new Map();
+/** @type {Map<string, {id: number, component: object}>} */
+const sighted = new Map();
+/** @type {{of: object | null, fixed: Element[], sticky: Set<Element>}} */
+let pins = { of: null, fixed: [], sticky: new Set() };
+
+/** @param {Element} element */
+function outerOf(element) {
+  return element.assignedSlot ?? element.parentElement ?? /** @type {ShadowRoot} */ (element.getRootNode()).host ?? null;
+}
+
+/**
+ * The element and its ancestors, nearest first.
+ * @param {Element} element
+ */
+function lineOf(element) {
+  const line = [];
+  for (let outer = /** @type {Element | null} */ (element); outer; outer = outerOf(outer)) line.push(outer);
+  return line;
+}
+
+/** @type {(element: Element, left: number, top: number) => void} */
+const jump = (element, left, top) => element.scrollTo({ left, top, behavior: "instant" });
+
+/** The element whose `overflow` is that of the window. */
+function overflowRoot() {
+  return getComputedStyle(document.documentElement).overflow === "visible" ? document.body : document.documentElement;
+}
+
+/**
+ * The size of what a visitor can scroll to.
+ * @param {Element} element
+ */
+function extentOf(element) {
+  const isPage = element === surfaces[0].element;
+  const { overflowX, overflowY } = getComputedStyle(isPage ? overflowRoot() : element);
+  const scrolls = isPage ? /auto|scroll|visible/ : /auto|scroll/;
+  const [width, height] = isPage ? [innerWidth, innerHeight] : [element.clientWidth, element.clientHeight];
+  return [
+    scrolls.test(overflowX) ? Math.max(width, element.scrollWidth) : width,
+    scrolls.test(overflowY) ? Math.max(height, element.scrollHeight) : height,
+  ];
+}
+
+/** @param {Element} element */
+function isScroller(element) {
+  if (element === document.documentElement || element === surfaces[0].element || element === overflowRoot()) return false;
+  const { clientWidth, clientHeight } = element;
+  if (clientWidth < 16 || clientHeight < 16) return false;
+  if (element.scrollHeight <= clientHeight + 2 && element.scrollWidth <= clientWidth + 2) return false;
+  const [width, height] = extentOf(element);
+  return (width > clientWidth + 2 || height > clientHeight + 2) && isVisible(element);
+}
+
+/** Find the surfaces, the page first, and scroll each home. */
+function findSurfaces() {
+  surfaces = [{ element: document.scrollingElement ?? document.documentElement, home: [0, 0], origin: [0, 0] }];
+  for (const element of everything().elements.filter(isScroller)) surfaces.push({ element, home: [0, 0], origin: [0, 0] });
+  for (const surface of surfaces) {
+    const { element } = surface;
+    if (!scrollersWere.has(element)) scrollersWere.set(element, [element.scrollLeft, element.scrollTop]);
+    const [width, height] = extentOf(element);
+    jump(element, width > element.clientWidth ? -1e8 : 0, height > element.clientHeight ? -1e8 : 0);
+    surface.home = [element.scrollLeft, element.scrollTop];
+  }
+  sighted.clear();
+  return surfaces.map((surface) => {
+    const { element } = surface;
+    surface.origin = cornerOf(surface);
+    const window = clientEdges(element).map(Math.round);
+    return { address: addressOf(element), origin: surface.origin, window, size: extentOf(element) };
+  });
+}
+
+function returnScrollers() {
+  scrollHome();
+  for (const [element, place] of scrollersWere) jump(element, ...place);
+  scrollersWere.clear();
+  pins = { of: null, fixed: [], sticky: new Set() };
+}
+
+/**
+ * @param {Element} element
+ * @returns {Edges} Inside its borders, on the screen.
+ */
+function clientEdges(element) {
+  if (element === surfaces[0].element) return [0, 0, innerWidth, innerHeight];
+  const { x, y } = element.getBoundingClientRect();
+  const [left, top] = [x + element.clientLeft, y + element.clientTop];
+  return [left, top, left + element.clientWidth, top + element.clientHeight];
+}
+
+/**
+ * @param {Surface} surface
+ * @returns {[number, number]} Where the top left of its content is on the screen now.
+ */
+function cornerOf({ element, home }) {
+  const [left, top] = clientEdges(element);
+  return [Math.round(left - element.scrollLeft + home[0]), Math.round(top - element.scrollTop + home[1])];
+}
+
+/**
+ * The part of some edges within an element that its scrollers, and the screen, let show.
+ * @param {Element} element
+ * @param {Edges} edges
+ */
+function exposed(element, edges) {
+  const line = lineOf(element);
+  const fixed = line.findIndex((outer) => getComputedStyle(outer).position === "fixed");
+  const holders = fixed < 0 ? line : line.slice(0, fixed + 1);
+  return surfaces.filter((each, i) => !i || holders.includes(each.element)).map((each) => clientEdges(each.element)).reduce(meet, edges);
+}
+
+/**
+ * Scroll so that a point of a surface is as near the top left as it can be.
+ * @param {number} index
+ * @param {number} x
+ * @param {number} y
+ */
+function reach(index, x, y) {
+  const { element, home } = surfaces[index];
+  jump(element, home[0] + x, home[1] + y);
+  const line = lineOf(element).slice(1);
+  for (const outer of index ? surfaces.filter((each, i) => !i || line.includes(each.element)).reverse() : []) {
+    const [corner, edges] = [cornerOf(surfaces[index]), clientEdges(outer.element)];
+    const left = extentOf(outer.element)[0] > outer.element.clientWidth ? corner[0] + x - edges[0] : 0;
+    outer.element.scrollBy({ left: Math.floor(left), top: Math.floor(corner[1] + y - edges[1]), behavior: "instant" });
+  }
+}
+
+/**
+ * What shows of a surface: its edges on the screen, where its content starts, and its size now.
+ * @param {number} index
+ */
+function windowOf(index) {
+  const { element } = surfaces[index];
+  const edges = exposed(element, clientEdges(element)).map(Math.round);
+  return { edges, corner: cornerOf(surfaces[index]), size: extentOf(element) };
+}
+
+/**
+ * Put sticky elements in their own place, and show fixed ones on the first screen only, so that none covers anything twice.
+ * @param {number} index
+ * @param {boolean} first
+ * @returns {boolean} Whether that changed anything.
+ */
+function unpin(index, first) {
+  if (pins.of !== everything()) {
+    pins = { of: everything(), fixed: [], sticky: pins.sticky };
+    for (const element of everything().elements) {
+      const { position } = getComputedStyle(element);
+      if (position === "fixed") pins.fixed.push(element);
+      if (position === "sticky") pins.sticky.add(element);
+    }
+  }
+  /** @param {Element} element */
+  const isBackdrop = (element) =>
+    element.clientWidth * element.clientHeight > 0.9 * innerWidth * innerHeight && !(Number(getComputedStyle(element).zIndex) > 0);
+  const line = lineOf(surfaces[index].element);
+  const hidden = first && !index ? [] : pins.fixed.filter((element) => !line.includes(element) && !isBackdrop(element));
+  const inPlace = { position: "relative", top: "auto", right: "auto", bottom: "auto", left: "auto" };
+  /** @type {Changes} */
+  const changes = [[[...pins.sticky].map((element) => idOf(element)), inPlace], [hidden.map((element) => idOf(element)), { opacity: "0" }]];
+  const changed = JSON.stringify(changes) !== JSON.stringify(overrides.get("pins"));
+  override("pins", changes);
+  return changed;
+}
+
+/**
+ * Note the components of a surface that show now and have not shown before.
+ * @param {number} index
+ * @param {boolean} first Look everywhere, since a fixed element may belong to a part of the page that is far away.
+ * @param {number[]} masked
+ * @returns {number[][]} The edges of the masked elements that show, on the screen.
+ */
+function sight(index, first, masked) {
+  const surface = surfaces[index];
+  const [shown, corner] = [exposed(surface.element, clientEdges(surface.element)), cornerOf(surface)];
+  const [dx, dy] = [surface.origin[0] - corner[0], surface.origin[1] - corner[1]];
+  const { nodes, pieces } = first && !index ? walkPage(-Infinity, Infinity) : walkPage(shown[1] - 200, shown[3] + 200);
+  const places = new Map(surfaces.map(({ element }, i) => [idOf(element), i]));
+  /** @type {Map<Clipper, Aperture>} */
+  const apertures = new Map();
+  for (const piece of pieces) {
+    const node = nodes[piece.node];
+    const key = `${node.id} ${piece.kind === "frame"}`;
+    let { clipper } = piece;
+    while (clipper && !places.has(clipper.id)) clipper = clipper.outer;
+    if (sighted.has(key) || ((clipper && places.get(clipper.id)) ?? 0) !== index) continue;
+    if (clipper) apertures.set(clipper, { shows: EVERYWHERE, keeps: EVERYWHERE });
+    const [left, top, right, bottom] = measurePiece(piece, nodes, apertures);
+    if (right - left < 1 || right <= shown[0] || left >= shown[2] || bottom <= shown[1] || top >= shown[3]) continue;
+    const box = [left + dx, top + dy, right - left, bottom - top].map(tenths);
+    sighted.set(key, { id: node.id, component: { ...describePiece(piece, elementOf(node.id)), surface: index, box } });
+  }
+  return masked.map(elementOf).map((element) => exposed(element, edgesOf(element.getBoundingClientRect())));
+}
+
+/** All that `sight` has noted, in the order of the document. */
+function sightings() {
+  const order = new Map(everything().elements.map((element, place) => [element, place]));
+  const place = (/** @type {{id: number}} */ { id }) => order.get(elementOf(id)) ?? order.size;
+  return [...sighted.values()].sort((a, b) => place(a) - place(b));
+}
