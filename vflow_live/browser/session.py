@@ -7,7 +7,7 @@ import contextlib
 import re
 import threading
 import time
-from collections.abc import Callable, Coroutine
+from collections.abc import Awaitable, Callable, Coroutine
 from concurrent.futures import Future
 from typing import TYPE_CHECKING, Any, TypeVar
 from urllib.parse import urlsplit
@@ -25,6 +25,8 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 NAVIGATION_LIMIT_S = 30
+Prepare = Callable[["Page"], Awaitable[None]]
+"""Gets a new, blank page before it loads, to add scripts or listeners."""
 
 
 class OpenedTab(DrivenTab):
@@ -100,9 +102,9 @@ class Session:
             self.begin_closing()
             raise BrowserError(HUNG) from None
 
-    def open(self, url: str, size: Size) -> Callable[[], OpenedTab]:
+    def open(self, url: str, size: Size, prepare: Prepare | None = None) -> Callable[[], OpenedTab]:
         """Start loading a page with cookies and caches of its own. The function returned waits for it."""
-        loading = self._submit(self._load(url, size))
+        loading = self._submit(self._load(url, size, prepare))
         return lambda: OpenedTab(loading.result(), self)
 
     async def _start(self) -> Browser:
@@ -122,7 +124,7 @@ class Session:
                 "Start Chromium with --remote-debugging-port=9222 and a --user-data-dir, then pass --attach 9222."
             ) from error
 
-    async def _load(self, url: str, size: Size) -> Loaded:
+    async def _load(self, url: str, size: Size, prepare: Prepare | None) -> Loaded:
         from playwright.async_api import Error
 
         browser = await asyncio.shield(asyncio.wrap_future(self._browser))
@@ -146,6 +148,8 @@ class Session:
         loaded = Loaded(page, is_new=True)
         if self._access.headers:
             await self._add_headers(page, url)
+        if prepare:
+            await prepare(page)
         await _navigate(page, url)
         return loaded
 
