@@ -19,7 +19,8 @@ _TO_XYZ = np.array([[0.4339, 0.2126, 0.0178], [0.3762, 0.7152, 0.1095], [0.1899,
 """From linear sRGB, relative to the D65 white."""
 _TO_LAB = np.array([[0, 500, 0], [116, -500, 200], [0, 0, -200]], np.float32)
 _BINS = np.array([np.linspace(0, 100, 8), np.linspace(-70, 70, 8), np.linspace(-70, 70, 8)], np.float32)
-_BODY_TEXT = {"amount": 0.17, "letter": 9.0, "intricacy": 2.0, "upright": 0.3, "focus": (0.5, 0.5), "spread": (1, 0.6)}
+_Shape = dict[str, float | tuple[float, float]]
+_BODY_TEXT: _Shape = {"amount": 0.17, "letter": 9.0, "intricacy": 2.0, "upright": 0.3, "focus": (0.5, 0.5)}
 """With dark grey on white, the appearance of a box that could not be measured."""
 
 
@@ -50,8 +51,6 @@ class Appearance:
     """The share of the box in the tones of skin, which stands in for faces."""
     focus: Floats
     """The centre of the sharpest detail, as shares of the width and height."""
-    spread: Floats
-    """The extent of that detail, likewise."""
 
 
 def lab(rgb: Floats) -> Floats:
@@ -115,12 +114,13 @@ def _ink(offsets: Floats) -> tuple[Floats, Floats, Floats]:
     return ink, depth, np.sqrt(np.maximum(stray, 0)).mean(1) / depth
 
 
-def _shape(crop: Image, ground: Floats, depth: float) -> dict[str, float | tuple[float, float]]:
+def _shape(crop: Image, ground: Floats, depth: float) -> _Shape:
     zoom = min((_LARGEST_CROP / (crop.shape[0] * crop.shape[1])) ** 0.5, 1)
     red, green, blue = cv2.split(cv2.absdiff(crop, np.append(ground, 0).astype(float)))
     ink = np.minimum(np.maximum(np.maximum(red, green), blue), np.float32(depth)) / np.float32(depth)
     if zoom < 1:
-        ink = cv2.resize(ink, [max(round(side * zoom), 2) for side in ink.shape[::-1]], interpolation=cv2.INTER_AREA)
+        size = [max(round(side * zoom), 2) for side in ink.shape[::-1]]
+        ink = np.asarray(cv2.resize(ink, size, interpolation=cv2.INTER_AREA))
     height, width = ink.shape
     across, down = np.abs(ink[1:, 1:] - ink[1:, :-1]), np.abs(ink[1:, 1:] - ink[:-1, 1:])
     vertical, horizontal = float(across.sum()) + 1, float(down.sum()) + 1
@@ -132,24 +132,17 @@ def _shape(crop: Image, ground: Floats, depth: float) -> dict[str, float | tuple
     letter = np.exp((weights @ np.log(marks[:, 3]) + np.log(0.5 * min(width, height, 60))) / (weights.sum() + 1))
 
     detail = across * across
-    (x, x_extent), (y, y_extent) = _extent(detail.sum(0)), _extent(detail.sum(1))
     return {
         "amount": float(ink.mean()),
         "letter": letter / zoom,
         "intricacy": (vertical + horizontal) / ink.size * letter,
         "upright": np.log(vertical / horizontal),
-        "focus": (x, y),
-        "spread": (x_extent, y_extent),
+        "focus": (_centre(detail.sum(0)), _centre(detail.sum(1))),
     }
 
 
-def _extent(profile: Floats) -> tuple[float, float]:
-    """The centre and the length of the even stretch with the same mean and variance, as shares of the whole."""
-    weights = profile + 1e-6
-    weights /= weights.sum()
-    places = (np.arange(len(profile)) + 0.5) / len(profile)
-    centre = float(weights @ places)
-    return centre, float(12 * weights @ (places - centre) ** 2) ** 0.5
+def _centre(profile: Floats) -> float:
+    return float(np.average(np.arange(len(profile)) + 0.5, weights=profile + 1e-6)) / len(profile)
 
 
 def _surround(image: Image, left: int, top: int, right: int, bottom: int) -> Floats:

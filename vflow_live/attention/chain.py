@@ -26,6 +26,10 @@ class Chain:
     pair: Floats
     """(B, n, n): 0 on the diagonal, since a look ends when the gaze leaves."""
 
+    def rates(self, path: Sequence[int]) -> Floats:
+        """(B,): the match rate."""
+        return self.reached(path)[:, -1]
+
     def reached(self, path: Sequence[int]) -> Floats:
         """(B, k): the chance of seeing the path in order up to each component, before any later one.
 
@@ -33,7 +37,7 @@ class Chain:
         """
         layouts, looks, count = self.pull.shape
         stages, targets = np.arange(len(path)), np.asarray(path)
-        allowed = self._allowed([path[stage:] for stage in stages])
+        allowed = self._allowed([path[stage:] for stage in range(len(path))])
         scale = self._scale()
         arrivals = np.empty((looks, layouts, len(path)), self.pull.dtype)
         state = np.zeros((layouts, len(path), count), self.pull.dtype)

@@ -6,6 +6,8 @@ import numpy as np
 
 from vflow_live.arrays import Floats, Ints
 
+TREES = 100
+DEPTH = 10
 _ROWS_AT_ONCE = 256
 """Few enough for the walk to stay in the processor's cache."""
 

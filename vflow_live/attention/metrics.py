@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import permutations
+from typing import Any
 
 import numpy as np
 
@@ -32,15 +33,32 @@ def probe_paths(boxes: Floats) -> Ints:
 def summarize(guesses: Sequence[Guess], truths: Sequence[Observed], paths: Sequence[Ints]) -> dict[str, float | None]:
     """Path r pooled over all paths, and the other measures averaged by page. None where there is nothing to score."""
     pages = list(zip(guesses, truths, strict=True))
-    rates = [truth.match_rates(probes) for truth, probes in zip(truths, paths, strict=True)]
     return {
         "rmse_transition": _mean(rmse(guess.transition, truth.transition, truth) for guess, truth in pages),
         "rmse_order": _mean(rmse(guess.order, truth.order, truth) for guess, truth in pages),
         "rrs": _mean(rrs(guess.transition, truth) for guess, truth in pages),
         "pomr": _mean(pomr(guess.order, truth) for guess, truth in pages),
         "fcmr": _mean(fcmr(guess.order, truth) for guess, truth in pages),
-        "path_r": correlation(np.concatenate([guess.path_scores for guess in guesses]), np.concatenate(rates)),
+        "path_r": correlation(*_pooled(guesses, truths, paths)),
     }
+
+
+def calibration(guesses: Sequence[Guess], truths: Sequence[Observed], paths: Sequence[Ints]) -> dict[str, Any] | None:
+    """The mean predicted and observed match rate: over all paths, and within each tenth of them by predicted rate."""
+    predicted, observed = _pooled(guesses, truths, paths)
+    if not len(predicted):
+        return None
+    tenths = np.array_split(np.argsort(predicted, kind="stable"), min(10, len(predicted)))
+    overall, *bins = (
+        {"predicted": float(predicted[part].mean()), "observed": float(observed[part].mean())}
+        for part in (np.arange(len(predicted)), *tenths)
+    )
+    return {**overall, "tenths": bins}
+
+
+def _pooled(guesses: Sequence[Guess], truths: Sequence[Observed], paths: Sequence[Ints]) -> tuple[Floats, Floats]:
+    rates = [truth.match_rates(probes) for truth, probes in zip(truths, paths, strict=True)]
+    return np.concatenate([guess.path_scores for guess in guesses]), np.concatenate(rates)
 
 
 def rmse(predicted: Floats, observed: Floats, truth: Observed) -> float | None:

@@ -1,9 +1,12 @@
 """A trained attention model, and the file that holds it."""
 
+import hashlib
 import io
+import json
 import zipfile
 import zlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import asdict, dataclass
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
@@ -14,59 +17,190 @@ from numpy.typing import NDArray
 from vflow_live.arrays import Floats, Image
 from vflow_live.attention import scorer
 from vflow_live.attention.chain import LOOKS, Chain
-from vflow_live.attention.features import Indices, pair_features
-from vflow_live.attention.forest import Forest
+from vflow_live.attention.cues import Cues
+from vflow_live.attention.features import COLUMNS, Indices, pair_features
+from vflow_live.attention.forest import DEPTH, TREES, Forest
 from vflow_live.attention.scene import Scene
 from vflow_live.errors import InputError
 
+FORMAT = 1
 BUNDLED = Path(__file__).with_name("websaliency.npz")
+RESAMPLES = 20
+"""How many more times the next-look model is fitted, each time to a bootstrap sample of the pages."""
+
+_MAX_BYTES = 20_000_000
+_PAIRS_AT_ONCE = 80_000
+"""Layouts are scored a few at a time, which bounds memory and keeps the work in the processor's cache."""
+_FOREST_PARTS = {"columns": np.uint8, "thresholds": np.float32, "leaves": np.float16}
+_ARRAYS: dict[str, tuple[tuple[int, ...], type]] = {
+    **{name: ((1 + RESAMPLES, *shape), np.float32) for name, shape in scorer.SHAPES.items()},
+    **{
+        f"{forest}_{part}": ((TREES, 2**DEPTH), kind)
+        for forest in ("order", "transition")
+        for part, kind in _FOREST_PARTS.items()
+    },
+}
+"""The shape and type of each array in a model file, which is a NumPy .npz archive with one more entry, `about`."""
+
+
+@dataclass(frozen=True)
+class Origin:
+    """What a model was trained on."""
+
+    study: str
+    pages: list[str]
+    """The fingerprint of each screenshot, so that the model is never scored on them."""
+
+
+def fingerprint(image: Image) -> str:
+    return hashlib.sha256(np.ascontiguousarray(image).data).hexdigest()[:16]
 
 
 class Model:
-    def __init__(self, arrays: Mapping[str, NDArray[Any]]) -> None:
+    """The next-look model and the paper's two forests."""
+
+    def __init__(self, arrays: Mapping[str, NDArray[Any]], origin: Origin) -> None:
+        self.origin = origin
         self._arrays = arrays
-        self._weights = arrays["weights"]
+        self._fits = {name: arrays[name] for name in scorer.SHAPES}
+
+    @classmethod
+    def of(cls, fits: Sequence[scorer.Weights], forests: Mapping[str, Forest], origin: Origin) -> "Model":
+        """From the fit to all pages, followed by those to each resample."""
+        arrays = {name: np.array([weights[name] for weights in fits]) for name in scorer.SHAPES}
+        for name, forest in forests.items():
+            arrays |= {f"{name}_{part}": array for part, array in vars(forest).items()}
+        return cls(arrays, origin)
+
+    def to_bytes(self) -> bytes:
+        about = json.dumps({"format": FORMAT, "origin": asdict(self.origin)}).encode()
+        content = io.BytesIO()
+        arrays: dict[str, Any] = {name: self._arrays[name] for name in _ARRAYS}
+        np.savez_compressed(content, about=np.frombuffer(about, np.uint8), **arrays)
+        return content.getvalue()
+
+    def weights(self, which: int | slice = 0) -> scorer.Weights:
+        """The next-look model's weights: 0 is the fit to all pages, and the rest are the resamples."""
+        return {name: array[which] for name, array in self._fits.items()}
+
+    @cached_property
+    def forests(self) -> dict[str, Forest]:
+        return {
+            name: Forest(*(self._arrays[f"{name}_{part}"] for part in _FOREST_PARTS))
+            for name in ("order", "transition")
+        }
 
     def see(self, image: Image, boxes: Floats) -> Scene:
+        """Measure the boxes (n, 4) of a screenshot."""
         return Scene.measured(image, boxes)
 
     def chain(self, scene: Scene, looks: int) -> Chain:
-        return scorer.chain(self._weights[0], scene, looks)
-
-    def resampled_rates(self, scene: Scene, path: Sequence[int], looks: int) -> Floats:
-        return np.array([scorer.chain(w, scene, looks).reached(path)[0, -1] for w in self._weights[1:]])
+        return scorer.chain(self.weights(), Cues(scene), looks)
 
     def match_rates(self, scene: Scene, path: Sequence[int], looks: int = LOOKS) -> Floats:
-        return self.chain(scene, looks).reached(path)[:, -1]
+        """(B,): the exact share of viewers who follow the path. For a path of one, the chance of being seen."""
+        return _by_parts(scene, len(scene.boxes), lambda part: self.chain(scene.layouts(part), looks).rates(path))
 
     def first_chances(self, scene: Scene) -> Floats:
-        return self.chain(scene, 1).pull[:, 0]
+        """(B, n): the chance of getting the first look."""
+        return _by_parts(scene, len(scene.boxes), lambda part: self.chain(scene.layouts(part), 1).pull[:, 0])
+
+    def resampled_rates(self, scene: Scene, path: Sequence[int], looks: int) -> Floats:
+        """The match rate of one layout under each resample's fit."""
+        cues = Cues(scene)
+        return _by_parts(scene, 1 + RESAMPLES, lambda part: scorer.chain(self.weights(part), cues, looks).rates(path))[
+            1:
+        ]
 
     def forest_order(self, scene: Scene, sources: Indices, targets: Indices) -> Floats:
-        return self._ask(self._forests["order"], scene, sources, targets)
+        """(B, sources, targets): the paper's p_o."""
+        return ask(self.forests["order"], scene, sources, targets)
 
     def forest_transition(self, scene: Scene, sources: Indices, targets: Indices) -> Floats:
-        return self._ask(self._forests["transition"], scene, sources, targets)
+        """(B, sources, targets): the paper's p_t."""
+        return ask(self.forests["transition"], scene, sources, targets)
 
-    @cached_property
-    def _forests(self) -> dict[str, Forest]:
-        parts = ("columns", "thresholds", "leaves")
-        return {name: Forest(*(self._arrays[f"{name}_{p}"] for p in parts)) for name in ("order", "transition")}
 
-    def _ask(self, forest: Forest, scene: Scene, sources: Indices, targets: Indices) -> Floats:
-        real = scene.present[:, sources, None] & scene.present[:, None, targets] & np.not_equal.outer(sources, targets)
-        return forest.predict(pair_features(scene, sources, targets)) * real
+def ask(forest: Forest, scene: Scene, sources: Indices, targets: Indices) -> Floats:
+    """A forest's answer for each pair; 0 for a component with itself or with an absent one."""
+    sources, targets = np.asarray(sources, int), np.asarray(targets, int)
+    answers = _by_parts(
+        scene, len(scene.boxes), lambda p: forest.predict(pair_features(scene.layouts(p), sources, targets))
+    )
+    return np.asarray(
+        answers * (scene.present[:, sources, None] & scene.present[:, None, targets] & (sources[:, None] != targets))
+    )
+
+
+def _by_parts(scene: Scene, count: int, compute: Callable[[slice], Floats]) -> Floats:
+    step = max(_PAIRS_AT_ONCE // max(scene.boxes.shape[1], 1) ** 2, 1)
+    return np.concatenate([compute(slice(start, start + step)) for start in range(0, max(count, 1), step)])
 
 
 def load_model(path: Path | None = None) -> Model:
+    """A file from `vflow train`, checked in full, or else the bundled model."""
     if path is None:
         return _bundled()
+    archive, about = _open(Path(path))
+    if about["format"] != FORMAT:
+        raise InputError(f"{path} was made by another version of vflow. Run `vflow train` again.")
     try:
-        return Model(dict(np.load(io.BytesIO(path.read_bytes()))))
-    except (OSError, ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile, zlib.error) as error:
-        raise InputError(f"{path} is damaged or is not a model. Make one with `vflow train`.") from error
+        arrays = {name: archive[name] for name in _ARRAYS}
+        origin = Origin(str(about["origin"]["study"]), [str(page) for page in about["origin"]["pages"]])
+    except _DAMAGE as error:
+        raise _damaged(path) from error
+    if not all(_is_sound(name, array) for name, array in arrays.items()):
+        raise _damaged(path)
+    return Model(arrays, origin)
+
+
+def is_model(path: Path) -> bool:
+    """Whether the file came from `vflow train`, of any version."""
+    try:
+        _open(path)
+    except InputError:
+        return False
+    return True
 
 
 @cache
 def _bundled() -> Model:
-    return Model(np.load(io.BytesIO(BUNDLED.read_bytes())))
+    archive, about = _open(BUNDLED)
+    return Model(archive, Origin(**about["origin"]))
+
+
+# zipfile raises RuntimeError and NotImplementedError for flipped flag bits; NumPy parses headers as Python literals.
+_DAMAGE = (
+    *(OSError, EOFError, ValueError, LookupError, TypeError, RuntimeError, SyntaxError, MemoryError),
+    *(zipfile.BadZipFile, zlib.error),
+)
+
+
+def _open(path: Path) -> tuple[Mapping[str, NDArray[Any]], dict[str, Any]]:
+    """The archive, whose arrays are unpacked when asked for, and its description."""
+    try:
+        with path.open("rb") as file:
+            content = file.read(_MAX_BYTES)
+    except OSError as error:
+        raise InputError(f"Cannot read the model {path}: {error.strerror}. Give a file from `vflow train`.") from error
+    try:
+        if sum(entry.file_size for entry in zipfile.ZipFile(io.BytesIO(content)).infolist()) > _MAX_BYTES:
+            raise _damaged(path)
+        archive = np.load(io.BytesIO(content), allow_pickle=False)
+        about = json.loads(bytes(archive["about"]))
+        return archive, {key: about[key] for key in ("format", "origin")}
+    except _DAMAGE as error:
+        raise _damaged(path) from error
+
+
+def _is_sound(name: str, array: object) -> bool:
+    if not isinstance(array, np.ndarray) or (array.shape, array.dtype) != _ARRAYS[name]:
+        return False
+    if name in scorer.SHAPES:
+        return bool(np.abs(array).max() <= scorer.MAX_WEIGHT)
+    highest = {"columns": len(COLUMNS) - 1, "leaves": 1}.get(name.rpartition("_")[2])
+    return bool(np.isfinite(array).all() if highest is None else ((array >= 0) & (array <= highest)).all())
+
+
+def _damaged(path: Path) -> InputError:
+    return InputError(f"{path} is damaged or is not a vflow model. Make one with `vflow train`, or leave out --model.")

@@ -30,7 +30,7 @@ def to_looks(points: Floats, boxes: Floats) -> Ints:
     """One viewer's looks: the boxes of their fixations, with each run on one box counted once."""
     visits = assign(points, boxes)
     visits = visits[visits >= 0]
-    return visits[np.diff(visits, prepend=-1) != 0]
+    return np.asarray(visits[np.diff(visits, prepend=-1) != 0])
 
 
 @dataclass(frozen=True, eq=False)

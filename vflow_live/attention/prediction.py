@@ -66,7 +66,7 @@ class Prediction:
     @cached_property
     def first(self) -> Floats:
         """(n,): the share of viewers whose first look is at each component."""
-        return self._visit.pull[0, 0].astype(np.float64)
+        return np.asarray(self._visit.pull[0, 0], np.float64)
 
     @cached_property
     def viewing_order(self) -> list[int]:
@@ -78,7 +78,7 @@ class Prediction:
         """The share of viewers who see all of the path within that many looks, with their first looks in order."""
         if not _is_whole(looks) or not 1 <= looks <= MAX_LOOKS:
             raise InputError(f"looks is {looks!r}. Give a whole number from 1 to {MAX_LOOKS}.")
-        return float(self._chain(looks).reached(self._checked(path))[0, -1])
+        return float(self._chain(looks).rates(self._checked(path))[0])
 
     def explain(self, path: Sequence[int]) -> PathForecast:
         path = self._checked(path)
@@ -86,13 +86,13 @@ class Prediction:
         rate = float(reached[-1])
         steps = np.minimum(reached / np.maximum([1, *reached[:-1]], 1e-300), 1)
         weakest = int(steps.argmin())
-        low, high = np.quantile(self.model.resampled_rates(self.scene, path, LOOKS), [0.05, 0.95])
+        low, high = _range(rate, self.model.resampled_rates(self.scene, path, LOOKS))
         best_order = self._visit.best_order(path)
         best_rate = self.match_rate(best_order)
         return PathForecast(
             rate=rate,
-            low=min(float(low), rate),
-            high=max(float(high), rate),
+            low=low,
+            high=high,
             ten_looks=self.match_rate(path, RECORDED_LOOKS),
             steps=steps.tolist(),
             weakest=weakest,
@@ -131,6 +131,13 @@ class Prediction:
     @cached_property
     def _passages(self) -> tuple[Floats, Floats, Floats]:
         return self._chain(RECORDED_LOOKS).first_passages()
+
+
+def _range(rate: float, resampled: Floats) -> tuple[float, float]:
+    """A normal 90% interval on the log odds, which a few resamples settle better than they do a percentile."""
+    bounded = np.clip(resampled, 1e-30, 1 - 1e-6)
+    factor = float(np.exp(1.645 * np.log(bounded / (1 - bounded)).std(ddof=1)))
+    return min(rate / (rate + (1 - rate) * factor), rate), max(rate / (rate + (1 - rate) / factor), rate)
 
 
 def _is_whole(value: object) -> bool:

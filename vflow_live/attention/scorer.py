@@ -1,27 +1,69 @@
-"""The next-look model: from a scene to a Markov chain."""
+"""The next-look model: from the cues of a scene to a Markov chain.
+
+The log odds of look t going from i to j are `own(j, t) + pair(i, j)`. `pair` is linear in the cues of the move.
+`own` blends three phases (the first look, early looks, late looks); each is a small network of the component's
+cues plus the log of how much of a learned map of the screen the component takes in.
+"""
+
+from collections.abc import Mapping
 
 import numpy as np
 
 from vflow_live.arrays import Floats
 from vflow_live.attention.chain import Chain
-from vflow_live.attention.features import box_distances
-from vflow_live.attention.scene import Scene
+from vflow_live.attention.cues import GRID, OWN, PAIR, Cues
+
+PHASES = 3
+UNITS = 12
+MAX_WEIGHT = 10
+SHAPES = {
+    "linear": (len(OWN), PHASES),
+    "hidden": (len(OWN), UNITS),
+    "bias": (1, UNITS),
+    "output": (UNITS, PHASES),
+    "log_map": (GRID[0] * GRID[1], PHASES),
+    "map_power": (1, PHASES),
+    "pair": (len(PAIR), 1, 1),
+}
+Weights = Mapping[str, Floats]
+"""An array of each shape in SHAPES; with one more axis in front, several models at once."""
+
+_FAINTEST = -25.0
+"""The floor of a log weight: far below any real chance, and high enough to keep products within float32."""
 
 
-def own_features(scene: Scene) -> Floats:
-    box = scene.visible / np.array(scene.size * 2, np.float32)
-    x, y = box[..., 0] + box[..., 2] / 2 - 0.5, box[..., 1] + box[..., 3] / 2 - 0.5
-    colour = scene.appearance.mean / 50
-    sizes = np.log(box[..., 2:] + 0.01)
-    return np.stack([sizes[..., 0], sizes[..., 1], x, y, x * x, y * y, np.hypot(colour[..., 1], colour[..., 2])], -1)
+def phases(looks: int) -> Floats:
+    """(looks, phases): each look's blend of the phases."""
+    look = np.arange(looks)
+    early = np.exp((1 - look) / 2.5) * (look > 0)
+    return np.stack([look == 0, early, (look > 0) - early], axis=1, dtype=np.float32)
 
 
-def chain(weights: Floats, scene: Scene, looks: int) -> Chain:
-    own = own_features(scene) @ weights[:21].reshape(7, 3)
-    time = np.arange(looks, dtype=np.float32)[:, None]
-    score = own[:, None, :, 0] + np.exp(-time / 2) * own[:, None, :, 1] + (time == 0) * own[:, None, :, 2]
-    pull = np.exp(score - score.max(-1, keepdims=True, initial=-99)) * scene.present[:, None]
+def own_scores(weights: Weights, own: Floats, cover: Floats) -> tuple[Floats, Floats, Floats]:
+    """The scores (..., n, phases), then the units' activity and the map's mass, which training needs."""
+    activity = np.tanh(own @ weights["hidden"] + weights["bias"])
+    mass = cover @ np.exp(weights["log_map"]) + 1e-5
+    scores = own @ weights["linear"] + activity @ weights["output"] + weights["map_power"] * np.log(mass)
+    return scores, activity, mass
+
+
+def to_chain(own: Floats, pair: Floats, present: Floats, looks: int) -> Chain:
+    """From own scores (B, n, phases), pair scores (B, n, n) and 1 or 0 for each component (B, n)."""
+    scores = phases(looks) @ (own - 1e4 * (1 - present[..., None])).swapaxes(-1, -2)
+    scores -= scores.max(-1, keepdims=True, initial=-np.inf)
+    pull = np.exp(np.maximum(scores, _FAINTEST)) * present[:, None]
     pull /= pull.sum(-1, keepdims=True) + 1e-30
-    return Chain(
-        pull, np.exp(weights[21] * np.sqrt(box_distances(scene))) * (1 - np.eye(own.shape[1], dtype=np.float32))
-    )
+    moves = np.exp(np.clip(pair, _FAINTEST, -_FAINTEST))
+    diagonal = np.arange(own.shape[-2])
+    moves[:, diagonal, diagonal] = 0
+    return Chain(pull, moves)
+
+
+def chain(weights: Weights, cues: Cues, looks: int) -> Chain:
+    """A chain for each layout under one model, or for one layout under each of several."""
+    factors = np.moveaxis(weights["pair"], -3, 0)
+    terms = (factor * cue for factor, cue in zip(factors, cues.pair(), strict=True))
+    pair = next(terms)
+    for term in terms:
+        pair += term
+    return to_chain(own_scores(weights, cues.own(), cues.cover())[0], pair, cues.present, looks)

@@ -54,12 +54,13 @@ def segment(image: Image, tuning: Tuning = DOM_LIKE) -> Floats:
     if zoom > 1:
         image = _shrunk(image, zoom)
     steps = _steps(image)
-    marks = _marks(steps, tuning)
+    frames = _frames(steps, tuning)
+    marks = _marks(steps, frames, tuning)
     drawn = marks[:, 3] - marks[:, 1] > tuning.tallest_text
     pictures = _overlaps_merged(np.concatenate([_photos(image, steps, tuning), marks[drawn]]))
     lines = _lines(marks[~drawn & ~_inside(marks, pictures)], tuning)
     lines = np.concatenate([lines, *(_captions(image, picture, tuning) for picture in pictures)])
-    controls = _controls(steps, lines, tuning)
+    controls = frames[np.array([_is_one_label(lines[_inside(lines, frame[None])]) for frame in frames], bool)]
     blocks = _paragraphs(lines[~_inside(lines, controls)], tuning)
     worded = blocks[:, 2] - blocks[:, 0] > 1.5 * (blocks[:, 3] - blocks[:, 1])
     blocks[worded] += [0, -tuning.leading, 0, tuning.leading]
@@ -67,7 +68,7 @@ def segment(image: Image, tuning: Tuning = DOM_LIKE) -> Floats:
     boxes = np.hstack([corners[:, :2], corners[:, 2:] - corners[:, :2]])
     boxes = boxes[boxes[:, 2:].min(1) >= tuning.smallest]
     boxes = boxes[np.argsort(-boxes[:, 2] * boxes[:, 3], kind="stable")[:MAX_BOXES]]
-    return boxes[np.lexsort((boxes[:, 0], boxes[:, 1]))].astype(float) * zoom
+    return np.asarray(boxes[np.lexsort((boxes[:, 0], boxes[:, 1]))].astype(float) * zoom)
 
 
 def _shrunk(image: Image, factor: int) -> Image:
@@ -92,15 +93,20 @@ def _opened(mask: Image, width: int, height: int) -> Image:
 
 
 def _photos(image: Image, steps: Image, tuning: Tuning) -> Ints:
-    """Regions that still vary once a median has wiped out the text, and are sharper than a backdrop."""
+    """Regions that still vary once a median has wiped out the text, other than backdrops."""
     ground = _shrunk(np.asarray(cv2.medianBlur(_shrunk(image, 2), 5), np.uint8), _CELL // 2)
     varied = (_steps(ground) > 2).view(np.uint8)
     dense = (cv2.blur(varied * 255, (5, 5)) > 255 * tuning.picture_texture).view(np.uint8)
     side = tuning.picture_side // _CELL
     corners = _blobs(_opened(dense, side, side))[0] * _CELL
     crops = [np.s_[top:bottom:2, left:right:2] for left, top, right, bottom in corners]
-    found = [_has_many_colours(image[crop]) and (steps[crop] > tuning.edge).mean() > 0.02 for crop in crops]
-    return corners[np.array(found, bool)]
+    found = [_has_many_colours(image[crop]) and not _is_backdrop(image[crop], steps[crop], tuning) for crop in crops]
+    return np.asarray(corners[np.array(found, bool)])
+
+
+def _is_backdrop(pixels: Image, steps: Image, tuning: Tuning) -> bool:
+    """Whether a region has neither sharp edges nor a wide range of tones."""
+    return bool((steps > tuning.edge).mean() < 0.02 and pixels.std(axis=(0, 1)).max() < 35)
 
 
 def _overlaps_merged(corners: Ints) -> Ints:
@@ -117,7 +123,7 @@ def _has_many_colours(pixels: Image) -> bool:
     return bool(shares[-3:].sum() < 0.6 * shares.sum())
 
 
-def _controls(steps: Image, lines: Ints, tuning: Tuning) -> Ints:
+def _frames(steps: Image, tuning: Tuning) -> Ints:
     """Enclosed flat areas with the shape of a button or a field."""
     flat = steps <= tuning.outline
     corners, filled = _blobs(flat, connectivity=4)
@@ -125,8 +131,8 @@ def _controls(steps: Image, lines: Ints, tuning: Tuning) -> Ints:
     shaped = (height >= 20) & (height <= tuning.control_height) & (width >= 1.2 * height) & (width <= 16 * height)
     corners = corners[shaped & (filled > 0.5 * width * height)]
     corners = corners[(corners[:, :2] > 0).all(1) & (corners[:, 2:] < flat.shape[::-1]).all(1)]
-    found = [_is_frame(flat, *box) and _is_one_label(lines[_inside(lines, box[None])]) for box in corners]
-    return corners[np.array(found, bool)] + [-1, -1, 1, 1]
+    found = [_is_frame(flat, *box) for box in corners]
+    return np.asarray(corners[np.array(found, bool)] + [-1, -1, 1, 1])
 
 
 def _is_one_label(lines: Ints) -> bool:
@@ -154,7 +160,7 @@ def _captions(image: Image, picture: Ints, tuning: Tuning) -> Ints:
         lines = _lines(shapes[:_MAX_MARKS], tuning)
         lines = lines[np.array([_is_lettering(line, shapes) for line in lines], bool)]
         found = np.concatenate([found, lines[~_inside(lines, found)]])
-    return found + np.array([left, top, left, top])
+    return np.asarray(found + np.array([left, top, left, top]))
 
 
 def _is_lettering(line: Ints, shapes: Ints) -> bool:
@@ -168,15 +174,17 @@ def _is_lettering(line: Ints, shapes: Ints) -> bool:
     return bool(standing.sum() >= max(4, 0.6 * len(letters)))
 
 
-def _marks(steps: Image, tuning: Tuning) -> Ints:
+def _marks(steps: Image, frames: Ints, tuning: Tuning) -> Ints:
     """Words, letters and icons: the ink that is left without the borders."""
     ink = (steps > tuning.edge).view(np.uint8)
     rules = _opened(ink, tuning.rule, 1) | _opened(ink, 1, tuning.rule)
+    for left, top, right, bottom in frames.tolist():
+        cv2.rectangle(rules, (left, top), (right - 1, bottom - 1), 1, thickness=4)
     joined = cv2.morphologyEx(ink & ~rules, cv2.MORPH_CLOSE, np.ones((1, 3), np.uint8))
     corners, filled = _blobs(np.asarray(joined, np.uint8))
     size = corners[:, 2:] - corners[:, :2]
     real = (size[:, 1] >= 5) & (filled > 0.08 * size.prod(1))
-    return corners[real][np.argsort(-filled[real], kind="stable")[:_MAX_MARKS]]
+    return np.asarray(corners[real][np.argsort(-filled[real], kind="stable")[:_MAX_MARKS]])
 
 
 def _lines(marks: Ints, tuning: Tuning) -> Ints:

@@ -1,0 +1,54 @@
+"""The exact chances, against the sum over every possible sequence of looks."""
+
+from itertools import pairwise, permutations, product
+
+import numpy as np
+import pytest
+
+from vflow_live.attention.chain import Chain
+from vflow_live.attention.observed import Observed
+
+
+def random_chain(seed, count, looks):
+    random = np.random.default_rng(seed)
+    pull = random.dirichlet(np.ones(count), (1, looks))
+    return Chain(pull, random.uniform(0.1, 2, (1, count, count)) * (1 - np.eye(count)))
+
+
+def expected(chain, measure):
+    _, looks, count = chain.pull.shape
+    total = 0
+    for sequence in product(range(count), repeat=looks):
+        chance = chain.pull[0, 0, sequence[0]]
+        for look, (here, there) in enumerate(pairwise(sequence), start=1):
+            weights = chain.pair[0, here] * chain.pull[0, look]
+            chance *= weights[there] / weights.sum()
+        if chance:
+            total += chance * measure(Observed([np.array(sequence)], count))
+    return total
+
+
+@pytest.mark.parametrize("path", [[2], [0, 3], [3, 1, 0], [1, 0, 2, 3]])
+def test_match_rate_is_exact(path):
+    chain = random_chain(1, 4, 6)
+    assert chain.rates(path) == pytest.approx(expected(chain, lambda viewer: viewer.match_rates(np.array([path]))))
+
+
+def test_seen_order_and_transition_are_exact():
+    chain = random_chain(2, 4, 6)
+    for name, value in zip(("seen", "order", "transition"), chain.first_passages(), strict=True):
+        assert value == pytest.approx(expected(chain, lambda viewer, name=name: getattr(viewer, name)))
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_best_order_beats_every_other(seed):
+    chain, components = random_chain(seed, 9, 12), [7, 1, 4, 2]
+    assert chain.best_order(components) == list(max(permutations(components), key=lambda path: chain.rates(path)[0]))
+
+
+def test_a_long_path_is_put_in_its_natural_order():
+    count = 12
+    pull = np.full((1, 30, count), 1 / count)
+    pull[0, 0] = np.eye(count)[0] * 0.88 + 0.01
+    chain = Chain(pull, (np.eye(count, k=1) * 50 + 1 - np.eye(count))[None])
+    assert chain.best_order([5, 3, 11, 0, 9, 1, 2, 10, 8, 4, 7, 6]) == list(range(count))
