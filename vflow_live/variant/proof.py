@@ -53,7 +53,7 @@ class Proof:
             tab.settle(0)  # the page's scripts may react
             outcome.harms.extend(harms(page, Layout.unpack(tab.call("layout"))))
             after = screen.look()
-            outcome.harms.extend(_fainter(before, after))
+            outcome.harms.extend(fainter(before, after))
             outcome.views.append(screen.described(after, everything=False))
         except InputError:
             outcome.harms.append(Harm("part of the path would be hidden"))
@@ -61,7 +61,7 @@ class Proof:
             tab.call("setSheet", "variant", "")
 
 
-def _fainter(before: Sight, after: Sight) -> Iterator[Harm]:
+def fainter(before: Sight, after: Sight) -> Iterator[Harm]:
     """Text whose contrast with its real backdrop has fallen beneath WCAG AA."""
     earlier = {before.capture.node_of(piece).element: number for number, piece in before.pieces.items()}
     for number, piece in after.pieces.items():
