@@ -11,6 +11,16 @@ COMMANDS = [
     "pages.demo",
     "pages.inspect",
     "pages.optimize",
+    "ab.variants",
+    "ab.apply",
+    "ab.ab",
+    "check.check",
+    "models.train",
+    "models.evaluate",
+    "gaze.gaze",
+    "studio.studio",
+    "studio.serve",
+    "studio.extension",
 ]
 """Each command, as module.function within this package."""
 

@@ -1,0 +1,234 @@
+// The layer over the page. The worker joins the exports of this folder into one script and runs it beside the
+// injector, so these files declare nothing at the top level but exported functions and classes.
+
+import { Gestures } from "./gestures.js";
+import { flowMarks, frame, lockMark, pathMarks, shape } from "./shapes.js";
+
+/** @import {Box, Component, Layers, Mark, Screen, Tool} from "../worker/state.js" */
+/**
+ * @typedef {object} Drawing
+ * @property {Tool} tool
+ * @property {Layers} layers
+ * @property {Mark[]} path
+ * @property {Mark[]} locks
+ * @property {number} weakest
+ * @property {Screen | null} screen Only when it is new.
+ */
+
+/** @returns {{vflow?: {run(name: string, args: unknown[]): unknown, elementOf(id: number): Element}, vflowOverlay?: Overlay}} */
+export function world() {
+  return /** @type {object} */ (globalThis);
+}
+
+/**
+ * @param {string} css
+ * @param {(message: string) => void} binding
+ * @returns {Promise<string>} The page's title.
+ */
+export async function install(css, binding) {
+  if (document.readyState === "loading") await new Promise((resolve) => addEventListener("DOMContentLoaded", resolve));
+  if (!(document.documentElement instanceof HTMLHtmlElement)) throw "it is not an HTML page.";
+  dispatchEvent(new Event("vflow-takeover")); // an overlay that has lost its worker may not have noticed yet
+  world().vflowOverlay = new Overlay(css, binding);
+  return document.title.toWellFormed();
+}
+
+export class Overlay {
+  /** @type {Component | null} */
+  pointed = null;
+  veiled = false;
+  #host = document.createElement("vflow-overlay");
+  #stage = document.createElement("div");
+  #heat = document.createElement("canvas");
+  #label = document.createElement("p");
+  #marks = shape("g", {});
+  #hover = shape("g", {});
+  #trace = shape("g", {});
+  /** Changes the host's style without a mutation that the page, or the injector, would see. */
+  #mode = new CSSStyleSheet();
+  #life = new AbortController();
+  /** @type {Drawing} */
+  #drawing = { tool: "path", layers: { path: true, heat: false, flow: false }, path: [], locks: [], weakest: -1, screen: null };
+  /** @type {Screen | null} Null from a scroll until the next scan. */
+  #screen = null;
+  /** @type {Map<number, {box: Box, rect: DOMRect}>} Each component's ink, and its element's box at that time. */
+  #inks = new Map();
+  #scroll = 0;
+  #scrollTimer = 0;
+  #unanswered = 0;
+  #binding;
+
+  /**
+   * @param {string} css
+   * @param {(message: string) => void} binding
+   */
+  constructor(css, binding) {
+    const [TICK_MS, PATIENCE] = [500, 6];
+    const { signal } = this.#life;
+    this.#binding = binding;
+    const [root, sheet] = [this.#host.attachShadow({ mode: "closed" }), new CSSStyleSheet()];
+    sheet.replaceSync(css);
+    root.adoptedStyleSheets = [sheet, this.#mode];
+    root.append(this.#stage);
+    this.#stage.append(this.#heat, shape("svg", { "aria-hidden": "true" }, this.#marks, this.#hover, this.#trace), this.#label);
+    this.#label.role = "status";
+    this.#host.popover = "manual"; // the top layer: above any z-index, and outside the page's transforms and filters
+    this.#paint();
+    new Gestures(this, signal);
+    addEventListener("scroll", () => this.veiled || (scrollY === this.#scroll ? this.#paint() : this.scrolled(false)), { signal });
+    for (const type of ["vflow-takeover", "pagehide"]) addEventListener(type, () => this.quit(), { signal });
+
+    // Once the debugger is detached nobody can reach the page, so it restores itself when the worker falls silent.
+    const timer = setInterval(() => {
+      this.tell(++this.#unanswered > PATIENCE ? "left" : "alive");
+      if (this.#unanswered > PATIENCE) this.quit();
+      else if (!this.veiled) this.#paint();
+    }, TICK_MS);
+    signal.addEventListener("abort", () => clearInterval(timer));
+  }
+
+  get tool() {
+    return this.#drawing.tool;
+  }
+
+  get path() {
+    return this.#drawing.path;
+  }
+
+  get ready() {
+    return !this.veiled && this.#screen !== null;
+  }
+
+  /**
+   * @param {string} name
+   * @param {unknown} [value]
+   */
+  tell(name, value) {
+    this.#binding(JSON.stringify({ name, value }));
+  }
+
+  renew() {
+    this.#unanswered = 0;
+  }
+
+  /** Stop showing, but go on shielding the page from the pointer. The injector skips what has no opacity. */
+  veil() {
+    this.veiled = true;
+    this.#paint();
+  }
+
+  quit() {
+    this.#life.abort();
+    clearTimeout(this.#scrollTimer);
+    this.#host.remove();
+    const { vflow } = world();
+    vflow?.run("hold", []);
+    vflow?.run("keep", [""]);
+    vflow?.run("release", []);
+  }
+
+  /** @param {Drawing & {veiled: boolean}} drawing */
+  async draw(drawing) {
+    const { screen } = drawing;
+    [this.#drawing, this.veiled] = [drawing, drawing.veiled];
+    if (screen) {
+      [this.#screen, this.#scroll] = [screen, scrollY];
+      this.#inks = new Map(screen.components.map(({ element, box }) => [element, { box, rect: this.#rectOf(element) }]));
+    }
+    this.#paint();
+    if (screen || this.tool === "browse") this.point(null);
+    if (!screen) return;
+    const picture = await createImageBitmap(new Blob([Uint8Array.from(atob(screen.heat), (byte) => byte.charCodeAt(0))]));
+    Object.assign(this.#heat, { width: picture.width, height: picture.height });
+    this.#heat.getContext("2d")?.drawImage(picture, 0, 0);
+  }
+
+  /** @param {boolean} inner A pane of the page has scrolled, not the page. */
+  scrolled(inner) {
+    [this.#screen, this.#scroll] = [null, scrollY];
+    this.point(null);
+    this.#paint();
+    clearTimeout(this.#scrollTimer);
+    if (this.tool !== "browse") this.#scrollTimer = setTimeout(() => this.tell("scrolled", inner), 150);
+  }
+
+  /** @param {number} element */
+  #rectOf(element) {
+    return world().vflow?.elementOf(element).getBoundingClientRect() ?? new DOMRect();
+  }
+
+  /**
+   * @param {Mark} mark
+   * @returns {Box | null} Where it is now.
+   */
+  #boxOf({ region, element }) {
+    if (region) return [region[0] - scrollX, region[1] - scrollY, region[2], region[3]];
+    if (element == null) return null;
+    const [now, ink] = [this.#rectOf(element), this.#inks.get(element)];
+    if (ink) return [ink.box[0] + now.x - ink.rect.x, ink.box[1] + now.y - ink.rect.y, ink.box[2], ink.box[3]];
+    return now.width ? [now.x, now.y, now.width, now.height] : null;
+  }
+
+  #paint() {
+    if (this.#life.signal.aborted) return;
+    if (!this.#host.isConnected) document.documentElement.append(this.#host);
+    if (!this.#host.matches(":popover-open")) this.#host.showPopover();
+    const { tool, layers, path, locks, weakest } = this.#drawing;
+    const browsing = tool === "browse" && !this.veiled;
+    const mode = `opacity: ${this.veiled ? 0 : 1}; pointer-events: ${browsing ? "none" : "auto"}; cursor: ${this.ready ? "crosshair" : "progress"};`;
+    const zoom = `zoom: ${1 / (document.documentElement.currentCSSZoom ?? 1)};`;
+    this.#mode.replaceSync(`:host { ${(mode + zoom).replaceAll(";", " !important;")} }`);
+    if (this.veiled) return;
+    this.#heat.hidden = !layers.heat || !this.#screen;
+    const locked = locks.map((lock) => this.#boxOf(lock)).filter((box) => box !== null);
+    const marks = layers.path ? [...locked.map(lockMark), ...pathMarks(path.map((step) => this.#boxOf(step)), weakest)] : [];
+    this.#marks.replaceChildren(layers.flow && this.#screen ? flowMarks(this.#screen.flow) : "", ...marks);
+  }
+
+  /**
+   * The smallest component at a point or, failing that, the nearest within a few pixels.
+   * @param {number} x
+   * @param {number} y
+   */
+  componentAt(x, y) {
+    const REACH = 8;
+    const gapTo = (/** @type {Component} */ { box: [left, top, w, h] }) => Math.max(0, left - x, x - left - w, top - y, y - top - h);
+    const near = this.ready ? (this.#screen?.components ?? []).filter((component) => gapTo(component) <= REACH) : [];
+    return near.sort((a, b) => gapTo(a) - gapTo(b) || a.box[2] * a.box[3] - b.box[2] * b.box[3])[0] ?? null;
+  }
+
+  /**
+   * Light a component up.
+   * @param {Component | null} component
+   * @param {boolean} [nameless] Its name would be in the way.
+   */
+  point(component, nameless = false) {
+    const label = this.#label;
+    label.hidden = !component || nameless;
+    if (component === this.pointed) return;
+    this.pointed = component;
+    this.#hover.replaceChildren(component ? frame(component.box, "pointed") : "");
+    if (!component) return;
+    const [x, y, , h] = component.box;
+    label.textContent = component.name;
+    label.style.left = `${Math.max(4, Math.min(x - 4, innerWidth - label.offsetWidth - 4))}px`;
+    label.style.top = `${y > 38 ? y - 34 : Math.min(y + h + 10, innerHeight - 30)}px`;
+  }
+
+  /** @param {number} direction To the next component, or the previous. */
+  step(direction) {
+    const components = this.#screen?.components ?? [];
+    const from = this.pointed ? components.indexOf(this.pointed) : Math.min(0, -direction);
+    this.point(components.at((from + direction) % components.length) ?? null);
+  }
+
+  /**
+   * Show a stroke or a region while it is being drawn.
+   * @param {{x: number, y: number}[] | null} points
+   * @param {Box | null} region
+   */
+  trace(points, region) {
+    const line = points ? shape("polyline", { class: "stroke", points: points.map(({ x, y }) => `${x},${y}`).join(" ") }) : "";
+    this.#trace.replaceChildren(line, region ? frame(region, "pointed", 0) : "");
+  }
+}

@@ -1,0 +1,81 @@
+// The overlay's marks, as SVG.
+
+/** @import {Box, Screen} from "../worker/state.js" */
+
+/**
+ * @param {string} tag
+ * @param {Record<string, string | number>} attributes
+ * @param {(Node | string)[]} children
+ */
+export function shape(tag, attributes, ...children) {
+  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
+  element.append(...children);
+  return element;
+}
+
+/**
+ * An outline that shows on light and dark pages alike.
+ * @param {Box} box
+ * @param {string} kind
+ */
+export function frame([x, y, w, h], kind, gap = 4) {
+  const place = { x: x - gap, y: y - gap, width: w + 2 * gap, height: h + 2 * gap, rx: 6 };
+  return shape("g", { class: `frame ${kind}` }, shape("rect", { ...place, class: "halo" }), shape("rect", place));
+}
+
+/**
+ * @param {string} line Path data.
+ * @param {number[][]} head
+ */
+export function arrow(line, head) {
+  return [shape("path", { d: line, class: "halo" }), shape("path", { d: line, class: "line" }), shape("polygon", { points: String(head) })];
+}
+
+/**
+ * Numbered markers beside the steps, joined by arrows.
+ * @param {(Box | null)[]} boxes Null for a step that is not on the page.
+ * @param {number} weakest
+ */
+export function pathMarks(boxes, weakest) {
+  const RADIUS = 14;
+  const steps = boxes.flatMap((box, place) => {
+    if (!box) return [];
+    const [x, y, , h] = box;
+    const centre = x > 2 * RADIUS + 12 ? [x - RADIUS - 8, y + Math.min(h / 2, 28)] : [x + RADIUS, y < 2 * RADIUS + 8 ? y + h + RADIUS + 6 : y - RADIUS - 6];
+    return [{ box, place, centre }];
+  });
+  const arrows = steps.slice(1).map(({ centre: [x2, y2], place }, before) => {
+    const [x1, y1] = steps[before].centre;
+    const length = Math.hypot(x2 - x1, y2 - y1);
+    if (length < 2 * RADIUS + 14) return "";
+    // Bending to the left keeps an arrow off the text that its markers stand beside.
+    const bend = (y2 >= y1 ? 1 : -1) * Math.min(0.2, 70 / length);
+    const [cx, cy] = [Math.max(6, (x1 + x2) / 2 - bend * (y2 - y1)), (y1 + y2) / 2 + bend * (x2 - x1)];
+    const toward = (/** @type {number} */ x, /** @type {number} */ y) => [cx - x, cy - y].map((d) => d / Math.hypot(cx - x, cy - y));
+    const [[ax, ay], [bx, by]] = [toward(x1, y1), toward(x2, y2)];
+    const back = (/** @type {number} */ far, aside = 0) => [x2 + bx * far - by * aside, y2 + by * far + bx * aside];
+    const line = `M${x1 + ax * RADIUS} ${y1 + ay * RADIUS}Q${cx} ${cy} ${back(RADIUS + 11)}`;
+    return shape("g", { class: place === weakest ? "arrow weakest" : "arrow" }, ...arrow(line, [back(RADIUS + 2), back(RADIUS + 14, 6), back(RADIUS + 14, -6)]));
+  });
+  const markers = steps.map(({ centre: [x, y], place }) =>
+    shape("g", { class: "marker" }, shape("circle", { cx: x, cy: y, r: RADIUS }), shape("text", { x, y }, String(place + 1))),
+  );
+  return [...steps.map(({ box }) => frame(box, "step")), ...arrows, ...markers];
+}
+
+/** @param {Box} box */
+export function lockMark(box) {
+  const padlock = shape("path", { d: "M-4.5 -1h9v6.5h-9zM-2.5 -1v-2a2.5 2.5 0 0 1 5 0v2" });
+  const place = `translate(${Math.min(box[0] + box[2] + 6, innerWidth - 12)} ${Math.max(box[1] - 6, 12)})`;
+  return shape("g", { class: "lock" }, frame(box, "locked", 7), shape("g", { class: "marker", transform: place }, shape("circle", { r: 11 }), padlock));
+}
+
+/** @param {Screen["flow"]} flow */
+export function flowMarks({ frames, labels, arrows }) {
+  const pills = labels.map(({ text, box: [x, y, width, height] }) =>
+    shape("g", { class: "marker" }, shape("rect", { x, y, width, height, rx: height / 2 }), shape("text", { x: x + width / 2, y: y + height / 2 }, text)),
+  );
+  const links = arrows.map(({ line, head }) => shape("g", { class: "arrow" }, ...arrow(`M${line.join("L")}`, head)));
+  return shape("g", { class: "flow" }, ...frames.map((box) => frame(box, "", 0)), ...links, ...pills);
+}

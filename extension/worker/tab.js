@@ -1,0 +1,217 @@
+// The one tab that the user chose: its debugger session, its emulated viewport, and the overlay in it.
+
+import * as gestures from "../overlay/gestures.js";
+import * as overlay from "../overlay/overlay.js";
+import * as shapes from "../overlay/shapes.js";
+import * as stroke from "../overlay/stroke.js";
+
+/** All that the server may send: the methods of vflow_live/browser/tab.py. */
+export const ALLOWED = new Set([
+  "CSS.disable",
+  "CSS.enable",
+  "CSS.forcePseudoState",
+  "CSS.getMediaQueries",
+  "DOM.disable",
+  "DOM.enable",
+  "DOM.getDocument",
+  "DOM.requestNode",
+  "Emulation.clearDeviceMetricsOverride",
+  "Emulation.setDeviceMetricsOverride",
+  "Emulation.setEmulatedMedia",
+  "Page.captureScreenshot",
+  "Page.createIsolatedWorld",
+  "Page.getFrameTree",
+  "Runtime.evaluate",
+]);
+
+const WORLD = "vflow";
+const BINDING = "vflowTells";
+const OVERLAY = Object.values({ ...shapes, ...stroke, ...gestures, ...overlay }).join("\n");
+const PARTING_LIMIT_MS = 1500;
+
+/**
+ * @typedef {object} Listener
+ * @property {(url: string, reloaded: boolean) => void} navigated
+ * @property {(message: any) => void} told By the overlay.
+ */
+
+export class ChosenTab {
+  /** @type {Map<number, string>} The unique id of each context, which unlike its number is never used again. */
+  #contexts = new Map();
+  #world = 0;
+  #frame = "";
+  #veiled = false;
+  #zoomed = false;
+  #listener;
+  /** @type {number[]} */
+  #viewport = [];
+  #room = [Infinity, Infinity];
+
+  /**
+   * @param {number} id
+   * @param {Listener} listener
+   */
+  constructor(id, listener) {
+    this.id = id;
+    this.#listener = listener;
+  }
+
+  /**
+   * @param {string} method
+   * @param {Record<string, unknown>} [params]
+   * @returns {Promise<any>}
+   */
+  #send(method, params) {
+    return chrome.debugger.sendCommand({ tabId: this.id }, method, params);
+  }
+
+  /** @returns {Promise<string>} The tab's address. */
+  async attach() {
+    const refusal = "vflow-live cannot work on this tab. Open a web page in it first.";
+    await chrome.debugger.attach({ tabId: this.id }, "1.3").catch((error) => {
+      throw new Error(/chrome:\/\/|about:/.test(error.message) ? refusal : `Chrome would not let vflow-live into this tab: ${error.message}`);
+    });
+    await Promise.all([this.#send("Page.enable"), this.#send("Runtime.enable")]);
+    const { frame } = (await this.#send("Page.getFrameTree")).frameTree;
+    if (!/^(https?|file):/.test(frame.url)) throw new Error(refusal);
+    this.#frame = frame.id;
+    await this.#send("Runtime.addBinding", { name: BINDING, executionContextName: WORLD });
+    // A search goes on while the user looks at another tab. The command line measures without scrollbars too.
+    await this.#send("Emulation.setFocusEmulationEnabled", { enabled: true });
+    await this.#send("Emulation.setScrollbarsHidden", { hidden: true });
+    return frame.url + (frame.urlFragment ?? "");
+  }
+
+  /** Restore the page and let go of it. Detaching ends all emulation. */
+  async detach() {
+    const patience = new Promise((resolve) => setTimeout(resolve, PARTING_LIMIT_MS));
+    await Promise.race([this.#call("quit").catch(() => {}), patience]);
+    await chrome.debugger.detach({ tabId: this.id }).catch(() => {});
+    if (this.#zoomed) await chrome.tabs.setZoomSettings(this.id, { scope: "per-origin" }).catch(() => {});
+  }
+
+  /**
+   * @param {string} method
+   * @param {any} params
+   */
+  hear(method, params) {
+    if (method === "Runtime.executionContextCreated" && params.context.name === WORLD) {
+      this.#contexts.set(params.context.id, params.context.uniqueId);
+    } else if (method === "Runtime.bindingCalled" && params.executionContextId === this.#world) {
+      this.#listener.told(JSON.parse(params.payload));
+    } else if (method === "Page.frameNavigated" && !params.frame.parentId) {
+      [this.#frame, this.#world] = [params.frame.id, 0];
+      this.#listener.navigated(params.frame.url + (params.frame.urlFragment ?? ""), true);
+    } else if (method === "Page.navigatedWithinDocument" && params.frameId === this.#frame) {
+      this.#listener.navigated(params.url, false);
+    }
+  }
+
+  /**
+   * Start the overlay in the current document, in the isolated world that the injector will share.
+   * @returns {Promise<string>} The page's title.
+   */
+  async enter() {
+    if ((await chrome.tabs.getZoom(this.id)) !== 1) {
+      this.#zoomed = true;
+      await chrome.tabs.setZoomSettings(this.id, { scope: "per-tab" });
+      await chrome.tabs.setZoom(this.id, 1);
+    }
+    const css = await (await fetch("/overlay/overlay.css")).text();
+    this.#world = (await this.#send("Page.createIsolatedWorld", { frameId: this.#frame, worldName: WORLD })).executionContextId;
+    this.#veiled = false;
+    return this.#run(`(() => { "use strict"; ${OVERLAY}; return install(${JSON.stringify(css)}, ${BINDING}) })()`);
+  }
+
+  /** @param {Record<string, unknown>} params */
+  #evaluate({ expression, awaitPromise, returnByValue }) {
+    const uniqueContextId = this.#contexts.get(this.#world);
+    if (!uniqueContextId) return Promise.reject(new Error("The page's context is gone."));
+    return this.#send("Runtime.evaluate", { expression, awaitPromise, returnByValue, uniqueContextId });
+  }
+
+  /** @param {string} expression */
+  async #run(expression) {
+    const { result, exceptionDetails } = await this.#evaluate({ expression, awaitPromise: true, returnByValue: true });
+    if (exceptionDetails) throw new Error(`Cannot work on this page: ${exceptionDetails.exception?.description?.split("\n")[0]}`);
+    return result.value;
+  }
+
+  /**
+   * @param {"draw" | "veil" | "renew" | "quit"} name
+   * @param {unknown} [argument]
+   */
+  #call(name, argument) {
+    return this.#run(`vflowOverlay.${name}(${JSON.stringify(argument) ?? ""})`);
+  }
+
+  renew() {
+    return this.#call("renew");
+  }
+
+  /**
+   * @param {import("../overlay/overlay.js").Drawing} drawing
+   * @param {boolean} unveil The server has finished with the page.
+   */
+  draw(drawing, unveil) {
+    this.#veiled &&= !unveil;
+    return this.#call("draw", { ...drawing, veiled: this.#veiled });
+  }
+
+  /**
+   * Emulate a viewport, shrunk if need be to fit the tab.
+   * @param {number[]} viewport
+   * @returns {Promise<number>} The scale.
+   */
+  async fit(viewport) {
+    const { width = Infinity, height = Infinity } = await chrome.tabs.get(this.id);
+    const same = String([width, height, viewport]) === String([this.#room, this.#viewport]);
+    [this.#room, this.#viewport] = [[width, height], viewport];
+    if (!same) await this.#emulate(viewport);
+    return this.#scaleOf(viewport);
+  }
+
+  /** @param {number[]} size */
+  #scaleOf([width, height]) {
+    return Math.max(0.1, Math.min(1, this.#room[0] / width, this.#room[1] / height));
+  }
+
+  /** @param {number[]} size */
+  #emulate(size) {
+    const metrics = { width: size[0], height: size[1], deviceScaleFactor: 0, mobile: false };
+    return this.#send("Emulation.setDeviceMetricsOverride", { ...metrics, scale: this.#scaleOf(size), dontSetVisibleSize: true });
+  }
+
+  /**
+   * Carry out one of the server's commands. The overlay is veiled first, so that it is never measured or photographed.
+   * @param {string} method
+   * @param {Record<string, unknown>} params
+   * @returns {Promise<{result: object} | {error: string, gone?: boolean}>}
+   */
+  async relay(method, params) {
+    if (!ALLOWED.has(method)) return { error: `the extension does not relay ${method}` };
+    try {
+      if (!this.#veiled) {
+        this.#veiled = true;
+        await this.#call("veil");
+      }
+      return { result: (await this.#confined(method, params)) ?? {} };
+    } catch (error) {
+      const { message } = /** @type {Error} */ (error);
+      return { error: message, gone: /context|closed|navigated|crashed|attached|detached|no tab/i.test(message) };
+    }
+  }
+
+  /**
+   * Scripts run only in our own world of the chosen document, and sizes return to the stated viewport.
+   * @param {string} method
+   * @param {Record<string, unknown>} params
+   */
+  #confined(method, params) {
+    if (method === "Page.createIsolatedWorld") return { executionContextId: this.#world };
+    if (method === "Runtime.evaluate") return this.#evaluate(params);
+    if (method === "Emulation.setDeviceMetricsOverride") return this.#emulate([Number(params.width), Number(params.height)]);
+    if (method === "Emulation.clearDeviceMetricsOverride") return this.#emulate(this.#viewport);
+    return this.#send(method, params);
+  }
+}

@@ -1,0 +1,167 @@
+"""What the extension can ask about one load of one tab. The path and the variant are the extension's to keep."""
+
+import contextlib
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
+from typing import Any
+
+import vflow_live
+from vflow_live.browser.targets import without_secrets
+from vflow_live.errors import InputError
+from vflow_live.progress import Progress
+from vflow_live.report.pages import optimization_report
+from vflow_live.request import DEFAULT_VIEWPORT, LONGEST_PATH, Selector
+from vflow_live.results import Inspection, View
+from vflow_live.studio import wording
+from vflow_live.studio.link import SocketLink, UsersTab
+from vflow_live.studio.marks import Mark, regions_of
+from vflow_live.studio.screens import Scan
+
+Message = Mapping[str, Any]
+REQUESTS = ("scan", "rate", "optimize", "report")
+VARIANTS = 4
+"""How many variants Try another searches for."""
+_REMEMBERED = 12
+
+
+class Desk:
+    def __init__(self, link: SocketLink, targets: Mapping[str, str]) -> None:
+        """`targets` holds, by URL, what the user called a page that we serve from a file."""
+        self._link = link
+        self._targets = targets
+        self._tab = UsersTab(link)
+        self._css: str | None = None
+        """The stylesheet that is on the page, if that is known."""
+        self._first_screens: dict[str, Scan] = {}
+        self._inspected = lru_cache(_REMEMBERED)(self._inspect)
+
+    def scan(self, asked: Message) -> Message:
+        """Leave `css` on the page, describe the screen, and find the `lost` marks of an earlier load."""
+        css = str(asked["css"])
+        self._wear(css)
+        if asked["changed"]:
+            self._first_screens.clear()
+            self._inspected.cache_clear()
+            with self._tab.held():
+                self._tab.settle()
+        scan = Scan(self._tab) if self._tab.scrolled() else self._first_screen(css)
+        return {"screen": scan.drawing, "found": [self._find(mark, scan) for mark in Mark.listed(asked["lost"])]}
+
+    def rate(self, asked: Message) -> Message | None:
+        """The path's forecast without and with `css`. If `quick`, None where that would take the browser."""
+        path, css = _path(asked), asked["css"]
+        sheets = [""] if css is None else ["", str(css)]
+        if asked["quick"] and not all(sheet in self._first_screens for sheet in sheets):
+            return None
+        rated: list[Sequence[View]] = []
+        for sheet in sheets:
+            view = self._first_screen(sheet).rated(path)
+            if not view and asked["quick"]:
+                return None
+            rated.append([view] if view else self._inspected(path, sheet).views)
+        after = wording.forecast(rated[1]) | {"lift": wording.lift(*rated)} if css is not None else None
+        return {"before": wording.forecast(rated[0]), "after": after}
+
+    def optimize(self, asked: Message) -> Message:
+        """Search for the best variant or, if `several`, for some that differ. The page is left as it was."""
+        path, locks, strength = _path(asked), Mark.listed(asked["locks"]), str(asked["strength"])
+        steps, locked = self._selectors(path, "step", ""), self._selectors(locks, "lock", "")
+        command = self._command(path, locks, strength, asked["several"])
+        options: Any = {"lock": locked, "regions": regions_of(path), "strength": strength, "progress": self._progress}
+        with self._wearing(""):
+            try:
+                if asked["several"]:
+                    found = vflow_live.variants(self._tab, steps, VARIANTS, **options)
+                else:
+                    found = [vflow_live.optimize(self._tab, steps, **options)]
+            finally:
+                self._link.cancelling.clear()
+                self._css = None
+        return {"variants": [wording.variant(variant, command) for variant in found]}
+
+    def report(self, asked: Message) -> Message:
+        path, css = _path(asked), str(asked["css"])
+        before, after = self._inspected(path, ""), self._inspected(path, css)
+        if len(before.views) != len(after.views):
+            raise InputError("With these edits the path takes another number of screens. Optimize again for a report.")
+        return {"html": optimization_report(wording.optimization(asked["variant"], css, before, after))}
+
+    def _progress(self, update: Progress) -> None:
+        self._link.tell(type="progress", stage=update.stage, message=update.message)
+
+    def _wear(self, css: str) -> None:
+        if css != self._css:
+            self._css = None
+            with self._tab.held():
+                self._tab.call("keep", css)
+            self._css = css
+
+    @contextlib.contextmanager
+    def _wearing(self, css: str) -> Iterator[None]:
+        """The page as a visitor would find it with this stylesheet."""
+        usual = self._css or ""
+        with self._tab.from_the_top():
+            try:
+                self._wear(css)
+                yield
+            finally:
+                self._wear(usual)
+
+    def _first_screen(self, css: str) -> Scan:
+        if css not in self._first_screens:
+            for oldest in [sheet for sheet in self._first_screens if sheet][:-_REMEMBERED]:
+                del self._first_screens[oldest]
+            with self._wearing(css):
+                self._first_screens[css] = Scan(self._tab)
+        return self._first_screens[css]
+
+    def _inspect(self, path: tuple[Mark, ...], css: str) -> Inspection:
+        steps = self._selectors(path, "step", css)
+        with self._wearing(css):
+            return vflow_live.inspect(self._tab, steps, regions=regions_of(path)).inspection
+
+    def _selectors(self, marks: Sequence[Mark], role: str, css: str) -> list[Selector]:
+        selectors: list[Selector] = []
+        for place, mark in enumerate(marks, 1):
+            if mark.element is not None:
+                selectors.append(self._tab.alias(f"{role} {place}: {mark.name}", mark.element))
+            elif (number := self._first_screen(css).number_of(mark, regions_of(marks))) is not None:
+                selectors.append(number)
+        return selectors
+
+    def _find(self, mark: Mark, scan: Scan) -> int | None:
+        """By its selector or, failing that, as the only component of that name."""
+        found: list[int] = self._tab.call("visible", self._tab.call("select", mark.selector)) if mark.selector else []
+        if len(found) != 1:
+            found = [each["element"] for each in scan.drawing["components"] if each["name"] == mark.name]
+        return found[0] if len(found) == 1 else None
+
+    def _command(self, path: Sequence[Mark], locks: Sequence[Mark], strength: str, several: bool) -> list[str]:
+        scan, regions, about = self._first_screen(""), regions_of(path), self._tab.call("about")
+        target = self._targets.get(about["url"]) or without_secrets(about["url"])
+        words = ["vflow", "variants", target, "--count", str(VARIANTS)] if several else ["vflow", "optimize", target]
+        for option, marks in (("--path", path), ("--lock", locks)):
+            for mark in marks:
+                number = scan.number_of(mark, regions)
+                words += [
+                    option,
+                    mark.selector or (f"text={mark.name.strip('“…”')}" if number is None else str(number)),
+                ]
+        for region in regions:
+            words += ["--region", ",".join(f"{side:g}" for side in region)]
+        words += ["--strength", strength] if strength != "normal" else []
+        return words + (
+            ["--viewport", "{}x{}".format(*about["size"])] if tuple(about["size"]) != DEFAULT_VIEWPORT else []
+        )
+
+
+def _path(asked: Message) -> tuple[Mark, ...]:
+    path = Mark.listed(asked["path"])
+    if not 2 <= len(path) <= LONGEST_PATH:
+        raise InputError(f"A path has from 2 to {LONGEST_PATH} steps.")
+    for mark in path:
+        if mark.element is None and not mark.region:
+            raise InputError(
+                f"{mark.name} is not on the page now. Bring it back and measure again, or remove that step."
+            )
+    return path
