@@ -96,3 +96,13 @@ function describePiece(piece, element) {
     style: Object.fromEntries(Object.entries(style).filter((entry) => !isUsual(entry))),
   };
 }
+
+/** What decides how the page is drawn, besides the page and the browser. */
+function rendering() {
+  const widths = ["serif", "sans-serif", "monospace", "system-ui", "Arial", "Helvetica"].map((family) => {
+    pen.font = `100px ${family}`;
+    return pen.measureText("Hamburgefonstiv 0123456789").width.toFixed(1);
+  });
+  const scheme = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
+  return { scale: String(devicePixelRatio), "system fonts": digest(widths.join()), "colour scheme": scheme };
+}

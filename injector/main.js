@@ -22,7 +22,11 @@ const commands = {
   setSheet,
   namesInUse,
   boostNeeded,
-  ...{ steady, unsteady, rest, showStills, mask, findSurfaces, reach, windowOf, unpin, sight, sightings, withdraw, reinstate },
+  ...{ steady, unsteady, rest, showStills, mask, unmask },
+  ...{ findSurfaces, reach, windowOf, unpin, sight, sightings, rendering },
+  ...{ withdraw, reinstate },
+
+  hasScripts: () => document.scripts.length > 0,
 
   about: () => ({ title: document.title.toWellFormed(), url: location.href, size: [innerWidth, innerHeight] }),
 

@@ -53,10 +53,15 @@ function steady(unhover) {
   setSheet("plain", PLAIN + (unhover ? NO_POINTER : ""));
 }
 
-function unsteady() {
+function unmask() {
   overrides.clear();
   setInline([]);
-  for (const name of ["plain", "masks"]) setSheet(name, "");
+  setSheet("masks", "");
+}
+
+function unsteady() {
+  unmask();
+  setSheet("plain", "");
   returnScrollers();
   for (const restart of stopped.values()) restart();
   stopped.clear();

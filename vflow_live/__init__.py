@@ -13,12 +13,16 @@ if TYPE_CHECKING:
     from vflow_live.errors import VflowError as VflowError
     from vflow_live.outputs import Attention as Attention
     from vflow_live.outputs import Variant as Variant
+    from vflow_live.regression.api import check as check
+    from vflow_live.regression.clock import pin as pin
     from vflow_live.search.settings import Weights as Weights
 
 _HOMES = {
     "inspect": "api",
     "optimize": "api",
     "variants": "api",
+    "check": "regression.api",
+    "pin": "regression.clock",
     "Access": "browser.access",
     "Attention": "outputs",
     "Variant": "outputs",

@@ -1,0 +1,46 @@
+"""`vflow check`: screenshot regression checks."""
+
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+import vflow_live
+from vflow_live.cli import options
+from vflow_live.files import claim
+
+
+@click.command()
+@click.argument("target")
+@click.option("--baseline", type=Path, metavar="DIR", help="Folder of the baselines. A project file has its own.")
+@click.option("--update", is_flag=True, help="Record the baselines, or approve the page as it is now.")
+@options.path
+@options.selectors("--mask", "Leave this element out of the comparison. It keeps its room.")
+@click.option("--viewport", multiple=True, metavar="WxH", help="Window size; may be repeated.  [default: 1280x800]")
+@click.option("--pixels", metavar="N|off", help="How many pixels may differ.  [default: 0]")
+@click.option("--layout", metavar="PX|off", help="How far a component may move or grow.  [default: 0.5]")
+@click.option("--attention", metavar="SHARE|off", help="How much of the match rate may be lost.  [default: 10%]")
+@click.option("--variant", type=Path, metavar="FILE", help="Also check that this stylesheet still fits the page.")
+@click.option("--clock", metavar="DATE|off", help="The date that the page sees.  [default: 2025-01-15T12:00]")
+@click.option("--page", "pages", multiple=True, metavar="NAME", help="Only this page of a project file.")
+@click.option("--base", metavar="URL", help="Where the pages of a project file are served.")
+@options.access
+@options.model
+@options.out
+@options.as_json
+def check(target: str, out: Path, as_json: bool, **given: Any) -> None:
+    """Say what changed since a page's baseline, and whether attention moved.
+
+    TARGET is a URL, an HTML file, a folder, or a project file (.toml) that lists pages.
+    The exit status is 1 if the check fails, and 2 if there is no baseline.
+
+    Example: vflow check https://example.com --baseline baselines/home --update
+    """
+    claim(out, ["report.html", "result.json", "junit.xml", "summary.md"])
+    chosen = {name: value for name, value in given.items() if value not in (None, ())}
+    result = vflow_live.check(target, progress=options.progress, **chosen)
+    result.save(out)
+    options.finish(result.to_dict(), f"{result!r}\nReport: {out / 'report.html'}", as_json)
+    if not result:
+        sys.exit(1)

@@ -1,0 +1,118 @@
+"""`check`. It starts the browser first, and imports the numerical libraries while the page loads."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Unpack
+
+from vflow_live.browser.access import Access
+from vflow_live.browser.source import Target
+from vflow_live.errors import InputError, VflowError
+from vflow_live.regression.opening import Browsers, Subject
+from vflow_live.regression.project import Page, is_project, read_project
+from vflow_live.regression.settings import Options, Settings
+from vflow_live.request import Size, viewports
+
+if TYPE_CHECKING:
+    from vflow_live.api import Viewport
+    from vflow_live.regression.findings import Outcome
+    from vflow_live.regression.result import Check
+
+
+def check(
+    target: Target,
+    baseline: Path | str | None = None,
+    *,
+    update: bool = False,
+    viewport: Viewport | Sequence[Viewport] | None = None,
+    access: Access | None = None,
+    base: str | None = None,
+    pages: Sequence[str] = (),
+    progress: Callable[[str], None] = lambda _: None,
+    **options: Unpack[Options],
+) -> Check:
+    """Compare a URL, an HTML file, a folder, a sync Playwright Page, or the pages of a project file, with baselines.
+
+    The result is false if a check failed. With `update`, the baselines are recorded or approved instead.
+    `base` and `pages` are for a project file, whose other settings the arguments replace. See docs/regression.md.
+    """
+    sizes, access = viewports(viewport) if viewport else [], access or Access()
+    with contextlib.closing(Browsers()) as browsers:
+        if is_project(target):
+            outcomes = []
+            for page in _chosen(
+                read_project(Path(target), base=base, baseline=Path(baseline) if baseline else None), pages
+            ):
+                progress(f"Checking {page.name}")
+                try:
+                    outcomes += check_page(_overridden(page, sizes, access, options), browsers, update=update)
+                except VflowError as error:
+                    raise type(error)(f"{page.name}: {error}") from error
+        elif base or pages:
+            raise InputError("--base and --page are for a project file. Leave them out.")
+        elif not baseline:
+            raise InputError("Name the folder for this page's baselines with --baseline DIR.")
+        else:
+            settings = Settings.checked(options)
+            outcomes = list(_outcomes(None, target, sizes, access, Path(baseline), settings, browsers, update))
+    from vflow_live.regression.result import Check
+
+    return Check(outcomes)
+
+
+def check_page(page: Page, browsers: Browsers, *, update: bool = False) -> list[Outcome]:
+    """A page of a project at each of its viewports. The outcomes are plain data."""
+    arguments = page.target, page.viewports, page.access, page.baseline, page.settings
+    return list(_outcomes(page.name, *arguments, browsers, update))
+
+
+def _outcomes(
+    name: str | None,
+    target: Target,
+    sizes: Sequence[Size],
+    access: Access,
+    root: Path,
+    settings: Settings,
+    browsers: Browsers,
+    update: bool,
+) -> Iterator[Outcome]:
+    for size in sizes or [None]:
+        subject = Subject(target, size, access, browsers)
+        try:
+            with contextlib.ExitStack() as stack:
+                ready = stack.enter_context(subject.load(settings))
+                from vflow_live.regression.checking import Checking
+
+                checking = Checking(name or subject.name, subject, root, settings)
+                outcome = (checking.record if update else checking.verify)(ready, stack.close)
+        except VflowError:
+            browsers.close()  # it may be hung, or still be loading the page
+            raise
+        yield outcome
+
+
+def _chosen(pages: list[Page], names: Sequence[str]) -> list[Page]:
+    checked = {page.name.lower(): page for page in pages if page.job == "check"}
+    if not checked:
+        raise InputError('No page of the project has job = "check". Run the others with `vflow batch`.')
+    names = [names] if isinstance(names, str) else names
+    if unknown := [name for name in names if name.lower() not in checked]:
+        raise InputError(f"The project has no page to check called {unknown[0]!r}. It has: {', '.join(checked)}.")
+    return [checked[name] for name in dict.fromkeys(map(str.lower, names))] or list(checked.values())
+
+
+def _overridden(page: Page, sizes: list[Size], access: Access, options: Options) -> Page:
+    own, masks = page.access, options.get("mask", ())
+    access = replace(
+        access,
+        hide=[*own.hide, *access.hide],
+        click=[*own.click, *access.click],
+        storage_state=access.storage_state or own.storage_state,
+    )
+    masks = [*page.options.get("mask", ()), *([masks] if isinstance(masks, str) else masks)]
+    return replace(
+        page, viewports=sizes or page.viewports, access=access, options={**page.options, **options, "mask": masks}
+    )

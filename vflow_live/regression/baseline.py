@@ -1,0 +1,207 @@
+"""Baselines on disk: a folder per viewport, with baseline.json and a PNG per picture.
+
+Files keep their names from one update to the next, so that git shows picture beside picture. baseline.json holds a
+checksum of each picture's pixels, and replacing it is the one step that commits an update: new pictures wait under
+a second name until then, and a reader takes whichever of the two has the right checksum.
+"""
+
+import json
+import math
+import re
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import cv2
+import numpy as np
+
+from vflow_live.arrays import Image
+from vflow_live.errors import InputError
+from vflow_live.files import write_atomically
+from vflow_live.page.components import Box
+from vflow_live.regression import pixels
+from vflow_live.regression.snapshot import MAX_PIXELS, Item, Outlook, Snapshot, Surface
+from vflow_live.request import Size
+
+FORMAT = 1
+INDEX = "baseline.json"
+_PICTURE = re.compile(r"(page|scroller-\d+|screen-\d+)\.png")
+
+
+def folder_for(root: Path, size: Size) -> Path:
+    return root / f"{size[0]}x{size[1]}"
+
+
+def read(folder: Path) -> Snapshot | None:
+    """None if nothing has been recorded there."""
+    try:
+        if not (folder / INDEX).exists() and not any(_pictures_in(folder)):
+            return None
+        data = json.loads((folder / INDEX).read_bytes())
+        if _of(int, data["format"]) > FORMAT:
+            raise InputError(f"The baseline in {folder} has format {data['format']}. Upgrade vflow-live to open it.")
+        return _snapshot(data, folder)
+    except OSError as error:
+        raise _damaged(folder, f"{Path(error.filename or INDEX).name}: {error.strerror}") from error
+    except (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError) as error:
+        raise _damaged(folder, f"{INDEX} is not as it was written; look for merge conflicts") from error
+
+
+def write(folder: Path, snapshot: Snapshot) -> None:
+    pictures: dict[str, Image] = {}
+
+    def stored(name: str, picture: Image) -> dict[str, str]:
+        pictures[name] = picture
+        return {"picture": name, "checksum": _checksum(picture)}
+
+    head = {key: getattr(snapshot, key) for key in ("title", "viewport", "environment", "masks", "path", "selectors")}
+    lists = {
+        "surfaces": [
+            {"address": each.address, "origin": each.origin, "window": each.window}
+            | stored(f"scroller-{place}.png" if place else "page.png", each.picture)
+            for place, each in enumerate(snapshot.surfaces)
+        ],
+        "screens": [
+            {"path": each.path, "components": each.items, "boxes": each.boxes}
+            | ({} if each.picture is None else stored(f"screen-{place}.png", each.picture))
+            for place, each in enumerate(snapshot.outlooks, start=1)
+        ],
+        "components": [
+            {key: getattr(item, key) for key in ("kind", "text", "address", "surface", "box", "style")}
+            for item in snapshot.items
+        ],
+    }
+    _finish(folder)
+    for name, picture in pictures.items():
+        content = cv2.imencode(".png", picture[..., ::-1], [cv2.IMWRITE_PNG_COMPRESSION, 4])[1]
+        write_atomically(_waiting(folder / name), content.tobytes())
+    write_atomically(folder / INDEX, _lines({"format": FORMAT} | head, lists))
+    _finish(folder)
+
+
+def _finish(folder: Path) -> None:
+    """Give the pictures that baseline.json means their own names, and remove any others of ours."""
+    if not (folder / INDEX).exists():
+        return
+    data = json.loads((folder / INDEX).read_bytes())
+    wanted = {each["picture"]: each["checksum"] for each in [*data["surfaces"], *data["screens"]] if "picture" in each}
+    try:
+        for name, checksum in wanted.items():
+            if _holding(_waiting(folder / name), checksum) is not None:
+                _waiting(folder / name).replace(folder / name)
+        for file in [*folder.glob(".*.png.next"), *_pictures_in(folder)]:
+            if file.name not in wanted:
+                file.unlink()
+    except OSError as error:
+        raise InputError(f"Cannot write to {folder}: {error.strerror}.") from error
+
+
+def _lines(head: dict[str, Any], lists: dict[str, list[dict[str, Any]]]) -> str:
+    """JSON with a line per component, so that a diff shows which ones changed."""
+
+    def spelt(value: object) -> str:
+        return json.dumps(value, ensure_ascii=False, allow_nan=False)
+
+    parts = [f'  "{key}": {spelt(value)}' for key, value in head.items()]
+    for key, rows in lists.items():
+        parts.append(f'  "{key}": [\n' + ",\n".join(f"    {spelt(row)}" for row in rows) + "\n  ]")
+    return "{\n" + ",\n".join(parts) + "\n}\n"
+
+
+def _snapshot(data: dict[str, Any], folder: Path) -> Snapshot:
+    surfaces = [
+        Surface(_of(str, each["address"]), _pair(each["origin"]), _box(each["window"]), _picture(folder, each))
+        for each in data["surfaces"]
+    ]
+    items = [
+        Item(
+            kind=_of(str, each["kind"]),
+            text=_of(str, each["text"]),
+            address=_of(str, each["address"]),
+            surface=range(len(surfaces)).index(each["surface"]),
+            box=_box(each["box"]),
+            style=_texts(each["style"]),
+        )
+        for each in data["components"]
+    ]
+    outlooks = [
+        Outlook(
+            boxes=[_box(box) for box, _ in zip(each["boxes"], each["components"], strict=True)],
+            items=[range(-1, len(items)).index(item) - 1 for item in each["components"]],
+            path=[range(len(each["boxes"])).index(step) for step in each["path"]],
+            picture=_picture(folder, each) if "picture" in each else None,
+        )
+        for each in data["screens"]
+    ]
+    if not surfaces or not outlooks:
+        raise ValueError("empty")
+    return Snapshot(
+        title=_of(str, data["title"]),
+        viewport=_pair(data["viewport"]),
+        environment=_texts(data["environment"]),
+        masks=[_of(str, mask) for mask in _of(list, data["masks"])],
+        path=[_of(str | int, step) for step in _of(list, data["path"])],
+        selectors=[_of(str | int, step) for step in _of(list, data["selectors"])],
+        surfaces=surfaces,
+        items=items,
+        outlooks=outlooks,
+    )
+
+
+def _of(kind: Any, value: Any) -> Any:
+    if not isinstance(value, kind):
+        raise TypeError(kind)
+    return value
+
+
+def _texts(table: dict[str, Any]) -> dict[str, str]:
+    return {key: _of(str, value) for key, value in table.items()}
+
+
+def _pair(values: list[Any]) -> tuple[int, int]:
+    first, second = values
+    return _of(int, first), _of(int, second)
+
+
+def _box(values: list[Any]) -> Box:
+    if not all(map(math.isfinite, values)):
+        raise ValueError("not a number")
+    return Box(*values)
+
+
+def _picture(folder: Path, entry: dict[str, Any]) -> Image:
+    if not _PICTURE.fullmatch(entry["picture"]):
+        raise ValueError("not one of our names")
+    file = folder / entry["picture"]
+    for candidate in (file, _waiting(file)):
+        if (picture := _holding(candidate, entry["checksum"])) is not None:
+            return picture
+    if file.read_bytes().startswith(b"version https://git-lfs"):
+        raise InputError(f"{file} is a Git LFS pointer. Fetch the pictures with `git lfs pull`.")
+    raise _damaged(folder, f"{file.name} is not the picture that {INDEX} describes")
+
+
+def _holding(file: Path, checksum: str) -> Image | None:
+    """The picture in a file, if it has these pixels. An image optimizer may have rewritten the bytes."""
+    picture = pixels.decode(file.read_bytes(), MAX_PIXELS) if file.exists() else None
+    return picture if picture is not None and _checksum(picture) == checksum else None
+
+
+def _checksum(picture: Image) -> str:
+    return f"{picture.shape[1]}x{picture.shape[0]}:{zlib.crc32(np.ascontiguousarray(picture).data):08x}"
+
+
+def _waiting(file: Path) -> Path:
+    return file.with_name(f".{file.name}.next")
+
+
+def _pictures_in(folder: Path) -> Iterator[Path]:
+    return (file for file in folder.glob("*.png") if _PICTURE.fullmatch(file.name))
+
+
+def _damaged(folder: Path, cause: str) -> InputError:
+    return InputError(
+        f"The baseline in {folder} is damaged ({cause}). It was left as it is. "
+        "Restore it from version control, or delete that folder and record it again."
+    )

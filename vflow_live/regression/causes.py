@@ -1,0 +1,232 @@
+"""The layout layer: differences between matched components, told as causes and what followed from them."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from vflow_live.page.components import Box, label
+from vflow_live.regression.findings import Finding
+from vflow_live.regression.pixels import NOISE
+from vflow_live.regression.snapshot import Item
+
+_COLOURS = ("colour", "background")
+_SPACING = ("margin", "padding")
+_WORDLESS = ("image", "icon", "input")
+"""Their text, such as `alt`, is not what they show."""
+_MOST_EXPLAINED = 200
+"""Groups of moved components whose reason is looked for, which keeps the cost linear."""
+
+
+@dataclass(frozen=True)
+class Change:
+    """One component, before and after."""
+
+    place: float
+    """In the order of the document now."""
+    old: Item | None
+    new: Item | None
+    own: tuple[str, ...] = ()
+    """What changed about the component itself, each as the end of a sentence."""
+    shift: tuple[int, int] = (0, 0)
+    growth: tuple[int, int] = (0, 0)
+    respaced: bool = False
+
+    @property
+    def item(self) -> Item:
+        found = self.old or self.new
+        assert found
+        return found
+
+    @property
+    def boxes(self) -> list[Box]:
+        return [item.box for item in (self.old, self.new) if item]
+
+
+def changes(
+    before: Sequence[Item], after: Sequence[Item], pairs: dict[int, int], slack: float, shows: Callable[[Item], bool]
+) -> list[Change]:
+    """`shows` says whether pixels differ at a component, for changes to markup or styles that may be invisible."""
+    found, place = [], -1.0
+    for index, old in enumerate(before):
+        if index in pairs:
+            place = pairs[index]
+            found.append(_compared(place, old, after[pairs[index]], slack, shows))
+        elif old.kind != "frame" or shows(old):
+            found.append(Change(place + 0.5, old, None, ("vanished",)))
+    taken = set(pairs.values())
+    found += [
+        Change(index, None, new, ("appeared",))
+        for index, new in enumerate(after)
+        if index not in taken and (new.kind != "frame" or shows(new))
+    ]
+    return sorted((each for each in found if each.own or any(each.shift) or any(each.growth)), key=lambda c: c.place)
+
+
+def _compared(place: float, old: Item, new: Item, slack: float, shows: Callable[[Item], bool]) -> Change:
+    if old.box == new.box and old.text == new.text and old.style == new.style:
+        return Change(place, old, new)
+
+    def pixels(difference: float) -> int:
+        return int(np.copysign(max(1, round(abs(difference))), difference)) if abs(difference) > slack else 0
+
+    dx, dy, dw, dh = (now - was for was, now in zip(old.box, new.box, strict=True))
+    # What grows about its centre or towards its start has not been moved.
+    shift = [pixels(min(start, start + size / 2, start + size, key=abs)) for start, size in ((dx, dw), (dy, dh))]
+    growth = pixels(dw), pixels(dh)
+    visible = any(shift) or any(growth) or shows(new)
+    own = []
+    if old.text != new.text and (visible or old.kind not in _WORDLESS):
+        own.append(_rewording(old.text, new.text))
+    restyled = [name for name in old.style | new.style if old.style.get(name) != new.style.get(name)]
+    for name in restyled:
+        was, now = old.style.get(name, ""), new.style.get(name, "")
+        if name == "line height" and "font size" in restyled:
+            continue
+        counts = (visible or bool(was and now)) and _is_other_colour(was, now) if name in _COLOURS else visible
+        if counts:
+            own.append(_restyling(name, was, now))
+    respaced = any(name in _SPACING for name in restyled)
+    return Change(place, old, new, tuple(own), (shift[0], shift[1]), growth, respaced)
+
+
+def _is_other_colour(was: str, now: str) -> bool:
+    try:
+        first, second = (bytes.fromhex(each.removeprefix("#")) for each in (was, now))
+        return max(abs(a - b) for a, b in zip(first, second, strict=True)) > NOISE
+    except ValueError:
+        return True  # none, several, or one that is translucent
+
+
+def _rewording(was: str, now: str) -> str:
+    """A long text is quoted from a little before the first difference."""
+    same = next((place for place, (a, b) in enumerate(zip(was, now, strict=False)) if a != b), min(len(was), len(now)))
+    start = max(was.rfind(" ", 0, max(same - 12, 0)) + 1, same - 24)
+    if not now:
+        return "lost its text"
+    if not start or max(len(was), len(now)) <= 36:
+        return f"now reads {label('text', now, 48)}"
+    return f"now reads {label('text', '…' + now[start:], 48)} in place of {label('text', '…' + was[start:], 48)}"
+
+
+def _restyling(name: str, was: str, now: str) -> str:
+    if name == "icons":
+        return "lost an icon" if (len(now), now) < (len(was), was) else "gained an icon"
+    if name == "picture":
+        return "shows another picture"
+    if name == "shadow":
+        return "changed its shadow"
+    usual = "1" if name == "opacity" else "0" if name in (*_SPACING, "corners") else "none"
+    return f"changed {name} from {was or usual} to {now or usual}"
+
+
+def explain(found: Sequence[Change]) -> list[Finding]:
+    """Changes to components themselves come first, then sizes that nothing inside accounts for, then moves."""
+    causes = [change for change in found if change.own]
+    resized = _innermost([change for change in found if not change.own and any(change.growth)], found)
+    moved = [change for change in found if not change.own and any(change.shift) and not any(change.growth)]
+    told = _grouped(causes, lambda change: change.own)
+    findings = [_finding(group, _deeds(group[0])) for group in told]
+    unexplained, explained = [], []
+    for number, group in enumerate(_moving_together(moved)):
+        lead = group[0]
+        reason = (_reason(lead, causes) or _reason(lead, resized)) if number < _MOST_EXPLAINED else None
+        if reason:
+            group.sort(key=lambda change: change.item.kind != "button")
+            because = f", as {reason.item.name}{_whereabouts(reason, lead)} {_push(reason, lead)}"
+            explained.append(_finding(group, f"moved {_way(group[0].shift)}{because}", consequence=True))
+        else:
+            unexplained.append(_finding(group, f"moved {_way(lead.shift)}", consequence=bool(causes)))
+    sizes = [_finding(group, sizing(group[0].growth), bool(causes)) for group in _grouped(resized, lambda c: c.growth)]
+    return [*findings, *sizes, *unexplained, *explained]
+
+
+def _grouped(found: Iterable[Change], key: Callable[[Change], Hashable]) -> list[list[Change]]:
+    groups = defaultdict(list)
+    for change in found:
+        groups[key(change)].append(change)
+    return list(groups.values())
+
+
+def _moving_together(moved: Iterable[Change]) -> list[list[Change]]:
+    """Text snaps to whole pixels, so the same push moves components by amounts that differ by one."""
+    groups: dict[tuple[int, int], list[Change]] = {}
+    for change in moved:
+        dx, dy = change.shift
+        near = ((dx + i * bool(dx), dy + j * bool(dy)) for i in (0, -1, 1) for j in (0, -1, 1))
+        groups.setdefault(next((shift for shift in near if shift in groups), change.shift), []).append(change)
+    return list(groups.values())
+
+
+def _innermost(resized: list[Change], found: Sequence[Change]) -> list[Change]:
+    """A frame that merely follows its content is no news."""
+    centres = np.array([(box.x + box.w / 2, box.y + box.h / 2) for box in (c.item.box for c in found)]).reshape(-1, 2)
+    areas = np.array([change.item.box.w * change.item.box.h for change in found])
+    active = np.array([bool(change.own) or any(change.growth) for change in found], dtype=bool)
+
+    def holds_another(change: Change) -> bool:
+        x, y, w, h = max(change.boxes, key=lambda box: box.w * box.h)
+        inside = ((centres >= (x, y)) & (centres <= (x + w, y + h))).all(axis=1)
+        return bool((inside & active & (areas < change.item.box.w * change.item.box.h)).any())
+
+    return [
+        change for change in resized[: 10 * _MOST_EXPLAINED] if change.item.kind != "frame" or not holds_another(change)
+    ]
+
+
+def _reason(moved: Change, causes: Sequence[Change]) -> Change | None:
+    """The nearest change that takes or frees room in the direction of the move, preferably an earlier one."""
+    axis = int(moved.shift[1] != 0)
+    box = moved.item.box
+
+    def pushes(cause: Change) -> bool:
+        beside = any(each.y < box.y + box.h and box.y < each.y + each.h for each in cause.boxes)
+        return bool(cause.growth[axis] or cause.respaced or not (cause.old and cause.new)) and bool(axis or beside)
+
+    return min(filter(pushes, causes), key=lambda c: (c.place > moved.place, abs(c.place - moved.place)), default=None)
+
+
+def _whereabouts(cause: Change, moved: Change) -> str:
+    it, box = (cause.old or cause.item).box, (moved.old if cause.old else moved.new) or moved.item
+    if it.y + it.h <= box.box.y + 2:
+        return " above it"
+    return " below it" if it.y >= box.box.y + box.box.h - 2 else " beside it"
+
+
+def _push(cause: Change, moved: Change) -> str:
+    if not (cause.old and cause.new):
+        return cause.own[0]
+    growth = cause.growth[int(moved.shift[1] != 0)]
+    return "grew" if growth > 0 else "shrank" if growth else "changed its spacing"
+
+
+def _deeds(change: Change) -> str:
+    deeds = [*change.own[:3], *([sizing(change.growth)] if change.growth[1] else [])]
+    return " and ".join(filter(None, [", ".join(deeds[:-1]), deeds[-1]]))
+
+
+def _way(shift: tuple[int, int]) -> str:
+    names = (("left", "right"), ("up", "down"))
+    return " and ".join(f"{abs(by)} px {names[axis][by > 0]}" for axis, by in reversed(list(enumerate(shift))) if by)
+
+
+def sizing(growth: tuple[int, int]) -> str:
+    names = (("narrower", "wider"), ("shorter", "taller"))
+    return "became " + " and ".join(f"{abs(by)} px {names[axis][by > 0]}" for axis, by in enumerate(growth) if by)
+
+
+def _finding(group: Sequence[Change], deed: str, consequence: bool = False) -> Finding:
+    lead = group[0]
+    others = f" (with {len(group) - 1} more)" if len(group) > 1 else ""
+    name = lead.item.name
+    return Finding(
+        layer="layout",
+        message=f"{name[0].upper()}{name[1:]}{others} {deed}",
+        selector=(lead.new or lead.item).address,
+        before=lead.old and lead.old.box,
+        after=lead.new and lead.new.box,
+        surface=(lead.new or lead.item).surface,
+        elements=tuple(change.new.element for change in group if change.new),
+        consequence=consequence,
+    )

@@ -1,0 +1,76 @@
+"""What a check finds, as plain data. Reports only render it."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from vflow_live.arrays import Image
+from vflow_live.page.components import Box
+from vflow_live.request import Size
+
+Layer = Literal["pixels", "layout", "attention", "variant"]
+
+
+@dataclass(frozen=True)
+class Finding:
+    layer: Layer
+    message: str
+    selector: str | None = None
+    before: Box | None = None
+    after: Box | None = None
+    """Where its subject was and is, in pixels from the top left of the page."""
+    surface: int = 0
+    """The picture that shows it: 0 for the page, else an inner scroller of the page as it is now."""
+    elements: tuple[int, ...] = ()
+    """The injector's numbers for its subjects, the one that it names first."""
+    consequence: bool = False
+    """It follows from another finding, or sums them up."""
+
+
+@dataclass(frozen=True)
+class Exhibit:
+    """A stretch of a surface, before and after, in pictures of one size."""
+
+    caption: str
+    before: Image
+    after: Image
+    highlight: Image
+    """RGBA, opaque where pixels differ."""
+    marks: list[tuple[int, Box | None, Box | None]]
+    """The number of each finding that shows here, and its box in either picture."""
+
+
+@dataclass(frozen=True)
+class Varying:
+    """Something that differed between two loads."""
+
+    message: str
+    mask: str | None
+    """The selector that would cover it."""
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """One page at one viewport."""
+
+    name: str
+    target: str
+    title: str
+    viewport: Size
+    status: Literal["passed", "failed", "recorded", "updated", "unchanged"]
+    layers: list[str]
+    preview: Image
+    """The first screen."""
+    findings: list[Finding] = field(default_factory=list)
+    """Causes first. After an update, the changes that it approved."""
+    exhibits: list[Exhibit] = field(default_factory=list)
+    varying: list[Varying] = field(default_factory=list)
+    match_rate: tuple[float | None, float] | None = None
+    """Predicted, for the baseline and now."""
+    environment: dict[str, str] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+    loads: int = 1
+    seconds: float = 0
+
+    @property
+    def label(self) -> str:
+        return f"{self.name} at {self.viewport[0]}x{self.viewport[1]}"

@@ -1,0 +1,61 @@
+"""What `check` returns: its outcomes to read, to save, and to show in a notebook."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from vflow_live.files import to_json, write_outputs
+from vflow_live.page import images
+from vflow_live.regression.findings import Finding, Outcome, Varying
+from vflow_live.report import checks, pictures
+
+FORMAT = 1
+
+
+class Check:
+    """True if nothing failed."""
+
+    def __init__(self, outcomes: Sequence[Outcome]) -> None:
+        self.outcomes = list(outcomes)
+        """One for each page and viewport."""
+        self.passed = all(outcome.status != "failed" for outcome in outcomes)
+        self.findings: list[Finding] = [finding for outcome in outcomes for finding in outcome.findings]
+        self.varying: list[Varying] = [each for outcome in outcomes for each in outcome.varying]
+
+    def __bool__(self) -> bool:
+        return self.passed
+
+    def __repr__(self) -> str:
+        """The summary that the terminal shows, so that a failed `assert` says what changed."""
+        return checks.plain(self.outcomes)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The content of result.json."""
+        return {"format": FORMAT, "kind": "check", "passed": self.passed, "checks": list(map(_plain, self.outcomes))}
+
+    def save(self, folder: Path | str) -> None:
+        """Write report.html, result.json, junit.xml and summary.md."""
+        files = {
+            "report.html": checks.report(self.outcomes),
+            "result.json": to_json(self.to_dict()),
+            "junit.xml": checks.junit(self.outcomes),
+            "summary.md": checks.markdown(self.outcomes),
+        }
+        write_outputs(Path(folder), files)
+
+    def _repr_png_(self) -> bytes:
+        shown = [side for each in self.outcomes for one in each.exhibits[:1] for side in (one.before, one.after)]
+        return images.encode(pictures.stack(shown[:6] or [self.outcomes[0].preview]))
+
+
+def _plain(outcome: Outcome) -> dict[str, Any]:
+    keys = ("name", "target", "title", "viewport", "status", "layers", "environment", "notes", "loads")
+    told = ("layer", "message", "selector", "before", "after", "consequence")
+    rates = outcome.match_rate
+    return {key: getattr(outcome, key) for key in keys} | {
+        "seconds": round(outcome.seconds, 2),
+        "match_rate": {"before": rates[0], "after": rates[1]} if rates else None,
+        "findings": [{key: getattr(finding, key) for key in told} for finding in outcome.findings],
+        "varying": [asdict(each) for each in outcome.varying],
+    }
