@@ -1,11 +1,12 @@
 """Reading CSV and TSV files as people and their spreadsheets save them."""
 
 import csv
+import functools
 import itertools
 import re
 import warnings
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NoReturn
@@ -17,6 +18,7 @@ from vflow_live.arrays import Bools, Floats, Ints
 from vflow_live.errors import InputError
 
 MAX_BYTES = 4_000_000_000
+_LARGE_BYTES = 1_000_000
 _PREAMBLE_LINES = 200
 """The header must come within this many lines."""
 _SEPARATORS = ",;\t|"
@@ -59,6 +61,10 @@ class Table:
         `whole` says that the column holds counts, which settles whether 1,234 is a thousand or a fraction.
         """
         column = self.cells[name]
+        if column.dtype == float:  # It was parsed as it was read.
+            self.refuse(np.isinf(values := column.to_numpy()), name, "is not a number", "Correct it.")
+            self.refuse(np.isnan(values) & (not blanks), name, "has no number", "Fill it in or remove the row.")
+            return values
         codes, written = column.cat.codes.to_numpy(), pd.Series(column.cat.categories, dtype=str)
         values = pd.to_numeric(written, errors="coerce").to_numpy(float, copy=True)
         missing = np.zeros(len(values), bool)
@@ -107,10 +113,13 @@ class Table:
         return comma if votes[1] > votes[0] else point
 
 
-def read_table(path: Path, required: Columns, optional: Columns = (), *, strict: bool = False) -> Table:
+def read_table(
+    path: Path, required: Columns, optional: Columns = (), *, strict: bool = False, numeric: Collection[str] = ()
+) -> Table:
     """Read the named columns, whatever the separator, the headings' case and spacing, or the lines above them.
 
     Other columns are skipped or, if `strict`, refused. The file must be UTF-8, with or without a byte-order mark.
+    In a large file, the columns named in `numeric` are parsed at once, which is far quicker where few values repeat.
     """
     needed = _spellings(required)
     known = needed | _spellings(optional)
@@ -118,21 +127,34 @@ def read_table(path: Path, required: Columns, optional: Columns = (), *, strict:
         if path.stat().st_size > MAX_BYTES:
             raise InputError(f"{path} is larger than {MAX_BYTES // 10**9} GB. Split it, or drop unused columns.")
         line, separator, headings = _find_header(path, needed, known)
-        names = {place: known[key] for place, heading in enumerate(headings) if (key := _key(heading)) in known}
+        names = {place: known[key] for place, heading in enumerate(headings) if (key := heading_key(heading)) in known}
         _check_headings(path, headings, names, set(known.values()) if strict else None)
-        cells = _read_cells(path, line, separator, len(headings), names)
+        read = functools.partial(_read_cells, path, line, separator, len(headings), names)
+        places = [place for place, name in names.items() if name in numeric]
+        if places and path.stat().st_size > _LARGE_BYTES and (decimal := _decimal_mark(path, line, separator, places)):
+            with suppress(ValueError):  # Read as text, an odd cell is understood or else named.
+                if not (cells := read(places, decimal)).empty:
+                    return Table(path, cells, headings, separator)
+        cells = read()
     if cells.empty:
         raise InputError(f"{path} has a header but no rows. Export it again with its data.")
     return Table(path, cells, headings, separator)
 
 
-def _key(heading: str) -> str:
+def read_headings(path: Path, required: Columns) -> list[str]:
+    """The header of a file whose other columns are not known beforehand."""
+    with _explained(path):
+        return _find_header(path, _spellings(required), _spellings(required))[2]
+
+
+def heading_key(heading: str) -> str:
+    """What a heading is known by: its letters and digits, in lower case."""
     return re.sub(r"[\W_]+", "", heading.casefold())
 
 
 def _spellings(columns: Columns) -> dict[str, str]:
     aliases = columns if isinstance(columns, Mapping) else dict.fromkeys(columns, ())
-    return {_key(spelling): name for name, others in aliases.items() for spelling in (name, *others)}
+    return {heading_key(spelling): name for name, others in aliases.items() for spelling in (name, *others)}
 
 
 def _find_header(path: Path, needed: Mapping[str, str], known: Mapping[str, str]) -> tuple[int, str, list[str]]:
@@ -144,7 +166,7 @@ def _find_header(path: Path, needed: Mapping[str, str], known: Mapping[str, str]
     closest: tuple[int, int, list[str], set[str]] = (0, 0, [], set(needed.values()))
     for (number, line), separator in itertools.product(enumerate(lines, start=1), _SEPARATORS):
         cells = [cell.strip() for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])]
-        found = {known[key] for key in map(_key, cells) if key in known}
+        found = {known[key] for key in map(heading_key, cells) if key in known}
         lacking = set(needed.values()) - found
         if found and not lacking:
             return number, separator, cells
@@ -169,8 +191,30 @@ def _check_headings(path: Path, headings: list[str], names: Mapping[int, str], a
         )
 
 
-def _read_cells(path: Path, header_line: int, separator: str, width: int, names: Mapping[int, str]) -> pd.DataFrame:
+def _decimal_mark(path: Path, header_line: int, separator: str, places: Collection[int]) -> str | None:
+    """The decimal mark of these columns, unless the first rows leave a doubt."""
+    with path.open(encoding="utf-8-sig") as file:
+        rows = csv.reader(itertools.islice(file, header_line, header_line + 2000), delimiter=separator)
+        written = pd.Series([row[place].strip() for row in rows for place in places if place < len(row)], dtype=str)
+    points, commas = _evidence(*_readings(written))
+    if commas and not points:
+        return ","
+    return "." if not commas and (points or separator != ";") else None
+
+
+def _read_cells(
+    path: Path,
+    header_line: int,
+    separator: str,
+    width: int,
+    names: Mapping[int, str],
+    numeric: Collection[int] = (),
+    decimal: str = ".",
+) -> pd.DataFrame:
     """As categories, each distinct value is stored, stripped and parsed once, however many rows repeat it."""
+    # Not "category": pandas would turn 007 and 12.000 into numbers.
+    kinds = {place: "object" if place in names or place == width else "S1" for place in range(width + 1)}
+    kinds |= dict.fromkeys(numeric, "float64")
     with path.open(encoding="utf-8-sig") as file, warnings.catch_warnings():
         warnings.simplefilter("error", pd.errors.ParserWarning)
         for _ in range(header_line):
@@ -181,18 +225,23 @@ def _read_cells(path: Path, header_line: int, separator: str, width: int, names:
             header=None,
             names=range(width + 1),  # The spare column catches a row that a stray separator has shifted.
             index_col=False,
-            # Not "category": pandas would turn 007 and 12.000 into numbers.
-            dtype={place: object if place in names or place == width else "S1" for place in range(width + 1)},
-            na_filter=False,
+            dtype=kinds,
+            decimal=decimal,
+            na_filter=bool(numeric),
+            na_values={place: [*_MISSING, "NA", "NaN"] for place in numeric},
+            keep_default_na=False,
             skip_blank_lines=False,
             skipinitialspace=True,
         )
     raw.index = pd.RangeIndex(header_line + 1, header_line + 1 + len(raw))
     if (overflowing := np.asarray(_stripped(raw[width]) != "")).any():
         _refuse_long_row(path, f", line {raw.index[int(overflowing.argmax())]}")
-    cells = pd.DataFrame({name: _stripped(raw[place]) for place, name in names.items()}, index=raw.index)
-    filled = (cells != "").any(axis=1)
-    return cells if filled.all() else cells[filled].apply(lambda column: column.cat.remove_unused_categories())
+    columns = {name: raw[place] if place in numeric else _stripped(raw[place]) for place, name in names.items()}
+    cells = pd.DataFrame(columns, index=raw.index, copy=False)
+    filled = np.any([own.notna() if own.dtype == float else own != "" for _, own in cells.items()], axis=0)
+    if filled.all():
+        return cells
+    return cells[filled].apply(lambda own: own if own.dtype == float else own.cat.remove_unused_categories())
 
 
 def _stripped(column: "pd.Series[str]") -> "pd.Categorical":
