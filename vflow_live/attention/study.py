@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path, PureWindowsPath
@@ -9,11 +10,14 @@ from pathlib import Path, PureWindowsPath
 import numpy as np
 import pandas as pd
 
-from vflow_live.arrays import Floats, Image
+from vflow_live.arrays import Bools, Floats, Image
 from vflow_live.attention.scene import MAX_COMPONENTS
 from vflow_live.errors import InputError
 from vflow_live.page import images
-from vflow_live.tables import Table, read_table
+from vflow_live.tables import Table, heading_key, read_headings, read_table
+
+NO_PICTURE = "no-picture"
+"""The flag of imported fixations whose stimulus has no picture yet. Training leaves them out."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,27 +64,35 @@ class Study:
         return replace(page, scanpaths=kept)
 
 
-def read_folder(folder: Path, task: str | None = None) -> Study:
-    """A folder with images/, fixations.csv and perhaps boxes.csv; `task` keeps one viewing condition."""
+def read_fixations(folder: Path, *, need_pictures: bool = True) -> tuple[Table, pd.DataFrame]:
+    """fixations.csv, and its rows checked. An image must be in images/ if `need_pictures`, unless flagged as absent."""
     table = read_table(
         folder / "fixations.csv",
         ["image", "viewer", "x", "y"],
-        ["order", "t_ms", "duration_ms", "task", "split"],
+        ["order", "t_ms", "duration_ms", "task", "trial", "flags", "split"],
         strict=True,
     )
     rows = pd.DataFrame(
         {
-            "image": _image_files(table, folder),
-            "viewer": _labels(table, "viewer", blanks=False),
-            "task": _labels(table, "task"),
+            "viewer": table.text("viewer").astype(str),
             "x": table.numbers("x", blanks=True),
             "y": table.numbers("y", blanks=True),
             "when": next((table.numbers(name) for name in ("order", "t_ms") if name in table), np.arange(len(table))),
-            "split": _labels(table, "split"),
+            **{name: _labels(table, name) for name in ("task", "trial", "flags", "split")},
         }
     )
+    rows["image"] = _image_files(table, folder, rows["flags"].str.contains(NO_PICTURE).to_numpy() | (not need_pictures))
     _check_sequence_and_split(table, rows)
-    rows = _of_task(rows, task, table.path).dropna().sort_values("when", kind="stable")
+    return table, rows
+
+
+def read_folder(folder: Path, task: str | None = None) -> Study:
+    """A folder with images/, fixations.csv and perhaps boxes.csv; `task` keeps one viewing condition."""
+    table, rows = read_fixations(folder)
+    rows = rows[rows["image"].isin([name for name in rows["image"].unique() if (folder / "images" / name).exists()])]
+    if rows.empty:
+        raise InputError(f"{folder / 'images'} has no picture of any stimulus. Add them: vflow gaze import --image")
+    rows = of_task(rows, task, table.path).dropna().sort_values("when", kind="stable")
     if rows.empty:
         raise InputError(f"{table.path} has no row with both x and y. Export the fixations' positions.")
     boxes = _read_boxes(folder, set(rows["image"])) if (folder / "boxes.csv").exists() else {}
@@ -88,7 +100,7 @@ def read_folder(folder: Path, task: str | None = None) -> Study:
     for name, on_page in rows.groupby("image"):
         scanpaths = [
             Scanpath(str(viewer), str(condition), own[["x", "y"]].to_numpy())
-            for (viewer, condition), own in on_page.groupby(["viewer", "task"])
+            for (viewer, condition, _), own in on_page.groupby(["viewer", "task", "trial"])
         ]
         picture = partial(images.read, folder / "images" / str(name))
         pages.append(Page(str(name), picture, boxes.get(str(name)), scanpaths, on_page["split"].iloc[0] == "test"))
@@ -104,12 +116,18 @@ def _labels(table: Table, name: str, blanks: bool = True) -> list[str] | str:
     return list(table.text(name, blanks=blanks).map(_plain, na_action=None)) if name in table else ""
 
 
-def _image_files(table: Table, folder: Path) -> list[str]:
-    """The file in images/ that each row names, whatever its letter case, with or without the suffix."""
+def _image_files(table: Table, folder: Path, excused: Bools) -> list[str]:
+    """The file in images/ that each row names, whatever its letter case, with or without the suffix.
+
+    An `excused` row may name a file that is not there.
+    """
+    files = []
     try:
         files = [file for file in (folder / "images").iterdir() if file.suffix.lower() in images.SUFFIXES]
     except OSError as error:
-        raise InputError(f"Cannot read {folder / 'images'}: {error.strerror}. Put the screenshots there.") from error
+        if not excused.all():
+            advice = "Put the screenshots there."
+            raise InputError(f"Cannot read {folder / 'images'}: {error.strerror}. {advice}") from error
     exact = {file.name for file in files}
     alike: dict[str, list[str]] = {}
     for file in files:
@@ -120,14 +138,15 @@ def _image_files(table: Table, folder: Path) -> list[str]:
     found = [[name] if name in exact else alike.get(_plain(name), []) for name in names]
     counts = np.array([len(candidates) for candidates in found])
     others = f" and the {missing - 1} other missing ones" if (missing := (counts == 0).sum()) > 1 else ""
-    table.refuse(counts[written.codes] == 0, "image", f"is not in {folder / 'images'}", f"Add that image{others}.")
+    absent = (counts[written.codes] == 0) & ~excused
+    table.refuse(absent, "image", f"is not in {folder / 'images'}", f"Add that image{others}.")
     table.refuse(counts[written.codes] > 1, "image", "fits several files", "Give its exact name.")
-    return [found[code][0] for code in written.codes]
+    return [found[code][0] if found[code] else names[code] for code in written.codes]
 
 
 def _check_sequence_and_split(table: Table, rows: pd.DataFrame) -> None:
-    repeated = rows.duplicated(["image", "viewer", "task", "when"]).to_numpy()
-    advice = "Give a second viewing its own task, or remove the row."
+    repeated = rows.duplicated(["image", "viewer", "task", "trial", "when"]).to_numpy()
+    advice = "Give a second viewing its own task or trial, or remove the row."
     table.refuse(repeated, "order" if "order" in table else "t_ms", "comes twice for one viewer and image", advice)
     if "split" in table:
         unknown = ~rows["split"].isin(["train", "test"]).to_numpy()
@@ -136,7 +155,7 @@ def _check_sequence_and_split(table: Table, rows: pd.DataFrame) -> None:
         table.refuse(mixed, "split", "differs from the image's earlier rows", "Put each image in one split.")
 
 
-def _of_task(rows: pd.DataFrame, task: str | None, source: Path) -> pd.DataFrame:
+def of_task(rows: pd.DataFrame, task: str | None, source: Path) -> pd.DataFrame:
     if task is None:
         return rows
     chosen = rows[rows["task"] == _plain(task)]
@@ -147,22 +166,34 @@ def _of_task(rows: pd.DataFrame, task: str | None, source: Path) -> pd.DataFrame
     return chosen
 
 
-def _read_boxes(folder: Path, wanted: set[str]) -> dict[str, Floats]:
+def read_box_table(folder: Path, *, need_pictures: bool = True) -> pd.DataFrame:
+    """boxes.csv: image, x, y, w and h, then its other columns as text, under headings in lower case."""
     columns = {"image": (), "x": (), "y": (), "w": ("width",), "h": ("height",)}
-    table = read_table(folder / "boxes.csv", columns, ["name", "group", "rank"], strict=True)
+    known = {*columns, "width", "height", ""}
+    others = [h.casefold() for h in read_headings(folder / "boxes.csv", columns) if heading_key(h) not in known]
+    table = read_table(folder / "boxes.csv", columns, others)
     rows = pd.DataFrame({name: table.numbers(name) for name in "xywh"})
     for name in "wh":
         table.refuse(rows[name].to_numpy() <= 0, name, "is not above zero", "Give the box's size in pixels.")
-    boxes = {str(name): own.to_numpy() for name, own in rows.groupby(np.array(_image_files(table, folder)))}
+    rows.insert(0, "image", _image_files(table, folder, np.full(len(table), not need_pictures)))
+    for name in others:
+        rows[name] = table.text(name, blanks=True).astype(str)
+        if name not in ("name", "item") and rows[name].str.fullmatch(r"-?[\d.,]*").all():
+            with suppress(InputError):  # A rank or a price reads the same with a decimal comma.
+                rows[name] = ["" if np.isnan(value) else f"{value:.15g}" for value in table.numbers(name, blanks=True)]
+    return rows
+
+
+def _read_boxes(folder: Path, wanted: set[str]) -> dict[str, Floats]:
+    path = folder / "boxes.csv"
+    boxes = {str(name): own[list("xywh")].to_numpy() for name, own in read_box_table(folder).groupby("image")}
     if bare := sorted(wanted - set(boxes)):
-        raise InputError(f"{table.path} has no boxes for {bare[0]}. Add them, or remove the file to have them found.")
+        raise InputError(f"{path} has no boxes for {bare[0]}. Add them, or remove the file to have them found.")
     for name, own in boxes.items():
         if len(own) > MAX_COMPONENTS:
-            raise InputError(
-                f"{table.path} has {len(own)} boxes for {name}; the limit is {MAX_COMPONENTS}. Merge some."
-            )
+            raise InputError(f"{path} has {len(own)} boxes for {name}; the limit is {MAX_COMPONENTS}. Merge some.")
         if own.max() <= 1:
-            raise InputError(f"{table.path}: the boxes of {name} lie between 0 and 1. Give them in the image's pixels.")
+            raise InputError(f"{path}: the boxes of {name} lie between 0 and 1. Give them in the image's pixels.")
     return boxes
 
 
