@@ -49,8 +49,11 @@ def _fit(rows: Floats, targets: Floats, columns: Ints) -> Forest:
     return to_arrays(regressor.fit(rows, targets), columns)
 
 
-def to_arrays(regressor: Any, columns: Ints) -> Forest:
-    """A scikit-learn forest as complete trees: a leaf above the last level hands itself down to both children."""
+def to_arrays(regressor: Any, columns: Ints, output: int = 0) -> Forest:
+    """A scikit-learn forest as complete trees: a leaf above the last level hands itself down to both children.
+
+    For a classifier, `output` is the class whose probability the leaves hold.
+    """
     shape = (len(regressor.estimators_), 2**DEPTH)
     forest = Forest(np.zeros(shape, np.uint8), np.zeros(shape, np.float32), np.zeros(shape, np.float16))
     for number, tree in enumerate(estimator.tree_ for estimator in regressor.estimators_):
@@ -61,5 +64,5 @@ def to_arrays(regressor: Any, columns: Ints) -> Forest:
             forest.thresholds[number, places] = np.where(splits, tree.threshold[nodes], 0)
             children = np.stack([tree.children_left[nodes], tree.children_right[nodes]], axis=1)
             nodes = np.where(splits[:, None], children, nodes[:, None]).ravel()
-        forest.leaves[number] = tree.value[nodes, 0, 0]
+        forest.leaves[number] = tree.value[nodes, 0, output]
     return forest

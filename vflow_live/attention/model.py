@@ -147,7 +147,7 @@ def load_model(path: Path | None = None) -> Model:
     try:
         arrays = {name: archive[name] for name in _ARRAYS}
         origin = Origin(str(about["origin"]["study"]), [str(page) for page in about["origin"]["pages"]])
-    except _DAMAGE as error:
+    except DAMAGE as error:
         raise _damaged(path) from error
     if not all(_is_sound(name, array) for name, array in arrays.items()):
         raise _damaged(path)
@@ -170,7 +170,7 @@ def _bundled() -> Model:
 
 
 # zipfile raises RuntimeError and NotImplementedError for flipped flag bits; NumPy parses headers as Python literals.
-_DAMAGE = (
+DAMAGE = (
     *(OSError, EOFError, ValueError, LookupError, TypeError, RuntimeError, SyntaxError, MemoryError),
     *(zipfile.BadZipFile, zlib.error),
 )
@@ -184,13 +184,18 @@ def _open(path: Path) -> tuple[Mapping[str, NDArray[Any]], dict[str, Any]]:
     except OSError as error:
         raise InputError(f"Cannot read the model {path}: {error.strerror}. Give a file from `vflow train`.") from error
     try:
-        if sum(entry.file_size for entry in zipfile.ZipFile(io.BytesIO(content)).infolist()) > _MAX_BYTES:
-            raise _damaged(path)
-        archive = np.load(io.BytesIO(content), allow_pickle=False)
-        about = json.loads(bytes(archive["about"]))
+        archive, about = open_archive(content, _MAX_BYTES)
         return archive, {key: about[key] for key in ("format", "origin")}
-    except _DAMAGE as error:
+    except DAMAGE as error:
         raise _damaged(path) from error
+
+
+def open_archive(content: bytes, limit: int) -> tuple[Mapping[str, NDArray[Any]], Any]:
+    """Arrays that unpack to at most `limit` bytes, and their description. Anything else raises one of DAMAGE."""
+    if sum(entry.file_size for entry in zipfile.ZipFile(io.BytesIO(content)).infolist()) > limit:
+        raise ValueError("too large")
+    archive = np.load(io.BytesIO(content), allow_pickle=False)
+    return archive, json.loads(bytes(archive["about"]))
 
 
 def _is_sound(name: str, array: object) -> bool:
