@@ -59,7 +59,7 @@ function optionsOf(element) {
   const tag = /^[a-z][a-z\d-]*$/.test(element.localName) ? element.localName : "*";
   const usable = (/** @type {string} */ name) => SAFE_NAME.test(name) && !isGenerated(name);
   const plain = (/** @type {string} */ name) => /^-?[a-z]/i.test(name);
-  const options = [{ text: tag, cost: LANDMARKS.test(tag) ? 3 : 4 }];
+  const options = [{ text: tag, cost: LANDMARKS.test(tag) ? 3 : /^(div|span|\*)$/.test(tag) ? 6 : 4 }];
   const id = element.getAttribute("id");
   if (id && usable(id)) options.push({ text: plain(id) ? `#${CSS.escape(id)}` : `[id="${id}"]`, cost: 1 });
   for (const name of [...TEST_ATTRIBUTES, ...ATTRIBUTES]) {
@@ -71,6 +71,10 @@ function optionsOf(element) {
   for (const name of classes) {
     const cost = STATE.test(name) ? Infinity : UTILITY.test(name) ? 4.5 : 2;
     options.push({ text: `.${CSS.escape(name)}`, cost }, { text: `${tag}.${CSS.escape(name)}`, cost: cost + 0.4 });
+  }
+  const meaningful = classes.filter((name) => !STATE.test(name) && !UTILITY.test(name)).slice(0, 3);
+  for (const [i, name] of meaningful.entries()) {
+    for (const other of meaningful.slice(i + 1)) options.push({ text: `.${CSS.escape(name)}.${CSS.escape(other)}`, cost: 2.8 });
   }
   const lasting = options.filter((option) => option.cost < Infinity).sort((a, b) => a.cost - b.cost);
   knownOptions.set(element, lasting);
@@ -84,7 +88,7 @@ function optionsOf(element) {
 function sharedOptions(elements) {
   if (elements.length === 1) return optionsOf(elements[0]);
   const options = optionsOf(elements[0]).filter(({ text }) => elements.every((element) => element.matches(text)));
-  return options.length ? options : [{ text: "*", cost: 9 }];
+  return options.length ? options : [{ text: "*", cost: 12 }];
 }
 
 /**
@@ -132,7 +136,7 @@ function singleSelector(targets) {
   };
 
   const anchors = options.slice(1).flatMap((level, depth) => level.slice(0, 3).map(({ text, cost }) => ({ text, cost: cost + 0.05 * depth, depth })));
-  const candidates = options[0].slice(0, 6).flatMap((leaf) => [
+  const candidates = options[0].slice(0, 10).flatMap((leaf) => [
     // Without an id or an ancestor, a selector is likelier to match on the site's other pages.
     { leaf: leaf.text, text: leaf.text, cost: leaf.cost + (leaf.cost < 2 ? 0 : leaf.cost < 3 ? 2.2 : 5) },
     ...anchors.flatMap((anchor) => [" ", ...(anchor.depth ? [] : [" > "])].map((link) => (
@@ -141,14 +145,14 @@ function singleSelector(targets) {
   const short = candidates.sort((a, b) => a.cost - b.cost).find(({ leaf, text, cost }) => cost < 9.5 && isExact(leaf, text));
   if (short) return short.text;
 
-  // Spell out the whole line of ancestors, with positions, then leave out whatever is not needed.
+  // Spell out the whole line of ancestors, with positions, then leave out what is not needed but one anchor.
   const steps = levels.map((level, depth) => {
     const places = new Set(level.map(placeOf));
     const rarest = options[depth].slice(0, 4).map(({ text }) => text)
       .find((text) => level.every((element) => [...(element.parentElement?.children ?? [])].every((other) => level.includes(other) || !other.matches(text))));
     const name = rarest ?? options[depth][0].text;
     const typed = /^[.#[]/.test(name) && level.every((element) => element.localName === level[0].localName) ? optionsOf(level[0]).find(({ text }) => /^[a-z\d-]+$/.test(text))?.text ?? "" : "";
-    return { name, typed, place: places.size === 1 && !rarest ? `:nth-of-type(${[...places][0]})` : "", kept: true };
+    return { name, typed, place: places.size === 1 && !rarest && name !== "*" ? `:nth-of-type(${[...places][0]})` : "", kept: true };
   });
   const spell = () => steps.reduce((text, { name, typed, place, kept }, depth) => {
     const compound = place ? typed + name + place : name;
@@ -162,7 +166,7 @@ function singleSelector(targets) {
     if (!isExact(leaf, spell())) step.place = place;
   }
   const worstFirst = steps.map((step, depth) => ({ step, cost: options[depth][0].cost + depth / 100 })).slice(1).sort((a, b) => b.cost - a.cost);
-  for (const { step } of worstFirst) {
+  for (const { step } of worstFirst.slice(0, -1)) {
     step.kept = false;
     step.kept = !isExact(leaf, spell());
   }

@@ -60,7 +60,7 @@ function untouch(element, { attribute, text, before, ours }) {
   expected.cssText = text;
   for (const [name, value] of Object.entries(ours)) expected.setProperty(name, value, "important");
   if (expected.cssText !== style.cssText) {
-    for (const name of Object.keys(ours)) {
+    for (const name of expected) {
       if (style.getPropertyValue(name) !== expected.getPropertyValue(name)) continue;
       style.setProperty(name, before.getPropertyValue(name), before.getPropertyPriority(name));
     }

@@ -28,8 +28,8 @@ def write_atomically(path: Path, content: str | bytes) -> None:
 def claim(folder: Path, names: Iterable[str]) -> dict[str, list[str]]:
     """Make sure that `names` can be written into `folder`, and return the checksums of our files there."""
     with _explained(folder):
-        folder.mkdir(parents=True, exist_ok=True)
-        with _staged(folder / MANIFEST, b""):
+        existing = next(each for each in (folder, *folder.absolute().parents) if each.exists())
+        with _staged(existing / MANIFEST, b""):  # proves that we may write, and creates nothing that stays
             ours = _manifest(folder)
         for name in names:
             path = folder / name

@@ -32,7 +32,7 @@ class PlaywrightLink:
         except Error as error:
             cause = error.message.splitlines()[0]
             if any(sign in cause for sign in ("context", "closed", "navigated", "crashed")):
-                raise PageGone("The page was closed, crashed or went to another address. Try again.") from error
+                raise PageGone from error
             raise BrowserError(f"The browser refused a request: {cause}") from error
 
     def send(self, method: str, params: dict[str, Any] | None = None) -> dict[str, Any]:

@@ -9,6 +9,7 @@ import threading
 import time
 from collections.abc import Awaitable, Callable, Coroutine
 from concurrent.futures import Future
+from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
 from urllib.parse import urlsplit
 
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 NAVIGATION_LIMIT_S = 30
+MOST_REDIRECTS = 6
 Prepare = Callable[["Page"], Awaitable[None]]
 """Gets a new, blank page before it loads, to add scripts or listeners."""
 
@@ -36,18 +38,22 @@ class OpenedTab(DrivenTab):
         super().__init__(loaded.page, session.perform)
         self._loaded = loaded
 
+    def begin(self) -> None:
+        self._following(super().begin)
+
+    def _following(self, action: Callable[[], T]) -> T:
+        """Do it on whichever page the scripts of a page that we opened send us on to."""
+        for attempt in range(MOST_REDIRECTS if self._loaded.is_new else 0):
+            with contextlib.suppress(PageGone):
+                if attempt:
+                    self.link.ask(lambda: self.page.wait_for_load_state("domcontentloaded"))
+                    super().begin()
+                return action()
+        return action()
+
     def settle(self, quiet_ms: int = QUIET_MS) -> str:
-        redirects = 0
         while True:
-            try:
-                state = super().settle(quiet_ms)
-            except PageGone:
-                if not self._loaded.is_new or (redirects := redirects + 1) > 5:
-                    raise
-                self.link.ask(lambda: self.page.wait_for_load_state("domcontentloaded"))
-                self.inject()  # the page sent us on by script
-                self.call("hold")
-                continue
+            state = self._following(partial(super().settle, quiet_ms))
             if state != "still" or not self._loaded.awaits_data():
                 return state
             while self._loaded.awaits_data():
@@ -63,19 +69,26 @@ class Loaded:
         self._pending: set[Request] = set()
         self._patience = time.monotonic()
         page.on("request", self._started)
-        page.on("requestfinished", lambda request: self._pending.discard(request))
-        page.on("requestfailed", lambda request: self._pending.discard(request))
+        self._quiet_from = 0.0
+        page.on("requestfinished", self._ended)
+        page.on("requestfailed", self._ended)
         page.on("load", self._renew)
 
     def _started(self, request: Request) -> None:
         if request.resource_type in ("fetch", "xhr", "script", "stylesheet"):
             self._pending.add(request)
 
+    def _ended(self, request: Request) -> None:
+        if request in self._pending:
+            self._pending.remove(request)
+            self._quiet_from = time.monotonic() + QUIET_MS / 1000  # the page has yet to show what arrived
+
     def _renew(self, _: Page) -> None:
         self._patience = time.monotonic() + MOVING_LIMIT_MS / 1000
 
     def awaits_data(self) -> bool:
-        return bool(self._pending) and time.monotonic() < self._patience
+        now = time.monotonic()
+        return now < self._patience and (bool(self._pending) or now < self._quiet_from)
 
 
 class Session:

@@ -72,10 +72,10 @@ class Source:
     def _ready(self, tab: Tab) -> Tab:
         self._stack.enter_context(tab.held())
         self._stack.callback(self.finished)
-        self.name = self.name or without_secrets(tab.call("about")["url"])
-        if self._size:
-            tab.resize(self._size)
         state = tab.settle(0 if self.borrowed else QUIET_MS)
+        if self._size and tab.resize(self._size):
+            state = tab.settle()
+        self.name = self.name or without_secrets(tab.call("about")["url"])
         for selector in self._access.click:
             selecting.one_of(tab, selector)
             tab.click(selector)

@@ -35,6 +35,9 @@ class Link(Protocol):
 class PageGone(BrowserError):
     """The document that we were working on has been replaced or closed."""
 
+    def __init__(self, message: str = "The page was closed, crashed or went to another address. Try again.") -> None:
+        super().__init__(message)
+
 
 @functools.cache
 def _injector() -> str:
@@ -58,7 +61,10 @@ class Tab:
 
     def call(self, command: str, *args: object) -> Any:
         """Run one of the commands in injector/main.js."""
-        return json.loads(self._evaluate(f"vflow.run({json.dumps(command)}, {json.dumps(args)})")["value"])
+        reply = self._evaluate(f"globalThis.vflow?.run({json.dumps(command)}, {json.dumps(args)})")
+        if "value" not in reply:  # a new document has reused the number of our context
+            raise PageGone
+        return json.loads(reply["value"])
 
     def _evaluate(self, expression: str) -> dict[str, Any]:
         reply = self.link.send(
@@ -69,12 +75,15 @@ class Tab:
             raise BrowserError(f"Cannot work on this page: {cause.removeprefix('Error: ')}.")
         return dict(reply["result"])
 
+    def begin(self) -> None:
+        self.inject()
+        self.call("hold")
+
     @contextlib.contextmanager
     def held(self) -> Iterator[None]:
         """Stop transitions and animations for a job, and afterwards restore the page however the job ends."""
-        self.inject()
         try:
-            self.call("hold")
+            self.begin()
             yield
         finally:
             with contextlib.suppress(VflowError):  # a page that is gone needs no restoring
@@ -104,12 +113,13 @@ class Tab:
     def click(self, selector: str) -> None:
         raise BrowserError("This connection to the browser cannot click.")
 
-    def resize(self, size: Size) -> None:
-        """Emulate a window of this size, and let the page react."""
-        if tuple(self.call("about")["size"]) != size:
+    def resize(self, size: Size) -> bool:
+        """Emulate a window of this size, and let the page react. Returns whether that is a change."""
+        if changes := tuple(self.call("about")["size"]) != size:
             self._resized = True
             self._set_size(size)
             self.call("nextFrame")
+        return changes
 
     def _set_size(self, size: Size | None) -> None:
         """None returns to the window's own size."""

@@ -2,6 +2,7 @@
 
 import dataclasses
 import functools
+import sys
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
@@ -27,7 +28,8 @@ def progress(message: str) -> None:
 
 
 def stages(update: Progress) -> None:
-    if update.stage != "improved":
+    """A failed run says one thing, so nothing is printed until the input has proved usable."""
+    if update.stage != "improved" and (update.stage != "open" or sys.stderr.isatty()):
         progress(update.message)
 
 

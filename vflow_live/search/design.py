@@ -15,6 +15,8 @@ from vflow_live.search.edits import Change
 from vflow_live.search.settings import Strength
 
 Style = Mapping[str, str]
+Recipe = Callable[[int, Style], Mapping[str, str]]
+"""The declarations for a node with this style."""
 
 USUAL_TYPE_SIZES = (12, 13, 14, 15, 16, 18, 20, 22, 24, 26, 28, 32, 36, 40, 44, 48, 56, 64, 72, 80, 88, 96, 112, 128)
 USUAL_SPACES = (0, 4, 8, 12, 16, 24, 32, 40, 48, 64, 80, 96, 128, 160, 192)
@@ -31,6 +33,10 @@ def pixels(value: str) -> float | None:
 
 def number(value: float, digits: int = 1) -> str:
     return f"{round(value, digits):g}"
+
+
+def fixed(declarations: Mapping[str, str]) -> Recipe:
+    return lambda *_: declarations
 
 
 def snapped(wanted: float, own: Collection[float], usual: Collection[float]) -> float:
@@ -78,9 +84,7 @@ class Design:
         ]
         return free[:MOST_DISTRACTORS]
 
-    def changes(
-        self, nodes: Iterable[int], like: int, recipe: Callable[[int, Style], Mapping[str, str]], inherited: bool = True
-    ) -> tuple[Change, ...]:
+    def changes(self, nodes: Iterable[int], like: int, recipe: Recipe, inherited: bool = True) -> tuple[Change, ...]:
         """The rules for a recipe, or none if a lock or a shadow root is in the way.
 
         Nodes off the screen are treated as the node `like`. `inherited` says that the recipe reaches descendants.

@@ -130,6 +130,15 @@ class Relations:
         return self._next(ACROSS, self._ways[0])
 
     @cached_property
+    def gutters(self) -> Pairs:
+        """Neighbouring frames with the page's commonest space between them."""
+        first, second = np.hstack([self.stacked, self.abreast])
+        gap = self.layout.gaps(first, second).max(axis=1).round()
+        cards = self.is_frame[first] & self.is_frame[second] & (gap >= 8) & (gap <= 48)
+        usual = cards & (gap == np.bincount(gap[cards].astype(int), minlength=1).argmax())
+        return first[usual], second[usual]
+
+    @cached_property
     def columns(self) -> Lines:
         return self._lines(self._next(DOWN, *self._ways), ACROSS, self._is_column)
 

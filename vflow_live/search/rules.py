@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from vflow_live.arrays import Floats, Ints
+from vflow_live.arrays import Bools, Floats, Ints
 from vflow_live.page.layout import Layout
-from vflow_live.search.relations import ACROSS, DOWN, Lines, Relations, offsets
+from vflow_live.search.relations import DOWN, Lines, Relations, offsets
 
 SLACK = 1.0
 """Pixels of rounding."""
@@ -97,11 +97,8 @@ def _misaligned(page: Relations, after: Layout, lines: Lines) -> Ints:
 def dropped_a_line(page: Relations, after: Layout) -> Ints:
     """Close neighbours side by side stay side by side, aligned or not: a menu does not wrap."""
     first, second = page.abreast
-    before, now = page.layout.gaps(first, second), after.gaps(first, second)
-    close = before[:, ACROSS] < 48
-    return second[
-        close & (now[:, ACROSS] < np.minimum(before[:, ACROSS], 0) - 8) & after.present[first] & after.present[second]
-    ]
+    before, now = (layout.edges[second, 0] - layout.edges[first, 2] for layout in (page.layout, after))
+    return second[(before < 48) & (now < np.minimum(before, 0) - 8) & after.present[first] & after.present[second]]
 
 
 def escaped(page: Relations, after: Layout) -> Ints:
@@ -114,7 +111,7 @@ def escaped(page: Relations, after: Layout) -> Ints:
     return inner[(_insets(after, inner, outer) < least).any(axis=1) & after.present[inner] & after.present[outer]]
 
 
-def _is_full_height(page: Relations, frames: Ints) -> Floats:
+def _is_full_height(page: Relations, frames: Ints) -> Bools:
     return np.asarray(page.layout.sizes[frames, 1] >= 0.75 * page.capture.size[1])
 
 
@@ -138,17 +135,29 @@ def overlapping(page: Relations, after: Layout) -> Ints:
     low = np.minimum(page.layout.edges[first, 3], page.layout.edges[second, 3]) > 0.75 * page.capture.size[1]
     scrolls_under = (page.pinned[first] != page.pinned[second]) & low & ~page.on_path[first] & ~page.on_path[second]
     known = page.layout.present[first] & page.layout.present[second]
-    return second[worse & known & ~lay_on_top & ~scrolls_under & ~page.capture.nested(first, second)]
+    return np.compress(worse & known & ~lay_on_top & ~scrolls_under & ~page.capture.nested(first, second), second)
 
 
 def odd_gap(page: Relations, after: Layout) -> Ints:
     """The space between neighbours neither gapes nor collapses."""
     first, second = page.stacked
     before, now = (layout.gaps(first, second)[:, DOWN] for layout in (page.layout, after))
-    space = page.limits.space
+    space = page.limits.space + 0.5
     most = before + np.clip(before * (space - 1), 4 * space, 16 * space) + 4
     odd = (now > most) | (now < np.minimum(before, before / space) - 4)
-    return second[odd & after.present[first] & after.present[second]]
+    return np.compress(odd & after.present[first] & after.present[second], second)
+
+
+def uneven_gutters(page: Relations, after: Layout) -> Ints:
+    """Cards that were evenly spaced stay so."""
+    first, second = page.gutters
+    before, now = (layout.gaps(first, second).max(axis=1) for layout in (page.layout, after))
+    whole = after.present[first] & after.present[second]
+    widest, narrowest = np.full(len(after.rows), -np.inf), np.full(len(after.rows), np.inf)
+    for side in (first[whole], second[whole]):
+        np.maximum.at(widest, side, (now - before)[whole])
+        np.minimum.at(narrowest, side, (now - before)[whole])
+    return np.flatnonzero(widest - narrowest > 4)
 
 
 def hollow_frame(page: Relations, after: Layout) -> Ints:
@@ -161,16 +170,16 @@ def hollow_frame(page: Relations, after: Layout) -> Ints:
         np.minimum.at(padding, outer[there], _insets(layout, inner[there], outer[there])[:, 1::2])
         paddings.append(padding)
     before, now = paddings
-    grown = now > before + np.maximum(0.2 * before * page.limits.space, 7 * page.limits.space)
+    grown = now > before + np.maximum(before * (page.limits.space - 1), 10 * page.limits.space)
     roomy = (before.max(axis=1) > 200) | _is_full_height(page, np.arange(len(before))) | (now.max(axis=1) == 1e6)
     return np.flatnonzero(grown.any(axis=1) & ~roomy)
 
 
 def orphan(page: Relations, after: Layout) -> Ints:
-    """Text that wraps anew does not leave one short word on its last line."""
+    """A heading that wraps anew does not leave one short word on its last line."""
     before = page.layout
     lonely = [(layout.lines > 1) & (layout.last_line < 0.25 * layout.sizes[:, 0]) for layout in (before, after)]
-    return np.flatnonzero(lonely[1] & ~lonely[0] & (after.lines <= 3) & (after.font != before.font))
+    return np.flatnonzero(lonely[1] & ~lonely[0] & (after.font >= 22) & (after.font != before.font))
 
 
 HARM: list[tuple[Rule, str]] = [
@@ -184,6 +193,7 @@ HARM: list[tuple[Rule, str]] = [
     (dropped_a_line, "a row would wrap"),
     (escaped, "content would leave its frame"),
     (odd_gap, "a gap would look like a mistake"),
+    (uneven_gutters, "cards would be unevenly spaced"),
     (hollow_frame, "a frame would be left partly empty"),
     (too_small, "text or a control would be too small"),
     (out_of_range, "text would be too far from the site's own size"),

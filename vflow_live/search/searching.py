@@ -60,7 +60,8 @@ class Search:
         return dict(zip(state, (rates[0] / rates[1:]).tolist(), strict=True))
 
     def _rates(self, states: Sequence[State]) -> Floats:
-        return np.maximum(np.prod([bench.rates(states) for bench in self.benches], axis=0, dtype=float), 1e-300)
+        rates: Floats = np.prod([bench.rates(states) for bench in self.benches], axis=0, dtype=float)
+        return np.maximum(rates, 1e-300)
 
     def _judge(self, states: Sequence[State], _: State) -> list[float]:
         """The energy over all screens, with each edit paid for once."""

@@ -7,7 +7,7 @@ from typing import Any
 from vflow_live import advice
 from vflow_live.progress import Listener, Progress
 from vflow_live.results import DroppedEdit, View
-from vflow_live.search.edits import Edit, State
+from vflow_live.search.edits import State
 from vflow_live.search.searching import Search
 from vflow_live.search.settings import Settings
 from vflow_live.variant.breakpoints import Band
@@ -18,7 +18,7 @@ from vflow_live.variant.stylesheet import Patch
 from vflow_live.variant.widths import Candidate, Scoper
 from vflow_live.visit import Screen
 
-SEARCHES = 3
+SEARCHES = 2
 """How often a search may run, if edits that it chooses prove unshippable."""
 
 
@@ -47,15 +47,26 @@ class Job:
         self._conditions = conditions
         self._progress = progress
         self._scoper = Scoper(screens[0], band, conditions, settings.limits)
-        progress(Progress("search", "Searching for edits at {}x{}".format(*screens[0].size)))
         self.search = Search(screens, settings, progress)
+        progress(Progress("search", "Searching for edits at {}x{}".format(*screens[0].size)))
 
     def finish(self, states: Mapping[str, State], get_proof: Callable[[], Proof]) -> dict[str, Found]:
         """Make each approach's edits fit to ship."""
         proof = get_proof()
         namer = Namer(self._tab, None if proof.tab is self._tab else proof.tab, self._conditions)
-        candidates = {approach: self._named(approach, state, namer) for approach, state in states.items()}
-        self._progress(Progress("check", "Checking the whole page, and other widths"))
+        candidates = {approach: Candidate() for approach in states}
+        for attempt in range(SEARCHES):
+            refusals = {approach: len(candidate.refused) for approach, candidate in candidates.items()}
+            for approach, state in states.items():
+                self._name(candidates[approach], state, namer)
+            if not attempt:
+                self._progress(Progress("check", "Checking the whole page, and other widths"))
+            self._settle(list(candidates.values()))
+            states = {
+                approach: self.search.run(approach, tuple(patch.edit for patch in each.patches), each.refused)
+                for approach, each in candidates.items()
+                if len(each.refused) > refusals[approach] and attempt < SEARCHES - 1
+            }
         unproven = list(candidates.values())
         while unproven:
             self._settle(unproven)
@@ -64,22 +75,13 @@ class Job:
             unproven = [candidate for candidate in unproven if not self._prove(candidate, proof)]
         return {approach: self._found(candidate, proof) for approach, candidate in candidates.items()}
 
-    def _named(self, approach: str, state: State, namer: Namer) -> Candidate:
-        candidate = Candidate()
-        banned: list[Edit] = []
-        for attempt in range(SEARCHES):
-            if attempt:
-                state = self.search.run(approach, tuple(patch.edit for patch in candidate.patches), banned)
-            candidate.patches = []
-            for edit in state:
-                try:
-                    candidate.patches.append(namer.patch(edit))
-                except Unshippable as reason:
-                    banned.append(edit)
-                    candidate.dropped.append(DroppedEdit(edit.description, str(reason)))
-            if len(candidate.patches) == len(state):
-                break
-        return candidate
+    def _name(self, candidate: Candidate, state: State, namer: Namer) -> None:
+        candidate.patches = []
+        for edit in state:
+            try:
+                candidate.patches.append(namer.patch(edit))
+            except Unshippable as reason:
+                candidate.refused[edit] = str(reason)
 
     def _settle(self, candidates: Sequence[Candidate]) -> None:
         """Keep the patches that pay for themselves and do no harm on a desktop, best first, each with its lift."""
@@ -112,7 +114,7 @@ class Job:
         sealed = any(capture.node_of(piece).sealed for capture in captures for piece in capture.path)
         return Found(
             patches,
-            candidate.dropped,
+            [DroppedEdit(edit.description, reason) for edit, reason in candidate.refused.items()],
             proof.before,
             after,
             {name: (float(values[0]), float(values[1])) for name, values in terms.items()},

@@ -5,7 +5,7 @@ from typing import Any
 
 from vflow_live.browser.tab import Tab
 from vflow_live.search.edits import Edit
-from vflow_live.variant.stylesheet import Patch
+from vflow_live.variant.stylesheet import BOOST, Patch
 
 STATES = ["hover", "focus", "active", "disabled"]
 
@@ -26,7 +26,7 @@ class Namer:
         if edit not in self._known:
             selectors = self._selectors(edit)
             guards = self._guards(edit) if edit.kind == "colour" else ""
-            suffix = guards + ":not(#_)" * self._boost(edit, selectors)
+            suffix = guards + BOOST * self._boost(edit, selectors)
             self._known[edit] = Patch(edit, selectors, suffix=suffix, **self._theme(edit))
         return self._known[edit]
 
@@ -48,7 +48,7 @@ class Namer:
         ]
         if min(boosts) < 0:
             raise Unshippable("the site sets that property with an inline or layered !important, which no rule beats")
-        return max(boosts) + (edit.aspect == "width")  # it overrides the padding of an edit to the button's size
+        return max(boosts)
 
     def _guards(self, edit: Edit) -> str:
         """Leave to the site each state in which it shows other colours."""

@@ -4,11 +4,13 @@ import logging
 import re
 import threading
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 
 from vflow_live.search.edits import Edit, precedence
 
+BOOST = ":not(#_)"
+"""Matches everything, and weighs as much as an id."""
 _CSSUTILS = threading.Lock()
 """cssutils keeps global state."""
 
@@ -34,6 +36,10 @@ class Patch:
         return ", ".join(selector for each in self.selectors.values() for selector in each)
 
     @property
+    def specificities(self) -> list[tuple[int, int, int]]:
+        return [_specificity(self.prefix + each + self.suffix) for group in self.selectors.values() for each in group]
+
+    @property
     def media(self) -> str:
         limits = [f"(min-width: {self.min_width}px)"] if self.min_width else []
         limits += [f"(max-width: {self.max_width}px)"] if self.max_width else []
@@ -54,6 +60,7 @@ class Patch:
 def draft(patches: Sequence[Patch]) -> str:
     """The stylesheet, unformatted."""
     ordered = sorted(patches, key=lambda patch: (precedence(patch.edit), patch.min_width or 0, patch.media))
+    ordered = [_winning(patch, ordered) for patch in ordered]
     blocks = []
     for media, same in groupby(ordered, key=lambda patch: patch.media):
         rules = "".join(patch.rules for patch in same)
@@ -78,6 +85,22 @@ def written(patches: Sequence[Patch]) -> str:
         finally:
             cssutils.setSerializer(theirs)
     return re.sub(r"\}\n(?= *[/@])", "}\n\n", text) + "\n" if text else ""
+
+
+def _winning(patch: Patch, patches: Sequence[Patch]) -> Patch:
+    """The patch, with enough specificity to override the more general ones on the same elements."""
+    edit = patch.edit
+    general = [other for other in patches if precedence(other.edit) < precedence(edit) and other.edit.aspect == "size"]
+    rivals = [weight for other in general if other.edit.elements & edit.elements for weight in other.specificities]
+    while rivals and min(patch.specificities) < max(rivals):
+        patch = replace(patch, suffix=patch.suffix + BOOST)
+    return patch
+
+
+def _specificity(selector: str) -> tuple[int, int, int]:
+    """For the selectors that the injector writes."""
+    plain = re.sub(r'\\.|"[^"]*"|:not', "", selector)
+    return plain.count("#"), len(re.findall(r"[.\[:]", plain)), len(re.findall(r"(?:^|\s)[a-z]", plain))
 
 
 def _comment(words: str) -> str:

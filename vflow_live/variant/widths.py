@@ -9,7 +9,6 @@ from typing import Any
 
 from vflow_live.page.layout import Layout
 from vflow_live.page.roles import Roles
-from vflow_live.results import DroppedEdit
 from vflow_live.search.edits import Edit
 from vflow_live.search.relations import Relations
 from vflow_live.search.rules import Harm, harms
@@ -26,11 +25,12 @@ class Candidate:
     """A variant on its way through the checks."""
 
     patches: list[Patch] = field(default_factory=list)
-    dropped: list[DroppedEdit] = field(default_factory=list)
+    refused: dict[Edit, str] = field(default_factory=dict)
+    """Edits that the search chose but that cannot ship, with the reason."""
 
     def accept(self, mended: Mended, where: str = "") -> None:
         self.patches = mended.kept
-        self.dropped += [DroppedEdit(patch.edit.description, where + reason) for patch, reason in mended.removed]
+        self.refused |= {patch.edit: where + reason for patch, reason in mended.removed}
 
 
 class Scoper:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from vflow_live.page.colour import Colour, chroma, contrast, contrast_needed, to_hex
-from vflow_live.search.design import Design, pixels
+from vflow_live.search.design import Design, fixed, pixels
 from vflow_live.search.edits import Edit
 
 NEUTRAL = 18
@@ -24,14 +24,14 @@ def recolour_text(design: Design) -> Iterator[Edit]:
         if not group or len({tuple(capture.nodes[node].ground) for node in nodes}) > 1:
             continue
         now = design.contrast_at(piece, own.ink)
-        for ink in inks:
+        for ink in inks if now >= 1.5 else ():  # fainter text is ornament
             change = design.contrast_at(piece, ink) / now
             if (change > 1.3 if on_path else change < 0.77) and all(_is_legible(design, each, ink) for each in group):
                 yield Edit(
                     "emphasis",
                     f"{'Strengthen' if on_path else 'Quiet'} {design.name(piece, nodes)} "
                     f"from {to_hex(own.ink)} to the page's {to_hex(ink)}",
-                    design.changes(nodes, own.node, lambda *_, ink=ink: {"color": to_hex(ink)}),  # type: ignore[misc]
+                    design.changes(nodes, own.node, fixed({"color": to_hex(ink)})),
                     "colour",
                     ink=ink,
                 )
@@ -66,7 +66,7 @@ def recolour_buttons(design: Design) -> Iterator[Edit]:
 def _painted(
     design: Design, piece: int, nodes: list[int], words: str, paint: dict[str, str], ink: Colour, ground: Colour
 ) -> Edit:
-    changes = design.changes(nodes, design.capture.pieces[piece].node, lambda *_: paint)
+    changes = design.changes(nodes, design.capture.pieces[piece].node, fixed(paint))
     return Edit("emphasis", words, changes, "colour", ink=ink, ground=ground)
 
 

@@ -1,11 +1,10 @@
 """The paper's position and align moves, in the flow of the page: spacing, alignment and order."""
 
 from collections.abc import Iterator
-from functools import partial
 
 import numpy as np
 
-from vflow_live.search.design import USUAL_SPACES, Design, number, pixels, snapped
+from vflow_live.search.design import USUAL_SPACES, Design, fixed, number, pixels, snapped
 from vflow_live.search.edits import Edit, ladder
 
 LEVELS = 6
@@ -38,7 +37,7 @@ def respace(design: Design) -> Iterator[Edit]:
             if not now or now < (40 if name.startswith("padding") else 8):
                 continue
             same = [other for other in nodes if design.styles.get(other, style)[name] == style[name]]
-            for factors in ((1.5, 2, 3), (1 / 1.5, 1 / 2, 1 / 3)):
+            for factors in ((4 / 3, 1.5, 2, 2.5), (3 / 4, 1 / 1.5, 1 / 2, 1 / 2.5)):
                 wanted = (now * f for f in factors if max(f, 1 / f) <= design.limits.space + 0.01)
                 spaces = (snapped(space, design.space_scale, USUAL_SPACES) for space in wanted)
                 yield from ladder(
@@ -46,11 +45,13 @@ def respace(design: Design) -> Iterator[Edit]:
                         "spacing",
                         f"{'Open' if space > now else 'Close'} the space {where} {what} "
                         f"from {number(now)} to {number(space)} px",
-                        design.changes(same, node, partial(_set, name, f"{number(space)}px"), inherited=False),
+                        design.changes(same, node, fixed({name: f"{number(space)}px"}), inherited=False),
                         name,
                     )
                     for space in spaces
-                    if space >= 4 and abs(space - now) >= 4
+                    if space >= 4
+                    and abs(space - now) >= 4
+                    and max(space / now, now / space) <= design.limits.space + 0.1
                 )
 
 
@@ -58,14 +59,14 @@ def align(design: Design) -> Iterator[Edit]:
     """Set a whole block of text and buttons on another line: the paper's align move, with the block as anchor."""
     for node, piece in _blocks(design).items():
         nodes = design.roles.parallel(node)
-        if not _is_one_column(design, node) or (len(nodes) > 1 and not design.limits.reorders):
+        if not _is_one_column(design, node) or (len(nodes) > 1 and not design.limits.rearranges):
             continue
         centred = design.styles[node]["text-align"] == "center"
         value, verb = ("start", "Align to its leading edge") if centred else ("center", "Centre")
         yield Edit(
             "spacing",
             f"{verb} {_block_name(design, piece, nodes)}",
-            design.changes(nodes, node, partial(_set, "text-align", value)),
+            design.changes(nodes, node, fixed({"text-align": value})),
             "alignment",
             design.within(nodes),
         )
@@ -74,7 +75,7 @@ def align(design: Design) -> Iterator[Edit]:
 def swap(design: Design) -> Iterator[Edit]:
     """Exchange two columns, if only one of them can take the focus, so that tab order still matches the picture."""
     capture = design.capture
-    for node, piece in _blocks(design).items() if design.limits.reorders else ():
+    for node, piece in _blocks(design).items() if design.limits.rearranges else ():
         columns = capture.children[node]
         if len(columns) != 2 or not design.styles[node]["display"].endswith(("flex", "grid")):
             continue
@@ -87,7 +88,7 @@ def swap(design: Design) -> Iterator[Edit]:
             yield Edit(
                 "spacing",
                 f"Swap the two columns of {_block_name(design, piece, [node])}",
-                design.changes(columns[1:], columns[1], partial(_set, "order", "-1"), inherited=False),
+                design.changes(columns[1:], columns[1], fixed({"order": "-1"}), inherited=False),
                 "order",
             )
 
@@ -95,7 +96,8 @@ def swap(design: Design) -> Iterator[Edit]:
 def _is_one_column(design: Design, node: int) -> bool:
     """Whether a block is a few short texts, one below the other on a common line, and perhaps buttons."""
     capture = design.capture
-    inside = [piece for piece in design.shares if capture.holds(node, capture.pieces[piece].node)]
+    within = (capture.starts >= node) & (capture.starts < capture.nodes[node].end)
+    inside = np.flatnonzero(within & ~capture.of_kind("frame")).tolist()
     texts = [piece for piece in inside if capture.pieces[piece].kind != "button"]
     if len(texts) < 2 or len(inside) > 6 or capture.layout.lines[texts].max() > 3:
         return False
@@ -116,7 +118,3 @@ def _blocks(design: Design) -> dict[int, int]:
 
 def _block_name(design: Design, piece: int, nodes: list[int]) -> str:
     return f"the block with {design.name(piece)}" + (" and those like it" if len(nodes) > 1 else "")
-
-
-def _set(name: str, value: str, *_: object) -> dict[str, str]:
-    return {name: value}

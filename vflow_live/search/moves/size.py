@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from functools import partial
 
 from vflow_live.page.colour import contrast_needed
-from vflow_live.search.design import USUAL_TYPE_SIZES, Design, Style, number, pixels, snapped
+from vflow_live.search.design import USUAL_TYPE_SIZES, Design, Recipe, Style, fixed, number, pixels, snapped
 from vflow_live.search.edits import Edit, ladder
+from vflow_live.search.rules import SMALLEST_TEXT
 
-SMALLEST_TEXT = 12
 SMALLEST_PROSE = 14
 ALONE = 0.4
 """The part of its range that is left to a component that grows without those like it."""
@@ -18,11 +18,11 @@ def resize_text(design: Design) -> Iterator[Edit]:
     for piece in design.path:
         own = capture.pieces[piece]
         if own.kind in ("text", "link") and not own.boxed:
-            nodes = design.roles.parallel(own.node)
+            nodes = _counterparts(design, piece)
             reach = _reach(design, piece)
             yield from _text_ladder(design, piece, nodes, _growing(design, reach))
             yield from _text_ladder(design, piece, nodes, _shrinking(design))
-            if len(nodes) > 1 and not _is_in_menu(design, piece):
+            if len(nodes) > 1 and _may_stand_out(design, piece):
                 yield from _text_ladder(design, piece, [own.node], _growing(design, reach * ALONE))
     for piece, nodes in design.distractors:
         if capture.pieces[piece].kind in ("text", "link") and not capture.pieces[piece].boxed:
@@ -38,7 +38,7 @@ def resize_controls(design: Design) -> Iterator[Edit]:
             everywhere = sorted({node for mate in row for node in _alike(design, mate)})
             here = [capture.pieces[mate].node for mate in row]
             yield from _control_ladder(design, piece, everywhere, _growing(design, 0.65))
-            if len(everywhere) > len(here) and not _is_in_menu(design, piece):
+            if len(everywhere) > len(here) and _may_stand_out(design, piece):
                 yield from _control_ladder(design, piece, here, _growing(design, 0.75 * ALONE))
     for piece, nodes in design.distractors:
         whole_row = all(capture.pieces[mate].node in nodes for mate in _row_of(design, piece))
@@ -54,14 +54,14 @@ def widen_buttons(design: Design) -> Iterator[Edit]:
         now, height = pixels(style["padding-left"]), design.capture.layout.sizes[piece, 1]
         if own.kind != "button" or not own.ink or not now or style["padding-left"] != style["padding-right"]:
             continue
-        most = min(now * design.limits.space * 1.25, height * design.limits.space / 2)
+        most = min(now * design.limits.space * 1.7, height * design.limits.space * 0.67)
         spaces = sorted({snapped(now * f, design.space_scale, range(4, 200, 4)) for f in (1.5, 2, 2.5, 3.5)})
         nodes = [own.node] if len(_row_of(design, piece)) > 1 else _alike(design, piece)
         yield from ladder(
             Edit(
                 "objects",
                 f"Widen {design.name(piece, nodes)}: side padding from {number(now)} to {number(space)} px",
-                design.changes(nodes, own.node, partial(_side_padding, space), inherited=False),
+                design.changes(nodes, own.node, fixed({"padding-inline": f"{number(space)}px"}), inherited=False),
                 "width",
             )
             for space in spaces
@@ -98,11 +98,12 @@ def resize_groups(design: Design) -> Iterator[Edit]:
 def embolden(design: Design) -> Iterator[Edit]:
     for piece in design.path:
         own = design.capture.pieces[piece]
-        if own.kind in ("text", "link", "button") and own.ink and own.weight < 600 and not _is_prose(design, piece):
+        is_label = len(own.text) <= 40 or design.capture.layout.font[piece] >= 20
+        if own.kind in ("text", "link", "button") and own.ink and own.weight < 600 and is_label:
             yield Edit(
                 "emphasis",
                 f"Set {design.name(piece)} in bold",
-                design.changes([own.node], own.node, lambda *_: {"font-weight": "700"}),
+                design.changes([own.node], own.node, fixed({"font-weight": "700"})),
                 "weight",
                 ink_gain=1.3,
             )
@@ -121,7 +122,7 @@ def _shrinking(design: Design) -> list[float]:
 def _reach(design: Design, piece: int) -> float:
     """Text that is already large or long has less room to grow than a short label."""
     font = design.capture.layout.font[piece]
-    return 0.5 if font >= 40 or _is_prose(design, piece) else 0.75 if font >= 28 else 1.0
+    return 0.5 if font >= 40 or _is_prose(design, piece) or _is_in_menu(design, piece) else 0.75 if font >= 28 else 1.0
 
 
 def _is_prose(design: Design, piece: int) -> bool:
@@ -133,13 +134,42 @@ def _is_control(design: Design, piece: int) -> bool:
     return own.kind in ("button", "input", "text") and own.boxed and bool(design.capture.layout.font[piece] or own.text)
 
 
+def _may_stand_out(design: Design, piece: int) -> bool:
+    """One of several like things in another size looks like a mistake, unless its item is already singled out."""
+    capture = design.capture
+    node = capture.pieces[piece].node
+    others = [capture.ancestors(other) for other in design.roles.parallel(node) if other != node]
+    line = capture.ancestors(node)
+    featured = any(
+        all(capture.nodes[own].ground != capture.nodes[other[depth]].ground for other in others if depth < len(other))
+        for depth, own in enumerate(line[:4])
+    )
+    return (featured or design.limits.rearranges) and not _is_in_menu(design, piece)
+
+
 def _is_in_menu(design: Design, piece: int) -> bool:
-    """One entry of a menu or a short list in another size looks like a mistake."""
+    """Whether it is a link or button with like ones right beside it."""
     capture = design.capture
     node = capture.pieces[piece].node
     near = set(capture.ancestors(node)[1:3])
-    entries = [other for other in design.roles.parallel(node) if near & set(capture.ancestors(other)[1:3])]
-    return len(entries) > 1
+    entries = sum(bool(near & set(capture.ancestors(other)[1:3])) for other in design.roles.parallel(node))
+    return entries > 1 and capture.nodes[node].control >= 0
+
+
+def _counterparts(design: Design, piece: int) -> list[int]:
+    """Parallel text, and text that is set the same and stands level with it though its markup differs."""
+    capture = design.capture
+    own, node, layout = capture.pieces[piece], capture.node_of(piece), capture.layout
+    level = [
+        capture.pieces[other].node
+        for other in design.shares
+        if abs(layout.edges[other, 1] - layout.edges[piece, 1]) <= 6
+        and (layout.font[other], capture.pieces[other].weight) == (layout.font[piece], own.weight)
+        and (capture.node_of(other).tag, capture.node_of(other).classes.split()[:1])
+        == (node.tag, node.classes.split()[:1])
+        and node.classes
+    ]
+    return sorted({other for each in [own.node, *level] for other in design.roles.parallel(each)})
 
 
 def _alike(design: Design, piece: int) -> list[int]:
@@ -171,7 +201,7 @@ def _sizes(design: Design, piece: int, factors: list[float]) -> list[float]:
     """Type sizes on the page's scale for the factors, leaving out any that would be hard to read."""
     own = design.capture.pieces[piece]
     now = design.capture.layout.font[piece]
-    smallest = max(SMALLEST_PROSE if _is_prose(design, piece) else SMALLEST_TEXT, now * design.limits.shrink - 0.5)
+    smallest = max(SMALLEST_PROSE if _is_prose(design, piece) else SMALLEST_TEXT, now * design.limits.shrink)
     sizes = []
     for factor in factors:
         size = snapped(now * factor, design.type_scale, USUAL_TYPE_SIZES)
@@ -219,9 +249,7 @@ def _control_ladder(design: Design, piece: int, nodes: list[int], factors: list[
     )
 
 
-def _scaled(
-    design: Design, piece: int, nodes: list[int], factor: float, recipe: "partial[dict[str, str]] | None"
-) -> Edit:
+def _scaled(design: Design, piece: int, nodes: list[int], factor: float, recipe: Recipe | None) -> Edit:
     node = design.capture.pieces[piece].node
     return Edit(
         "objects",
@@ -252,18 +280,16 @@ def _control(design: Design, factor: float, node: int, style: Style) -> dict[str
     if leading := pixels(style["line-height"]):
         declarations["line-height"] = number(leading / own.font, 3)
     top, right, bottom, left = (pixels(style[f"padding-{side}"]) or 0 for side in ("top", "right", "bottom", "left"))
-    if top or bottom:
-        declarations |= {"padding-top": f"{round(top * factor)}px", "padding-bottom": f"{round(bottom * factor)}px"}
-    if (left or right) and own.tag not in ("input", "select", "textarea"):  # a field may keep an icon there
-        declarations |= {"padding-left": f"{round(left * factor)}px", "padding-right": f"{round(right * factor)}px"}
-    for name in ("height", "min-height", *(["width"] if own.tag not in ("input", "select", "textarea") else [])):
+    is_field = own.tag in ("input", "select", "textarea")
+    across = 1 if is_field else factor  # a field may keep an icon in its side padding
+    padding = [round(top * factor), round(right * across), round(bottom * factor), round(left * across)]
+    if any(padding):
+        sides = padding[:2] if padding[:2] == padding[2:] else padding
+        declarations["padding"] = " ".join(f"{side}px" for side in sides)
+    for name in ("height", "min-height") if is_field else ("height", "min-height", "width"):
         if length := pixels(style[name]):
             declarations[name] = f"{round(length * factor)}px"
     return declarations
-
-
-def _side_padding(space: float, *_: object) -> dict[str, str]:
-    return {"padding-left": f"{number(space)}px", "padding-right": f"{number(space)}px"}
 
 
 def _picture(design: Design, factor: float, node: int, style: Style) -> dict[str, str]:

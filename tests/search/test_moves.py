@@ -1,0 +1,57 @@
+"""Which edits are on offer."""
+
+import re
+
+import pytest
+
+from tests.pages import FIXTURES, serve
+from vflow_live.attention.model import load_model
+from vflow_live.browser.driven import BorrowedTab
+from vflow_live.request import Request
+from vflow_live.search.bench import Bench
+from vflow_live.search.settings import Settings
+from vflow_live.visit import Visit
+
+
+def offered(page, path, **settings):
+    tab = BorrowedTab.of(page)
+    with tab.held():
+        (screen,) = Visit(tab, Request(path), load_model()).screens((1280, 800))
+        return Bench(screen, Settings(**settings)).edits
+
+
+def verbs(edits):
+    return {edit.description.split()[0] for edit in edits}
+
+
+def test_all_five_of_the_papers_moves_are_there(page, site):
+    page.goto(serve(site, "dark"))
+    expected = {"Open", "Close", "Enlarge", "Reduce", "Strengthen", "Quiet", "Fill", "Outline", "Centre"}
+    assert verbs(offered(page, [".price", ".buy"])) >= expected
+
+
+def test_only_bold_swaps_columns_and_never_if_tab_order_would_stop_matching(page, site):
+    page.goto(serve(site, "plain"))
+    assert "Swap" not in verbs(offered(page, ["h1", ".buy"]))
+    assert "Swap" in verbs(offered(page, ["h1", ".buy"], strength="bold"))
+    page.evaluate("document.querySelector('figure').insertAdjacentHTML('beforeend', '<a href=x>More</a>')")
+    assert "Swap" not in verbs(offered(page, ["h1", ".buy"], strength="bold"))
+
+
+def test_a_field_and_its_button_grow_together(page):
+    page.set_content(
+        "<h1>News</h1><input style='height: 30px; box-sizing: border-box'><button style='height: 30px'>Join</button>"
+    )
+    edits = [edit for edit in offered(page, ["button", "h1"]) if edit.description.startswith("Enlarge the")]
+    assert edits
+    assert all(sum(len(change.elements) for change in edit.changes) == 2 for edit in edits)
+
+
+@pytest.mark.parametrize("name", ["email", "shopping"])
+def test_nothing_off_the_path_grows_and_no_text_goes_below_12_px(page, name):
+    page.goto((FIXTURES / "pages" / name / "index.html").as_uri())
+    path = {"email": [".reader h1", ".deadline"], "shopping": ["h1", ".offer"]}[name]
+    starts = tuple(f"Enlarge “{page.inner_text(selector)[:8]}" for selector in path)
+    words = [edit.description for edit in offered(page, path)]
+    assert all(each.startswith(starts) for each in words if each.startswith("Enlarge"))
+    assert min(float(re.search(r"to ([\d.]+) px", each)[1]) for each in words if re.match("Reduce.* px", each)) >= 12

@@ -1,0 +1,108 @@
+"""Widths, colour schemes and states."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import vflow_live
+from tests.pages import PATH, font_size, serve, style
+from vflow_live.attention.model import load_model
+from vflow_live.browser.driven import BorrowedTab
+from vflow_live.request import Request
+from vflow_live.search.bench import Bench
+from vflow_live.search.settings import Settings
+from vflow_live.variant.breakpoints import bands, breakpoints, outward
+from vflow_live.variant.naming import Namer, Unshippable
+from vflow_live.variant.stylesheet import written
+from vflow_live.visit import Visit
+
+
+def test_an_edit_stops_at_the_breakpoint_where_it_would_do_harm(page, site):
+    page.goto(serve(site, "narrowing"))
+    variant = vflow_live.optimize(page, [".buy", ".price"])
+    assert {edit.min_width for edit in variant.edits if "Buy now" in edit.description and edit.kind == "size"} == {900}
+    assert {899, 900, 1920, 2560} <= set(variant.optimization.verification.widths)
+    assert font_size(page, ".buy") > 16
+    page.set_viewport_size({"width": 899, "height": 800})
+    assert font_size(page, ".buy") == 16
+
+
+def test_several_viewports_give_one_stylesheet_in_separate_ranges(page, site):
+    page.goto(serve(site, "narrowing"))
+    variant = vflow_live.optimize(page, PATH, viewport=["1280x800", (390, 844)])
+    assert [view.screenshot.shape[:2] for view in variant.optimization.after] == [(800, 1280), (844, 390)]
+    assert {edit.min_width >= 900 for edit in variant.edits} == {True, False}
+    assert all(edit.min_width >= 900 or edit.max_width <= 899 for edit in variant.edits)
+    assert any("outside the desktop data" in note for note in variant.notes)
+    assert page.viewport_size == {"width": 1280, "height": 800}
+
+
+def filled(page):
+    """The patch that fills the outlined button."""
+    tab = BorrowedTab.of(page)
+    with tab.held():
+        (screen,) = Visit(tab, Request([".buy", "h1"]), load_model()).screens((1280, 800))
+        (edit,) = (edit for edit in Bench(screen, Settings()).edits if edit.description.startswith("Fill"))
+        return Namer(tab, None, tab.conditions()).patch(edit)
+
+
+def test_a_fill_that_would_hide_the_hover_state_is_refused(page, site):
+    page.goto(serve(site, "dark"))
+    page.add_style_tag(content=".buy:hover { color: #fff; background: #1d4ed8 }")
+    with pytest.raises(Unshippable, match="same at rest as in its hover state"):
+        filled(page)
+
+
+def test_an_edit_that_does_harm_in_dark_mode_keeps_to_light(page, site):
+    page.goto(serve(site, "narrowing"))
+    slot = ".slot { width: 100px; height: 42px; overflow: hidden; white-space: nowrap }"
+    page.add_style_tag(content=f"@media (prefers-color-scheme: dark) {{ {slot} }}")
+    assert vflow_live.optimize(page, [".buy", ".price"]).optimization.verification.dark_mode
+    assert font_size(page, ".buy") > 16
+    page.emulate_media(color_scheme="dark")
+    assert font_size(page, ".buy") == 16
+
+
+def test_a_colour_spares_hover_and_dark_themes(page, site):
+    page.goto(serve(site, "dark"))
+    page.evaluate("document.documentElement.classList.add('dark')")
+    dark_theme = style(page, ".buy", "background-color")
+    page.evaluate("document.documentElement.classList.remove('dark')")
+    page.add_style_tag(content=written([filled(page)]))
+    assert style(page, ".buy", "background-color") == "rgb(29, 78, 216)"
+    page.hover(".buy")
+    assert style(page, ".buy", "background-color") == "rgb(219, 229, 255)"
+    page.mouse.move(0, 0)
+    page.emulate_media(color_scheme="dark")
+    assert style(page, ".buy", "background-color") == "rgb(17, 24, 39)"
+    page.emulate_media(color_scheme="light")
+    page.evaluate("document.documentElement.classList.add('dark')")
+    assert style(page, ".buy", "background-color") == dark_theme
+
+
+@pytest.mark.parametrize(
+    ("query", "first_widths"),
+    [
+        ("(min-width: 768px)", [768]),
+        ("screen and (max-width: 767.98px)", [768]),
+        ("(max-width: 600px)", [601]),
+        ("(width >= 48rem)", [768]),
+        ("(width < 40em)", [640]),
+        ("(400px <= width <= 700px)", [400, 701]),
+        ("(min-device-width: 500px), print, (max-width: 100px)", []),
+    ],
+)
+def test_breakpoints_are_read_in_every_syntax(query, first_widths):
+    assert breakpoints([query]) == first_widths
+
+
+@given(st.lists(st.integers(361, 2560), max_size=8, unique=True))
+def test_both_sides_of_every_breakpoint_are_checked(breaks):
+    checked = {1280, *outward(1280, 360, breaks), *outward(1280, 2560, breaks)}
+    assert checked >= {360, 1200, 1920, 2560, *breaks, *(width - 1 for width in breaks)}
+
+
+@given(st.lists(st.integers(240, 3840), min_size=1, max_size=4, unique=True), st.lists(st.integers(361, 2560)))
+def test_each_viewport_lies_in_its_own_band_and_no_other(widths, breaks):
+    for own, (low, high) in zip(widths, bands(widths, breaks), strict=True):
+        assert [width for width in widths if low <= width <= (high or 9999)] == [own]
