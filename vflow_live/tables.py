@@ -16,11 +16,13 @@ import pandas as pd
 
 from vflow_live.arrays import Bools, Floats, Ints
 from vflow_live.errors import InputError
+from vflow_live.fingerprints import WIDTH, fingerprints
 
 MAX_BYTES = 4_000_000_000
 _LARGE_BYTES = 1_000_000
 _PREAMBLE_LINES = 200
 """The header must come within this many lines."""
+_ROWS_AT_ONCE = 50_000
 _SEPARATORS = ",;\t|"
 _MISSING = ("", "na", "n/a", "nan", "null", "none", "#n/a", "-")
 _POINT = r"[+-]?(?:(?:\d+|[1-9]\d{0,2}(?:,\d{3})+)(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?"
@@ -114,12 +116,19 @@ class Table:
 
 
 def read_table(
-    path: Path, required: Columns, optional: Columns = (), *, strict: bool = False, numeric: Collection[str] = ()
+    path: Path,
+    required: Columns,
+    optional: Columns = (),
+    *,
+    strict: bool = False,
+    numeric: Collection[str] = (),
+    identifiers: Collection[str] = (),
 ) -> Table:
     """Read the named columns, whatever the separator, the headings' case and spacing, or the lines above them.
 
     Other columns are skipped or, if `strict`, refused. The file must be UTF-8, with or without a byte-order mark.
     In a large file, the columns named in `numeric` are parsed at once, which is far quicker where few values repeat.
+    Those in `identifiers` are only to be compared, and come as 64-bit fingerprints, with 0 for an empty cell.
     """
     needed = _spellings(required)
     known = needed | _spellings(optional)
@@ -129,7 +138,8 @@ def read_table(
         line, separator, headings = _find_header(path, needed, known)
         names = {place: known[key] for place, heading in enumerate(headings) if (key := heading_key(heading)) in known}
         _check_headings(path, headings, names, set(known.values()) if strict else None)
-        read = functools.partial(_read_cells, path, line, separator, len(headings), names)
+        ids = [place for place, name in names.items() if name in identifiers]
+        read = functools.partial(_read_cells, path, line, separator, len(headings), names, ids)
         places = [place for place, name in names.items() if name in numeric]
         if places and path.stat().st_size > _LARGE_BYTES and (decimal := _decimal_mark(path, line, separator, places)):
             with suppress(ValueError):  # Read as text, an odd cell is understood or else named.
@@ -208,18 +218,19 @@ def _read_cells(
     separator: str,
     width: int,
     names: Mapping[int, str],
+    ids: Collection[int],
     numeric: Collection[int] = (),
     decimal: str = ".",
 ) -> pd.DataFrame:
     """As categories, each distinct value is stored, stripped and parsed once, however many rows repeat it."""
     # Not "category": pandas would turn 007 and 12.000 into numbers.
-    kinds = {place: "object" if place in names or place == width else "S1" for place in range(width + 1)}
-    kinds |= dict.fromkeys(numeric, "float64")
+    kinds = {place: "object" if place in names else "S1" for place in range(width)} | {width: "S8"}
+    kinds |= dict.fromkeys(numeric, "float64") | dict.fromkeys(ids, f"S{WIDTH}")
     with path.open(encoding="utf-8-sig") as file, warnings.catch_warnings():
         warnings.simplefilter("error", pd.errors.ParserWarning)
         for _ in range(header_line):
             file.readline()
-        raw = pd.read_csv(
+        pieces = pd.read_csv(
             file,
             sep=separator,
             header=None,
@@ -232,16 +243,38 @@ def _read_cells(
             keep_default_na=False,
             skip_blank_lines=False,
             skipinitialspace=True,
+            chunksize=_ROWS_AT_ONCE,
         )
-    raw.index = pd.RangeIndex(header_line + 1, header_line + 1 + len(raw))
-    if (overflowing := np.asarray(_stripped(raw[width]) != "")).any():
-        _refuse_long_row(path, f", line {raw.index[int(overflowing.argmax())]}")
-    columns = {name: raw[place] if place in numeric else _stripped(raw[place]) for place, name in names.items()}
+        raw = pd.concat([_condensed(path, piece, header_line + 1, ids) for piece in pieces])
+    columns = {
+        name: raw[place] if place in (*numeric, *ids) else _stripped(raw[place]) for place, name in names.items()
+    }
     cells = pd.DataFrame(columns, index=raw.index, copy=False)
-    filled = np.any([own.notna() if own.dtype == float else own != "" for _, own in cells.items()], axis=0)
+    filled = np.any(
+        [
+            own.notna() if own.dtype == float else own != ("" if own.dtype == "category" else 0)
+            for _, own in cells.items()
+        ],
+        axis=0,
+    )
     if filled.all():
         return cells
-    return cells[filled].apply(lambda own: own if own.dtype == float else own.cat.remove_unused_categories())
+    return cells[filled].apply(lambda own: own.cat.remove_unused_categories() if own.dtype == "category" else own)
+
+
+def _condensed(path: Path, piece: pd.DataFrame, first_line: int, ids: Collection[int]) -> pd.DataFrame:
+    """Some rows under their line numbers, without the spare column and with fingerprints for their identifiers."""
+    piece.index += first_line
+    spare = piece.pop(piece.columns[-1]).to_numpy("S8")
+    if spare.view(np.uint64).any() and (overflowing := np.strings.strip(spare) != b"").any():
+        _refuse_long_row(path, f", line {piece.index[int(overflowing.argmax())]}")
+    for place in ids:
+        written = piece[place].to_numpy(f"S{WIDTH}")
+        if (cut := written.view(np.uint8)[WIDTH - 1 :: WIDTH] > 0).any():
+            line = piece.index[int(cut.argmax())]
+            raise InputError(f"{path}, line {line}: an id has {WIDTH} bytes or more. Use shorter ids.")
+        piece[place] = fingerprints(written)
+    return piece
 
 
 def _stripped(column: "pd.Series[str]") -> "pd.Categorical":
