@@ -92,7 +92,11 @@ function canvasState() {
 
 function isLoading() {
   if (document.readyState !== "complete" || document.fonts.status === "loading") return true;
-  return [...document.images].some((image) => !image.complete && isOnScreen(image));
+  return [...document.images].some((image) => {
+    if (image.complete || !image.checkVisibility()) return false;
+    const { left, top, right, bottom } = image.getBoundingClientRect();
+    return onScreen([left, top, right + 1, bottom + 1]); // it may have no size until it arrives
+  });
 }
 
 /** Whether scripts have yet to render the page. */

@@ -109,9 +109,8 @@ def test_redirects_slow_data_and_slow_images_are_waited_for_even_inside_an_event
 
 
 def test_a_page_that_never_rests_is_measured_with_a_note(page):
-    page.set_content(
-        "<h1>0</h1><script>(function tick() { document.body.dataset.t = Date.now(); requestAnimationFrame(tick) })()</script>"
-    )
+    ticking = "(function tick() { document.body.dataset.t = Date.now(); requestAnimationFrame(tick) })()"
+    page.set_content(f"<h1>0</h1><script>{ticking}</script>")
     assert "never stopped changing" in vflow_live.inspect(page).notes[0]
 
 

@@ -6,7 +6,7 @@ import signal
 import threading
 import weakref
 from collections.abc import Callable, Iterator
-from typing import Any
+from typing import Any, ClassVar
 
 from vflow_live.browser.tab import PageGone, Tab
 from vflow_live.errors import BrowserError, InputError
@@ -79,7 +79,7 @@ class DrivenTab(Tab):
 class BorrowedTab(DrivenTab):
     """A caller's sync Page. Emulation goes through Playwright, which would otherwise lose track of it."""
 
-    _known: "weakref.WeakKeyDictionary[Any, weakref.ref[BorrowedTab]]" = weakref.WeakKeyDictionary()
+    _known: "ClassVar[weakref.WeakKeyDictionary[Any, weakref.ref[BorrowedTab]]]" = weakref.WeakKeyDictionary()
 
     def __init__(self, page: Any) -> None:
         super().__init__(page, _uninterrupted)

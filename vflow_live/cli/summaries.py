@@ -36,7 +36,7 @@ def of_inspection(found: Inspection, out: Path) -> str:
             names = [each.components[number].name for number in each.path]
             lines.append(
                 f"Predicted match rate of {' → '.join(names)}: {click.style(percent(forecast.rate), bold=True)} "
-                f"({percent(forecast.low)} to {percent(forecast.high)}); the weakest step is to {names[forecast.weakest]}."
+                f"({percent(forecast.low)} to {percent(forecast.high)}). Weakest step: {names[forecast.weakest]}."
             )
     return closed(lines, found.notes, f"Report: {out / 'report.html'}")
 
