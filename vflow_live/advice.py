@@ -37,7 +37,7 @@ def on_variant(
         notes.append("These edits lower the energy that was asked for, but also the predicted match rate.")
     if rate_of(after) < OUT_OF_REACH:
         notes.append(_out_of_reach(after, settings))
-    if shared := [selector for selector in selectors if _may_match_elsewhere(selector)]:
+    if shared := [selector for selector in dict.fromkeys(selectors) if _may_match_elsewhere(selector)]:
         listed = "; ".join(shared[:3]) + (f" and {len(shared) - 3} more" if len(shared) > 3 else "")
         notes.append(f"Load the stylesheet on this page only. Likely to match on the site's other pages too: {listed}")
     return notes + on_views(after)

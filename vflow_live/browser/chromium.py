@@ -12,7 +12,17 @@ from vflow_live.errors import BrowserError
 if TYPE_CHECKING:
     from playwright.async_api import Browser, Playwright
 
-QUIET_FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+OFFLINE_FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+_UNUSED_FEATURES = [
+    # Each window would start renderers for an address bar that nobody sees, which doubles the cost of a page.
+    *("WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "InitialWebUI", "SpareRendererForSitePerProcess"),
+    # Only the last --disable-features counts, so these, which Playwright turns off, must be named again.
+    *("HttpsUpgrades", "HttpsFirstBalancedModeAutoEnable", "PaintHolding", "DestroyProfileOnBrowserClose"),
+    *("AvoidUnnecessaryBeforeUnloadCheckSync", "AvoidCorsURLLoaderRestartOnRedirect", "ThirdPartyStoragePartitioning"),
+    *("MediaRouter", "OptimizationHints", "NetworkTimeServiceQuerying", "PreconnectToSearch", "AimEnabled"),
+    *("LensOverlay", "Translate", "msForceBrowserSignIn"),
+]
+QUIET_FLAGS = [*OFFLINE_FLAGS, f"--disable-features={','.join(_UNUSED_FEATURES)}"]
 
 _COMMANDS = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "microsoft-edge"]
 _MAC_APPS = ["Chromium", "Google Chrome", "Microsoft Edge"]

@@ -6,7 +6,7 @@ import signal
 import threading
 import weakref
 from collections.abc import Callable, Iterator
-from typing import Any, ClassVar
+from typing import Any
 
 from vflow_live.browser.tab import PageGone, Tab
 from vflow_live.errors import BrowserError, InputError
@@ -17,6 +17,9 @@ Perform = Callable[[Callable[[], Any]], Any]
 
 ANSWER_LIMIT_S = 20
 HUNG = f"The page did not answer for {ANSWER_LIMIT_S} seconds; one of its scripts may be stuck. Check it in a browser."
+
+
+_BORROWED: "weakref.WeakKeyDictionary[Any, weakref.ref[BorrowedTab]]" = weakref.WeakKeyDictionary()
 
 
 class PlaywrightLink:
@@ -79,8 +82,6 @@ class DrivenTab(Tab):
 class BorrowedTab(DrivenTab):
     """A caller's sync Page. Emulation goes through Playwright, which would otherwise lose track of it."""
 
-    _known: "ClassVar[weakref.WeakKeyDictionary[Any, weakref.ref[BorrowedTab]]]" = weakref.WeakKeyDictionary()
-
     def __init__(self, page: Any) -> None:
         super().__init__(page, _uninterrupted)
         self._own_viewport: Any = None
@@ -101,8 +102,8 @@ class BorrowedTab(DrivenTab):
             page.locator(":root").wait_for(state="attached", timeout=ANSWER_LIMIT_S * 1000)
         except Error as error:
             raise BrowserError(HUNG if isinstance(error, Timeout) else "The page is closed.") from error
-        tab = (cls._known[page]() if page in cls._known else None) or cls(page)
-        cls._known[page] = weakref.ref(tab)
+        tab = (_BORROWED[page]() if page in _BORROWED else None) or cls(page)
+        _BORROWED[page] = weakref.ref(tab)
         tab._own_viewport = page.viewport_size
         return tab
 

@@ -81,7 +81,7 @@ def _group(
         sorted_by = next((f"{each[0]} to {each[-1]}" for each in texts if _is_sorted(each)), None)
     found = [
         Item(
-            next((capture.pieces[piece].text for piece in pieces if capture.pieces[piece].text), f"item {place + 1}"),
+            _title([capture.pieces[piece].text for piece in pieces]) or f"item {place + 1}",
             Box(*capture.nodes[node].box),
             [numbers[piece] for piece in pieces],
             place + 1 if sorted_by else None,
@@ -90,6 +90,11 @@ def _group(
     ]
     name = f"{len(found)} {_noun(capture, items)}"
     return Group(name, found, [[numbers[piece] for piece in part] for part in parts], sorted_by)
+
+
+def _title(texts: list[str]) -> str:
+    """The first text with a letter in it, since a rank or a rating may come before an item's name."""
+    return next((text for text in texts if any(map(str.isalpha, text))), next(filter(None, texts), ""))
 
 
 def _noun(capture: Capture, items: dict[int, list[int]]) -> str:

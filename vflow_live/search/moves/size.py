@@ -120,9 +120,14 @@ def _shrinking(design: Design) -> list[float]:
 
 
 def _reach(design: Design, piece: int) -> float:
-    """Text that is already large or long has less room to grow than a short label."""
+    """Text that is already large, long or repeated has less room to grow than a short label."""
     font = design.capture.layout.font[piece]
-    return 0.5 if font >= 40 or _is_prose(design, piece) or _is_in_menu(design, piece) else 0.75 if font >= 28 else 1.0
+    own = design.capture.pieces[piece]
+    if font >= 40 or _is_prose(design, piece) or _is_in_menu(design, piece):
+        return 0.5
+    if len(own.text) > 10 and len(design.roles.parallel(own.node)) > 2:
+        return 0.65
+    return 0.75 if font >= 28 else 1.0
 
 
 def _is_prose(design: Design, piece: int) -> bool:
