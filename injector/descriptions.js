@@ -84,13 +84,15 @@ function describePiece(piece, element) {
     opacity: own.opacity,
     margin: sides("margin"),
     padding: sides("padding"),
-    icons: String(piece.marks.length || ""),
-    picture: digest((isFrame ? [] : [element, ...piece.marks.map(elementOf)]).map(sourceOf).join("") + own.backgroundImage.replace("none", "")),
+    tint: piece.kind === "icon" ? hex(own.color) : "",
+    picture: digest((isFrame ? "" : sourceOf(element)) + own.backgroundImage.replace("none", "")),
   };
-  const text = writers.length ? writtenBy(element, new Set(writers)).replace(/\s+/g, " ").trim() : isFrame ? "" : wordsOf(element);
+  const labelled = piece.kind === "icon" && !wordsOf(element) ? element.closest("a[aria-label], button[aria-label], a[title], button[title]") : null;
+  const label = () => (labelled && !labelled.textContent?.trim() ? wordsOf(labelled) : wordsOf(element));
+  const text = writers.length ? writtenBy(element, new Set(writers)).replace(/\s+/g, " ").trim() : isFrame ? "" : label();
   const isUsual = (/** @type {string[]} */ [name, value]) => (name === "opacity" ? value === "1" : /^(none|normal|(0px ?)*)$/.test(value));
   return {
-    kind: /^h[1-6]$/.test(element.localName) && piece.kind === "text" ? "heading" : piece.marks.length && !writers.length && !piece.boxed ? "icon" : piece.kind,
+    kind: /^h[1-6]$/.test(element.localName) && piece.kind === "text" ? "heading" : piece.kind,
     text: text.slice(0, LONGEST_TEXT).toWellFormed(),
     address: addressOf(element),
     style: Object.fromEntries(Object.entries(style).filter((entry) => !isUsual(entry))),

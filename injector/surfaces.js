@@ -194,7 +194,13 @@ function sight(index, first, masked) {
   const places = new Map(surfaces.map(({ element }, i) => [idOf(element), i]));
   /** @type {Map<Clipper, Aperture>} */
   const apertures = new Map();
-  for (const piece of pieces) {
+  const nodeOf = new Map(nodes.map((node, at) => [node.id, at]));
+  // An icon in a button or a line of text is listed by itself, so that a change to it can be named.
+  const parts = pieces.flatMap((piece) => [
+    ...(piece.boxed || piece.texts.length ? [{ ...piece, marks: [] }] : []),
+    ...piece.marks.map((id) => ({ ...piece, kind: "icon", node: nodeOf.get(id) ?? 0, boxed: true, texts: [], marks: [] })),
+  ]);
+  for (const piece of parts) {
     const node = nodes[piece.node];
     const key = `${node.id} ${piece.kind === "frame"}`;
     let { clipper } = piece;

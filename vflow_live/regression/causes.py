@@ -111,8 +111,6 @@ def _rewording(was: str, now: str) -> str:
 
 
 def _restyling(name: str, was: str, now: str) -> str:
-    if name == "icons":
-        return "lost an icon" if (len(now), now) < (len(was), was) else "gained an icon"
     if name == "picture":
         return "shows another picture"
     if name == "shadow":

@@ -1,5 +1,6 @@
 """Which pixels of two pictures differ, leaving aside how edges were smoothed."""
 
+import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -15,7 +16,6 @@ _BAND = 128
 """Rows compared at a time. Most bands are equal, and small ones stay in the processor's cache."""
 _CELL = 8
 _AROUND = np.ones((3, 3), np.uint8)
-_PNG_END = b"IEND\xaeB`\x82"
 
 
 @dataclass(frozen=True)
@@ -45,11 +45,23 @@ class Difference:
 
 
 def decode(png: bytes, most_pixels: int) -> Image | None:
-    """An opaque PNG, or None if it is cut short, damaged or too large. libpng would print its own complaints."""
-    if not png.endswith(_PNG_END) or int.from_bytes(png[16:20]) * int.from_bytes(png[20:24]) > most_pixels:
+    """An opaque PNG, or None if it is cut short, damaged or too large."""
+    if not _is_whole(png) or int.from_bytes(png[16:20]) * int.from_bytes(png[20:24]) > most_pixels:
         return None
     picture = cv2.imdecode(np.frombuffer(png, np.uint8), cv2.IMREAD_COLOR)
     return None if picture is None else np.asarray(cv2.cvtColor(picture, cv2.COLOR_BGR2RGB, dst=picture), np.uint8)
+
+
+def _is_whole(png: bytes) -> bool:
+    """Whether every chunk has its checksum. Left to find out for itself, libpng would print to standard error."""
+    content, start = memoryview(png), 8
+    while (end := start + 8 + int.from_bytes(content[start : start + 4])) + 4 <= len(png):
+        if zlib.crc32(content[start + 4 : end]) != int.from_bytes(content[end : end + 4]):
+            return False
+        if content[start + 4 : start + 8] == b"IEND":
+            return True
+        start = end + 4
+    return False
 
 
 def compare(before: Image, after: Image) -> Difference:

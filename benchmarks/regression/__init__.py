@@ -1,0 +1,1 @@
+"""Benchmarks of `vflow check`: `accuracy` on the corpus, and `speed`."""

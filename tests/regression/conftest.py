@@ -1,0 +1,50 @@
+"""One browser for all the checks that load their own page, and a small shop to change."""
+
+import contextlib
+import shutil
+
+import pytest
+
+from vflow_live.browser.access import Access
+from vflow_live.files import bundled
+from vflow_live.regression.api import check_page
+from vflow_live.regression.opening import Browsers
+from vflow_live.regression.project import Page
+
+SHOP = bundled("fixtures/regression/shop.html").read_text()
+
+
+@pytest.fixture(scope="session")
+def run():
+    """Checks a target in a small window, which is quicker to photograph."""
+    with contextlib.closing(Browsers()) as browsers:
+
+        def run(target, baseline, update=False, access=None, **options):
+            page = Page("page", str(target), "check", [(800, 600)], access or Access(), baseline, options)
+            return check_page(page, browsers, update=update)[0]
+
+        yield run
+
+
+@pytest.fixture(scope="session")
+def shop_baseline(run, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("shop")
+    assert run(bundled("fixtures/regression/shop.html"), folder, update=True).status == "recorded"
+    return folder
+
+
+@pytest.fixture
+def baseline(shop_baseline, tmp_path):
+    """The shop's, to do anything to."""
+    return shutil.copytree(shop_baseline, tmp_path / "baseline")
+
+
+@pytest.fixture
+def shop(site):
+    """Serves the shop with some text replaced, or some CSS added."""
+
+    def serve(old="", new="", css=""):
+        assert old in SHOP
+        return site.add("/", SHOP.replace(old, new).replace("</style>", f"{css}</style>"))
+
+    return serve
