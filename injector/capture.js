@@ -21,8 +21,9 @@ const captures = new Map();
  * @param {number[]} request.path Elements that must each come out as a component.
  * @param {string[] | null} request.near Keep to the screen and what these selectors match; null is the whole page.
  * @param {boolean} request.detail Add the words and styles of what is on the screen.
+ * @param {boolean} [request.everywhere] Add them for the rest too.
  */
-function capture({ name, path, near, detail }) {
+function capture({ name, path, near, detail, everywhere }) {
   refuseHugePage();
   let [top, bottom] = near ? [0, innerHeight] : [-Infinity, Infinity];
   for (const element of [...(near ?? []).flatMap(matches), ...path.map(elementOf)]) {
@@ -58,7 +59,7 @@ function capture({ name, path, near, detail }) {
     rows.set(piece, row);
     const { kind, node, boxed } = piece;
     const members = (piece.members ?? []).map((member) => member.node);
-    const looks = detail && kind !== "frame" && onScreen(row) ? looksOf(piece, walk) : {};
+    const looks = detail && kind !== "frame" && (everywhere || onScreen(row)) ? looksOf(piece, walk) : {};
     const picture = Math.max(row[2] - row[0], row[3] - row[1]) > ICON_SIZE ? "image" : "icon";
     return { kind: piece.marks.length && !piece.texts.length && !boxed ? picture : kind, node, boxed, members, extra: i >= natural, ...looks };
   });

@@ -30,6 +30,9 @@ const commands = {
 
   about: () => ({ title: document.title.toWellFormed(), url: location.href, size: [innerWidth, innerHeight] }),
 
+  /** @param {number} top */
+  scrollPage: (top) => scrollTo({ top, behavior: "instant" }),
+
   /** The layout of the watched pieces as they are now. */
   layout: () => measure(watched.pieces, watched.nodes),
 
