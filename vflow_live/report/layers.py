@@ -1,10 +1,12 @@
 """What is drawn over a screenshot, as shapes that both the HTML reports and the pictures use."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
 
+from vflow_live.arrays import Floats
 from vflow_live.page.components import Box, Component
 from vflow_live.page.structure import Group
 from vflow_live.report.marks import Arrow, Label, Sheet, arrow, centre, curve, present
@@ -38,8 +40,12 @@ def sheet_for(view: View) -> Sheet:
 
 
 def numbered(view: View, sheet: Sheet) -> Layer:
+    return numbers_of(view.components, sheet)
+
+
+def numbers_of(components: Sequence[Component], sheet: Sheet) -> Layer:
     frames, labels = [], []
-    for component in present(view.components):
+    for component in present(components):
         text, frame = str(component.number), _framed(component.box, 2)
         size = (7 + 8 * len(text), 17)
         frames.append(frame)
@@ -50,8 +56,11 @@ def numbered(view: View, sheet: Sheet) -> Layer:
 
 
 def path(view: View, sheet: Sheet) -> Layer:
-    steps = {place: view.components[index] for place, index in enumerate(view.path, 1)}
-    frames = {place: _framed(step.box) for place, step in steps.items() if present([step])}
+    return path_of([view.components[index] for index in view.path], sheet)
+
+
+def path_of(steps: Sequence[Component], sheet: Sheet) -> Layer:
+    frames = {place: _framed(step.box) for place, step in enumerate(steps, 1) if present([step])}
     labels = [sheet.label(str(place), frame, (28, 28), gap=5) for place, frame in frames.items()]
     return Layer(list(frames.values()), labels, _links(labels, sheet))
 
@@ -83,12 +92,16 @@ def structure(group: Group, letter: str, sheet: Sheet) -> Layer:
 
 
 def graph(view: View) -> Graph:
-    weights = np.array(view.prediction.transition)
+    return graph_of(view.prediction.transition, view.prediction.seen, [each.box for each in view.components])
+
+
+def graph_of(transition: Floats, seen: Floats, boxes: Sequence[Box]) -> Graph:
+    weights = np.array(transition)
     np.fill_diagonal(weights, 0)
     strongest = np.argsort(-weights, axis=None, kind="stable")[:GRAPH_EDGES]
     edges = [divmod(int(index), len(weights)) for index in strongest if weights.flat[index] > 0]
-    radii = {index: 5 + 9 * float(view.prediction.seen[index]) ** 0.5 for edge in edges for index in edge}
-    places = {index: centre(view.components[index].box) for index in radii}
+    radii = {index: 5 + 9 * float(seen[index]) ** 0.5 for edge in edges for index in edge}
+    places = {index: centre(boxes[index]) for index in radii}
     result = Graph([(places[index][0], places[index][1], radius) for index, radius in radii.items()], [], [])
     for start, end in reversed(edges):
         width = max(1, 8 * float(weights[start, end] / weights[edges[0]]))

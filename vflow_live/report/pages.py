@@ -1,7 +1,6 @@
 """The reports of `inspect` and `optimize`."""
 
 from collections import Counter
-from dataclasses import dataclass
 from string import ascii_uppercase
 
 from vflow_live.page.components import Component
@@ -12,23 +11,16 @@ from vflow_live.report.marks import present
 from vflow_live.report.pictures import view_heatmap
 from vflow_live.results import Inspection, Optimization, View
 
-DESKTOP_WIDTH = 768
-"""Narrower screens are outside the data that the model learned from."""
 _MARKER_ROOM = 52
 
 
-@dataclass(frozen=True)
-class Caption:
-    text: str
-    narrow: bool
-
-
-def inspection_report(inspection: Inspection) -> str:
+def inspection_report(inspection: Inspection, structure_only: bool = False) -> str:
+    """`structure_only` opens it with the designed structure as the one layer that shows."""
     screens = [
         _inspected(view) | {"caption": caption}
         for view, caption in zip(inspection.views, _captions(inspection.views), strict=True)
     ]
-    return render("inspection", result=inspection, screens=screens)
+    return render("inspection", result=inspection, screens=screens, structure_only=structure_only)
 
 
 def optimization_report(optimization: Optimization) -> str:
@@ -100,12 +92,12 @@ def _split(view: View) -> int:
     return int(min(max(100 * min(edges) / view.screenshot.shape[1], 3), 50)) if edges else 50
 
 
-def _captions(views: list[View]) -> list[Caption]:
+def _captions(views: list[View]) -> list[str]:
     sizes = [view.screenshot.shape[1::-1] for view in views]
     totals, counted = Counter(sizes), Counter[tuple[int, ...]]()
     captions = []
     for size in sizes:
         counted[size] += 1
         place = f", screen {counted[size]} of {totals[size]}" if totals[size] > 1 else ""
-        captions.append(Caption(f"{size[0]} × {size[1]}{place}", size[0] < DESKTOP_WIDTH))
+        captions.append(f"{size[0]} × {size[1]}{place}")
     return captions
