@@ -1,0 +1,66 @@
+"""The study report: observed rates, the before/after test, and the page itself."""
+
+import pytest
+from scipy import stats
+
+from tests.gaze.helpers import grid_study, run, say, write
+from vflow_live.errors import InputError
+
+PATH = ["--path", "a", "--path", "c"]
+
+
+def followed_by(folder, followers, viewers=10, **options):
+    looks = [[0, 1, 0, 2], [2, 5, 0]]
+    return grid_study(folder, [(f"p{k}", "", looks[k >= followers]) for k in range(viewers)], **options)
+
+
+def test_observed_rate_refixations_and_structure(tmp_path):
+    result = run("report", followed_by(tmp_path, 3), *PATH, "--out", tmp_path / "out")
+    (path,), (page,) = result["paths"], result["pages"]
+    assert (path["followers"], path["observed"]) == (3, 0.3)
+    assert path["interval"] == pytest.approx([0.1078, 0.6032], abs=1e-4)
+    assert 0 < path["predicted"] < 1
+    assert (page["order"][0][2], page["transition"][2][5]) == (0.3, 0.7)
+    assert page["refixations"]["commonest"] == [{"regions": [0, 1], "count": 3, "viewers": 3, "relation": "ordinal"}]
+    assert result["structure"]["parallel"]["share"] == pytest.approx(9 / 23)
+    assert result["structure"]["parallel"]["chance"] + result["structure"]["contrast"]["chance"] == pytest.approx(1)
+
+
+def test_before_and_after(tmp_path):
+    studies = followed_by(tmp_path / "a", 1), followed_by(tmp_path / "b", 8, image="edited.png")
+    test = run("report", *studies, *PATH, "--out", tmp_path / "out")["paths"][0]["comparison"]
+    expected = stats.ttest_ind([1] * 8 + [0] * 2, [1] + [0] * 9)
+    assert (test["t_test"]["t"], test["t_test"]["df"]) == pytest.approx((expected.statistic, 18))
+    assert (test["verdict"], test["p_value"]) == ("higher", pytest.approx(0.0055, abs=1e-4))
+    assert test["seconds_to_first"]["before"] == pytest.approx(0.54)
+    cases = write(tmp_path / "paths.csv", "image,path\ngrid,a > c\ngrid,a > b\ngrid,0 > 5\n")
+    assert "Over all paths: 6.7% → 53%; t(4)" in say("report", *studies, "--paths", cases, "--out", tmp_path / "out")
+
+
+def test_the_path_follows_its_names_into_the_variant(tmp_path):
+    studies = followed_by(tmp_path / "a", 0), followed_by(tmp_path / "b", 0, names="cbadef")
+    (path,) = run("report", *studies, "--path", 0, "--path", 2, "--out", tmp_path / "out")["paths"]
+    assert ([step["number"] for step in path["variant"]["path"]], path["variant"]["observed"]) == ([2, 0], 1)
+    with pytest.raises(InputError, match="--variant-path"):
+        run("report", studies[0], followed_by(tmp_path / "c", 0, names="uvwxyz"), *PATH, "--out", tmp_path / "out")
+
+
+@pytest.mark.parametrize(("step", "cause"), [("9", "none of the 6"), ("zz", "none of the 6"), ("0", "twice")])
+def test_a_wrong_path_is_named(tmp_path, step, cause):
+    with pytest.raises(InputError, match=cause):
+        run("report", followed_by(tmp_path, 3), "--path", "a", "--path", step, "--out", tmp_path / "out")
+
+
+def test_the_page_works_and_names_stay_text(tmp_path, page):
+    hostile = "<img src=x onerror=alert(1)>"
+    run(
+        "report", followed_by(tmp_path, 3, names=[hostile, *"bcdef"]), "--path", 0, "--path", 2, "--out", tmp_path / "o"
+    )
+    errors = []
+    page.on("console", lambda message: errors.append(message.text))
+    page.goto((tmp_path / "o/report.html").as_uri())
+    page.get_by_label("Scanpaths").check()
+    page.locator("select").select_option("p9")
+    assert page.locator("g.scanpaths circle:visible").count() == 3
+    assert hostile in page.locator(".matrix").inner_text()
+    assert (page.locator("img").count(), errors) == (0, [])

@@ -1,0 +1,185 @@
+"""Every format gives the viewing that its fixture shows, however the file was saved."""
+
+import csv
+import io
+import json
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.gaze.helpers import TRACKERS, VIEWING, write
+from vflow_live.errors import InputError
+from vflow_live.gaze.detection import detect
+from vflow_live.gaze.recordings import Hints
+from vflow_live.gaze.trackers import read_export
+
+FILES = sorted(file.name for file in TRACKERS.iterdir())
+TABLES = [name for name in FILES if name.endswith("sv")]
+
+
+def text(name):
+    return (TRACKERS / name).read_text("utf-8-sig")
+
+
+def rows_of(name):
+    return list(csv.reader(io.StringIO(text(name)), delimiter="\t" if name.endswith("tsv") else ","))
+
+
+def saved(file, rows, separator=",", **options):
+    content = io.StringIO()
+    csv.writer(content, delimiter=separator, **options).writerows(rows)
+    return write(file, content.getvalue())
+
+
+def read(file, **hints):
+    (recording,) = read_export(file, Hints(**hints)).recordings
+    return recording.fixations
+
+
+def assert_is_the_viewing(found):
+    assert found[:, 2:] == pytest.approx(VIEWING[:, 2:], abs=1)
+    assert found[:, :2] == pytest.approx(VIEWING[:, :2], abs=1)
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_each_format_gives_the_same_viewing(name):
+    assert_is_the_viewing(read(TRACKERS / name))
+
+
+@pytest.mark.parametrize("name", TABLES)
+@pytest.mark.parametrize(("separator", "mark"), [(";", ","), (",", ","), ("\t", ".")])
+def test_another_locale_or_a_spreadsheet_changes_nothing(tmp_path, name, separator, mark):
+    rows = [[re.sub(r"^(-?\d+)[.,](\d+)$", rf"\1{mark}\2", cell) for cell in row] for row in rows_of(name)]
+    width = max(map(len, rows))
+    rows = [["My export"], *rows[:-1], [], rows[-1], []]
+    file = saved(tmp_path / "data.txt", [row + [""] * (width - len(row)) for row in rows], separator)
+    original, again = (read_export(each, Hints()).recordings[0] for each in (TRACKERS / name, file))
+    assert again.fixations == pytest.approx(original.fixations)
+    assert (again.viewer, again.stimulus, again.frame) == (original.viewer, original.stimulus, original.frame)
+
+
+@pytest.mark.parametrize(
+    ("name", "dropped"),
+    [("tobii-pro-lab.tsv", "Fixation point|Eye move|Gaze event"), ("tobii-studio-all-data.tsv", "Fixation")],
+)
+def test_tobii_samples_are_used_where_there_are_no_fixations(tmp_path, name, dropped):
+    header, *_ = rows = rows_of(name)
+    rows = [
+        [cell for cell, heading in zip(row, header, strict=True) if not re.search(dropped, heading)] for row in rows
+    ]
+    assert_is_the_viewing(read(saved(tmp_path / "raw.csv", rows)))
+
+
+def test_gazepoint_samples_need_the_screen(tmp_path):
+    file = saved(tmp_path / "raw.csv", [row[:3] + row[9:12] for row in rows_of("gazepoint_all_gaze.csv")[:-1]])
+    with pytest.raises(InputError, match="--screen"):
+        read(file)
+    assert_is_the_viewing(read(file, screen=(1280, 800)))
+
+
+@pytest.mark.parametrize("pattern", [r"(?<=\d)\.(?=\d)", r"EFIX.*\n"])
+def test_eyelink_with_decimal_commas_or_only_samples(tmp_path, pattern):
+    changed = re.sub(pattern, "" if "EFIX" in pattern else ",", text("eyelink.asc"))
+    assert_is_the_viewing(read(write(tmp_path / "a.asc", changed)))
+
+
+def test_eyelink_uses_one_eye(tmp_path):
+    both = re.sub(r"EFIX L(\s+\d+\t\d+)\t.*\n", r"\g<0>EFIX R\1\t90\t5.0\t6.0\t800\n", text("eyelink.asc"))
+    file = write(tmp_path / "a.asc", both)
+    assert_is_the_viewing(read(file))
+    assert read(file, eye="right")[:, 2:].tolist() == [[5, 6]] * 4
+
+
+def test_jspsych_as_csv(tmp_path):
+    trials = pd.DataFrame(json.loads(text("jspsych.json")))
+    trials.map(lambda v: json.dumps(v) if isinstance(v, list | dict) else v).to_csv(tmp_path / "a.csv", index=False)
+    assert_is_the_viewing(read(tmp_path / "a.csv"))
+
+
+@pytest.mark.parametrize(("heading", "factor"), [("Time", 0.001), ("timestamp", 1000), ("time (s)", 0.001), ("t", 1)])
+def test_the_unit_of_time_is_the_one_that_fits(tmp_path, heading, factor):
+    rows = [[heading, "Gaze X", "Gaze Y"], *([float(t) * factor, x, y] for t, x, y in rows_of("samples.csv")[1:])]
+    assert_is_the_viewing(read(saved(tmp_path / "a.csv", rows)))
+
+
+@pytest.mark.parametrize("lost", ["0,0", "-1,-1", ",", "NaN,NaN"])
+def test_a_blink_is_never_a_fixation(tmp_path, lost):
+    assert_is_the_viewing(read(write(tmp_path / "a.csv", text("samples.csv").replace(",0,0\n", f",{lost}\n"))))
+
+
+def test_interleaved_viewers_and_a_stimulus_that_returns(tmp_path):
+    rows = [[who, page, 300 * step, 200, 100 + step, 90] for step, page in enumerate("aaba") for who in ("p", "q")]
+    file = saved(tmp_path / "a.csv", [["subject", "image", "t_ms", "duration_ms", "x", "y"], *rows])
+    found = [(r.viewer, r.stimulus, len(r.fixations)) for r in read_export(file, Hints()).recordings]
+    assert found == [(who, *viewing) for who in "pq" for viewing in (("a", 2), ("b", 1), ("a", 1))]
+
+
+@pytest.mark.parametrize(("separator", "mark"), [(",", "."), (";", ",")])
+def test_a_large_file_reads_like_a_small_one(tmp_path, separator, mark):
+    steps = np.arange(80_000)
+    table = pd.DataFrame({"t_ms": steps, "x": 100.25 + 500 * (steps // 400 % 2), "y": 300.5})
+    table.loc[1000:1199, "x"] = np.nan
+    table.to_csv(file := tmp_path / "a.csv", sep=separator, decimal=mark, index=False)
+    found = read(file)
+    assert len(found) == 200
+    assert found[:3, 2:].tolist() == [[100.25, 300.5], [600.25, 300.5], [100.25, 300.5]]
+    with pytest.raises(InputError, match="line 80002: x 'oops'"):
+        read(write(file, file.read_text() + separator.join(["80000", "oops", "1\n"])))
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_a_cut_off_file_is_refused(tmp_path, name):
+    whole = text(name).rstrip()
+    end = whole.index("EFIX L   10580") + 18 if name.endswith("asc") else whole.rfind("\n") + 6
+    with pytest.raises(InputError, match="cut off"):
+        read(write(tmp_path / name, whole[:-200] if name.endswith("json") else whole[:end]))
+
+
+def test_an_eyelink_recording_without_its_end_is_named(tmp_path):
+    export = read_export(write(tmp_path / "a.asc", text("eyelink.asc").split("END")[0]), Hints())
+    assert "cut off" in export.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("", "empty"),
+        ("name,age\nA,3\n", "unknown format"),
+        ('[{"rt": 3}]', "unknown format"),
+        ('[{"webgazer_data": [1]}]', "trial 1"),
+        ("PK\x03\x04", "workbook"),
+        ("t_ms,x,y\n0,0.4,0.5\n20,0.4,0.5\n", "between 0 and 1"),
+        ("t_ms,x,y\n0,-4.5,7\n20,3,8\n", "degrees"),
+        ("time,x,y\n0,400,500\n250,100,500\n", "unit of its time"),
+        ("x,y\n400,500\n", "samples or fixations"),
+        ("t_ms,x,y\n20,400,500\n0,400,500\n", "line 3"),
+        ("t_ms,x,y\n0,0,0\n20,0,0\n40,0,0\n", "3 of its 3 samples are lost"),
+        ("START\t1 \tLEFT\nEVENTS\tHREF\tLEFT\n", "HREF"),
+    ],
+)
+def test_the_cause_is_named(tmp_path, content, cause):
+    with pytest.raises(InputError, match=cause):
+        read(write(tmp_path / "a.csv", content))
+
+
+@given(st.sampled_from([30, 60, 120, 500, 1000]), st.integers(0, 1000))
+def test_detection_finds_each_target_at_any_rate_despite_noise_and_spikes(rate, seed):
+    random = np.random.default_rng(seed)
+    targets = np.column_stack([np.arange(6) % 2 * 400, np.zeros(6)]) + random.uniform(100, 300, (6, 2))
+    times = np.arange(0, 2400, 1000 / rate)
+    points = targets[(times // 400).astype(int).clip(max=5)] + random.normal(0, 1, (len(times), 2))
+    points[len(times) // 12] += 300
+    found = detect(times, *points.T)
+    assert found[:, 2:] == pytest.approx(targets, abs=3)
+    assert found[:, 1] == pytest.approx(400, abs=70)
+
+
+def test_a_gliding_signal_is_not_one_long_fixation():
+    times = np.arange(0, 3000, 33.0)
+    found = detect(times, times / 4, np.full(len(times), 200.0))
+    assert len(found) == 7
+    assert found[:, 1].max() < 450

@@ -1,0 +1,1 @@
+"""Real gaze: tracker files, fixations, designed-structure labels and viewer states."""

@@ -1,0 +1,193 @@
+"""A study as the analyses see it: trials with their times, and the regions of each page."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from vflow_live.arrays import Floats, Image, Ints
+from vflow_live.attention.observed import assign
+from vflow_live.attention.study import of_task, read_box_table, read_fixations
+from vflow_live.errors import InputError
+from vflow_live.gaze.recordings import BETWEEN
+from vflow_live.gaze.regions import Regions
+from vflow_live.gaze.stimuli import key, listed
+from vflow_live.page import images
+from vflow_live.page.segment import segment
+
+SHORTEST_LOOK_MS = 100
+"""Ishikawa et al. 2015, section 4.1."""
+NOMINAL_MS = 250.0
+"""What a fixation is taken to last in a study that has no times at all."""
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How to read a study for analysis."""
+
+    skip: Collection[str] = ()
+    """Flags of fixations to leave out."""
+    group_by: Sequence[str] = ()
+    sort_by: Sequence[str] = ()
+    task: str | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    """A page of a study."""
+
+    name: str
+    file: Path | None
+    size: tuple[int, int] | None
+    boxes: pd.DataFrame | None
+    """Its rows of boxes.csv, or else what the segmenter finds in its picture."""
+    regions: Regions | None
+
+    def picture(self) -> Image:
+        assert self.file
+        return images.read(self.file)
+
+
+@dataclass(frozen=True, eq=False)
+class Looks:
+    """The paper's region sequence: what was looked at, and for how long."""
+
+    regions: Ints
+    durations: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    """One viewing. Starts and durations are estimates where `has_starts` and `has_durations` say so."""
+
+    page: Layout
+    viewer: str
+    task: str
+    number: str
+    points: Floats
+    """(m, 2), NaN for a fixation that is lost, off the page or skipped."""
+    starts: Floats
+    """(m,): ms from the first fixation."""
+    durations: Floats
+    has_starts: bool
+    has_durations: bool
+
+    @property
+    def length(self) -> float:
+        return float((self.starts + self.durations).max(initial=0))
+
+    @property
+    def seen(self) -> Floats:
+        """The points that count."""
+        return self.points[np.isfinite(self.points[:, 0])]
+
+    def between(self, start: float, end: float) -> "Trial":
+        """The part within a window. Nothing outside it shows, not even how long its last fixation went on."""
+        first, last = np.maximum(self.starts, start), np.minimum(self.starts + self.durations, end)
+        inside = (last > first) | ((self.starts >= start) & (self.starts < end))
+        durations = (last - first)[inside]
+        return replace(self, points=self.points[inside], starts=first[inside] - start, durations=durations)
+
+    @cached_property
+    def visits(self) -> Ints:
+        """(m,): the region of each fixation, or -1."""
+        if self.page.regions is None:
+            return np.full(len(self.points), -1)
+        return assign(np.nan_to_num(self.points, nan=-1e9), self.page.regions.boxes)
+
+    @cached_property
+    def looks(self) -> Looks:
+        ends = np.minimum(self.starts + self.durations, np.append(self.starts[1:], np.inf))
+        return region_sequence(self.visits, self.starts, ends)
+
+
+def region_sequence(visits: Ints, starts: Floats, ends: Floats) -> Looks:
+    """Section 4.1: intervals under 100 ms become blanks, and intervals on one region join across a blank."""
+
+    def joined(regions: Ints, starts: Floats, ends: Floats) -> tuple[Ints, Floats, Floats]:
+        return regions[first := np.diff(regions, prepend=-2) != 0], starts[first], ends[np.roll(first, -1)]
+
+    regions, starts, ends = joined(visits, starts, ends)
+    kept = (regions >= 0) & (ends - starts >= SHORTEST_LOOK_MS - 1e-6)
+    regions, starts, ends = joined(regions[kept], starts[kept], ends[kept])
+    return Looks(regions, ends - starts)
+
+
+def read_trials(folder: Path, reading: Reading) -> tuple[list[Trial], list[str]]:
+    """The trials in the file's order, and notes on what was left out."""
+    if not (folder / "fixations.csv").is_file():
+        raise InputError(
+            f"There is no study at {folder}. Give a folder with fixations.csv, as `vflow gaze import` writes."
+        )
+    table, rows = read_fixations(folder, need_pictures=False)
+    for name in ("t_ms", "duration_ms"):
+        rows[name] = table.numbers(name, blanks=True) if name in table else np.nan
+    table.refuse(rows["duration_ms"].to_numpy() < 0, "duration_ms", "is below zero", "Correct it.")
+    if rows["duration_ms"].median() < 10:
+        raise InputError(f"{table.path}: duration_ms is mostly below 10, like seconds. Give it in milliseconds.")
+    rows = of_task(rows, reading.task, table.path)
+    left_out: Counter[str] = Counter()
+    layouts = _layouts(folder, [name for name in rows["image"].unique() if key(name) != BETWEEN], reading)
+    left_out["between stimuli"] = int((~rows["image"].isin(layouts)).sum())
+    skip = {flag.strip().casefold() for flag in reading.skip}
+    flags = rows["flags"].str.split()
+    if unknown := skip - {"short", "long", *flags.explode()}:
+        raise InputError(f"No fixation in {table.path} is flagged {listed(unknown)}. Check the spelling after --skip.")
+    rows = rows.assign(skipped=[not skip.isdisjoint(own) for own in flags])[rows["image"].isin(layouts)]
+    trials = [
+        _trial(layouts[str(image)], (str(viewer), str(task), str(number)), own.sort_values("when"), left_out)
+        for (image, viewer, task, number), own in rows.groupby(["image", "viewer", "task", "trial"], sort=False)
+    ]
+    if not any(len(trial.seen) for trial in trials):
+        raise InputError(f"{table.path} has no fixation on a stimulus. Check its positions, in the image's pixels.")
+    counts = ", ".join(f"{count:,} {reason}" for reason, count in left_out.items() if count)
+    _check_units(trials, table.path)
+    return trials, [f"Fixations left out of the analysis: {counts}."] if counts else []
+
+
+def _check_units(trials: list[Trial], source: Path) -> None:
+    points = np.concatenate([trial.points for trial in trials])
+    advice = "Give x and y in the image's own pixels, from its top left corner."
+    if np.nanmedian(points.max(1)) <= 1:
+        raise InputError(f"{source}: the fixations lie between 0 and 1, like shares of the screen. {advice}")
+    if (share := np.isnan(points[:, 0]).mean()) > 0.5:
+        raise InputError(f"{source}: {share:.0%} of the fixations are off the page, lost or skipped. {advice}")
+
+
+def _trial(page: Layout, who: tuple[str, str, str], rows: pd.DataFrame, left_out: Counter[str]) -> Trial:
+    points = rows[["x", "y"]].to_numpy(float, copy=True)
+    off = ((points < 0) | (points > page.size)).any(1) if page.size else np.zeros(len(points), bool)
+    for reason, odd in {"lost": np.isnan(points).any(1), "off the page": off, "skipped": rows["skipped"]}.items():
+        left_out[reason] += int((odd & np.isfinite(points).any(1) if reason != "lost" else odd).sum())
+        points[odd] = np.nan
+    starts, durations = rows["t_ms"].to_numpy(float), rows["duration_ms"].to_numpy(float)
+    has_starts, has_durations = bool(np.isfinite(starts).all()), bool(np.isfinite(durations).mean() > 0.5)
+    if has_durations:
+        durations = np.where(np.isnan(durations), np.nanmedian(durations), durations)
+    else:
+        durations = np.append(np.diff(starts), NOMINAL_MS) if has_starts else np.full(len(points), NOMINAL_MS)
+    starts = starts - starts[0] if has_starts else np.cumsum(durations) - durations
+    return Trial(page, *who, points, starts, durations, has_starts, has_durations)
+
+
+def _layouts(folder: Path, names: list[str], reading: Reading) -> dict[str, Layout]:
+    table = read_box_table(folder, need_pictures=False) if (folder / "boxes.csv").exists() else pd.DataFrame()
+    group_by, sort_by = ([name.strip().casefold() for name in each] for each in (reading.group_by, reading.sort_by))
+    if unknown := {*group_by, *sort_by} - set(table.columns):
+        raise InputError(f"{folder / 'boxes.csv'} has no column {listed(unknown)}. Add it, or name another attribute.")
+    by_image = dict(iter(table.groupby("image"))) if len(table) else {}
+    layouts = {}
+    for name in names:
+        file, boxes, size = folder / "images" / name, by_image.get(name), None
+        if file.is_file():
+            picture = images.read(file)
+            size = (picture.shape[1], picture.shape[0])
+            if boxes is None and len(found := segment(picture)):
+                boxes = pd.DataFrame(found, columns=["x", "y", "w", "h"]).assign(image=name)
+        regions = None if boxes is None else Regions.of(boxes, group_by, sort_by)
+        layouts[name] = Layout(name, file if size else None, size, boxes, regions)
+    return layouts
