@@ -126,7 +126,7 @@ function pinClock(epoch, paced) {
   function installTimers(scope) {
     /** @type {(repeats: boolean) => (act: any, delay: number, ...rest: unknown[]) => number} */
     const setter = (repeats) => (act, delay, ...rest) =>
-      schedule(() => (typeof act === "function" ? act : scope.Function(act)).apply(scope, rest), delay, repeats);
+      schedule(() => scope.closed || (typeof act === "function" ? act : scope.Function(act)).apply(scope, rest), delay, repeats);
     scope.setTimeout = setter(false);
     scope.setInterval = setter(true);
     scope.requestAnimationFrame = (/** @type {Timer["act"]} */ act) => schedule(act, Math.ceil(FRAME - (now % FRAME)), false);

@@ -30,8 +30,9 @@ _CANDIDATES = """() => [...document.body.querySelectorAll("*")].flatMap((element
   const [style, { width, height }] = [getComputedStyle(element), element.getBoundingClientRect()];
   if (width < 6 || height < 6 || element.ownerSVGElement) return [];
   if (!element.checkVisibility({ visibilityProperty: true, opacityProperty: true })) return [];
-  const path = (each) => each === document.body ? "body" : `${path(each.parentElement)} > ${each.localName}:nth-of-type(${
-    [...each.parentElement.children].filter((other) => other.localName === each.localName).indexOf(each) + 1})`;
+  const place = (each) => [...each.parentElement.children].filter((o) => o.localName === each.localName).indexOf(each);
+  const path = (each) =>
+    each === document.body ? "body" : `${path(each.parentElement)} > ${each.localName}:nth-of-type(${place(each) + 1})`;
   const sorts = [
     [...element.childNodes].some((node) => node instanceof Text && /\\w\\w/.test(node.data)) && "text",
     style.backgroundColor.startsWith("rgb(") && height < 120 && width < 500 && "filled",

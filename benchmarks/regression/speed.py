@@ -113,7 +113,8 @@ def _megabytes(process: int) -> float:
 
 
 def memory(work: Path, _: int) -> None:
-    section = "<section style='height: 400px; background: linear-gradient(hsl({0}0 70% 85%), #fff)'><h2>Part {0}</h2>{1}</section>"
+    style = "height: 400px; background: linear-gradient(hsl({0}0 70% 85%), #fff)"
+    section = f"<section style='{style}'><h2>Part {{0}}</h2>{{1}}</section>"
     parts = "".join(section.format(number, "<p>Some words to read on the way down. " * 8) for number in range(50))
     markup = f"<!doctype html><style>body, h2 {{ margin: 0 }}</style>{parts}"
     for step, text in (("record", markup), ("pass", markup), ("fail", markup.replace("Part 48", "Part 84"))):

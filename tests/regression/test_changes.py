@@ -104,6 +104,7 @@ def test_a_fall_in_the_match_rate(changed):
     with pytest.raises(InputError, match="has no path"):
         changed(path=PATH)
     changed(path=PATH, update=True)
+    assert changed(update=True).status == "unchanged"  # an update that names no path keeps it
     only = {"pixels": False, "layout": False}
     assert changed("#5291dd", "#5291aa", **only).status == "passed"
     outcome = changed(css=".buy { position: absolute; top: 0; left: 0 } h1 { margin-top: 200px }", **only)
@@ -139,8 +140,8 @@ def test_a_shipped_variant_must_match_and_do_no_harm(changed, tmp_path):
 def test_a_callers_page_is_not_reloaded_and_is_restored(page, shop, site, tmp_path):
     page.goto(shop("<main>", "<input><main>", "footer { position: sticky; bottom: 0; height: 300px }"))
     page.fill("input", "my secret")
-    state = """() => [document.documentElement.outerHTML, scrollY, document.querySelector(".reviews").scrollTop, innerWidth,
-        document.adoptedStyleSheets.length, document.activeElement.value]"""
+    state = """() => [document.documentElement.outerHTML, scrollY, document.querySelector(".reviews").scrollTop,
+        innerWidth, document.adoptedStyleSheets.length, document.activeElement.value]"""
     page.evaluate("scrollTo(0, 40); document.querySelector('.reviews').scrollTop = 30")
     before, requests = page.evaluate(state), len([path for path, _ in site.requests if path == "/"])
     vflow_live.check(page, tmp_path, update=True, mask=["text=Buy now"], viewport="700x500")

@@ -34,7 +34,8 @@ def media(tmp_path_factory):
         "blocks.ttf": ((FIXTURES / "blocks.ttf").read_bytes(), "font/ttf"),
         "data.json": ('{"colour": "#00c000", "state": "Connected"}', "application/json"),
         "green.svg": (
-            '<svg xmlns="http://www.w3.org/2000/svg" width="80" height="80"><path d="M0 0h80v80H0" fill="#00c000"/></svg>',
+            '<svg xmlns="http://www.w3.org/2000/svg" width="80" height="80">'
+            '<path d="M0 0h80v80H0" fill="#00c000"/></svg>',
             "image/svg+xml",
         ),
     }
@@ -127,7 +128,8 @@ def test_a_request_that_never_ends_is_given_up(site, run, tmp_path, monkeypatch)
 def test_an_endless_feed_is_cut_short(site, run, tmp_path, monkeypatch):
     monkeypatch.setattr(camera, "GROWTH", 1)
     feed = """<body style="margin: 0; height: 700px">Feed
-      <script>onscroll = () => (document.body.style.height = `${Math.max(scrollY + 900, document.body.offsetHeight)}px`)</script>"""
+      <script>onscroll = () => (document.body.style.height = `${Math.max(scrollY + 900, document.body.offsetHeight)}px`)
+      </script>"""
     outcome = run(site.add("/", feed), tmp_path, update=True)
     assert outcome.varying == []
     assert "keeps growing" in outcome.notes[0]

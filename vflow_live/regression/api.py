@@ -79,7 +79,8 @@ def _outcomes(
     browsers: Browsers,
     update: bool,
 ) -> Iterator[Outcome]:
-    for size in sizes or [None]:
+    wanted: Sequence[Size | None] = sizes
+    for size in wanted or [None]:
         subject = Subject(target, size, access, browsers)
         try:
             with contextlib.ExitStack() as stack:

@@ -56,7 +56,7 @@ def write(folder: Path, snapshot: Snapshot) -> None:
         return {"picture": name, "checksum": _checksum(picture)}
 
     head = {key: getattr(snapshot, key) for key in ("title", "viewport", "environment", "masks", "path", "selectors")}
-    lists = {
+    lists: dict[str, list[dict[str, Any]]] = {
         "surfaces": [
             {"address": each.address, "origin": each.origin, "window": each.window}
             | stored(f"scroller-{place}.png" if place else "page.png", each.picture)

@@ -125,9 +125,11 @@ class Camera:
                 screen.show()
                 outlooks[place] = replace(outlooks[place], picture=self._develop(tab.screenshot()))
         found = self._surfaces()
-        fresh = not (masks or stills) and len(found) == 1 and not any(screen.scrolled for screen in self.screens)
+        scrolled = any(screen.scrolled for screen in self.screens)
+        if masks or stills or scrolled:
+            tab.run(STOP_MS * scrolled)  # a mask must not change how much of the page's time passes
         with ThreadPoolExecutor(1) as darkroom:
-            surfaces = [self._shoot(i, each, masked, darkroom, fresh) for i, each in enumerate(found)]
+            surfaces = [self._shoot(i, each, masked, darkroom) for i, each in enumerate(found)]
         return self._snapshot(surfaces, outlooks, masks)
 
     def stand_down(self) -> None:
@@ -175,9 +177,8 @@ class Camera:
         surface: dict[str, Any],
         masks: dict[str, list[int]],
         darkroom: ThreadPoolExecutor,
-        fresh: bool,
     ) -> Surface:
-        """With `fresh`, the page is already at rest at its top. A screenful is decoded while the next is taken."""
+        """A screenful is decoded while the next is taken."""
         tab = self._tab
         width, height = surface["size"]
         picture = np.full((min(height, surface["most"]), width, 3), 255, np.uint8)
@@ -186,7 +187,7 @@ class Camera:
         jobs: list[Future[None]] = []
         for stop in self._stops(index, surface):
             first = not (stop.x or stop.y)
-            if not (first and fresh):
+            if index or not first:
                 tab.run(STOP_MS)
             tab.call("unpin", index, first)
             now = tab.call("windowOf", index)

@@ -186,10 +186,12 @@ def _reason(moved: Change, causes: Sequence[Change]) -> Change | None:
 
 
 def _whereabouts(cause: Change, moved: Change) -> str:
-    it, box = (cause.old or cause.item).box, (moved.old if cause.old else moved.new) or moved.item
-    if it.y + it.h <= box.box.y + 2:
+    it, box = cause.item.box, moved.boxes[0 if cause.old else -1]
+    if it.y + it.h <= box.y + 2:
         return " above it"
-    return " below it" if it.y >= box.box.y + box.box.h - 2 else " beside it"
+    if it.y >= box.y + box.h - 2:
+        return " below it"
+    return " around it" if it.x <= box.x and box.x + box.w <= it.x + it.w else " beside it"
 
 
 def _push(cause: Change, moved: Change) -> str:
@@ -222,8 +224,8 @@ def _finding(group: Sequence[Change], deed: str, consequence: bool = False) -> F
         layer="layout",
         message=f"{name[0].upper()}{name[1:]}{others} {deed}",
         selector=(lead.new or lead.item).address,
-        before=lead.old and lead.old.box,
-        after=lead.new and lead.new.box,
+        before=lead.old.box if lead.old else None,
+        after=lead.new.box if lead.new else None,
         surface=(lead.new or lead.item).surface,
         elements=tuple(change.new.element for change in group if change.new),
         consequence=consequence,

@@ -62,7 +62,7 @@ class Checking:
             had = f"the path {' → '.join(map(str, stored.path))}" if stored.path else "no path"
             raise InputError(f"The baseline in {self._folder} has {had}. Record it with this one, using --update.")
         masks = list(dict.fromkeys([*stored.masks, *settings.mask]))
-        path = [] if settings.attention is None else stored.selectors
+        path = stored.selectors  # even with attention off, so that as much of the page's time passes
         take = self._take(first(), path, masks)
         outcome = self._judged(stored, take)
         if outcome.status == "failed" and self._can_repeat(take) and len(outcome.findings) > len(take.variant):
@@ -78,8 +78,10 @@ class Checking:
 
     def record(self, first: Callable[[], SteadyTab], done: Callable[[], None]) -> Outcome:
         settings, stored = self._settings, self._baseline
-        take = self._take(first(), settings.path, settings.mask)
-        snapshot = take.snapshot
+        keeps_path = stored and "path" in settings.unstated
+        masks = stored.masks if stored and "mask" in settings.unstated else settings.mask
+        take = self._take(first(), stored.selectors if stored and keeps_path else settings.path, masks)
+        snapshot = replace(take.snapshot, path=stored.path) if stored and keeps_path else take.snapshot
         if snapshot.lost:
             raise InputError(snapshot.lost)
         changes: dict[str, Any] = {"status": "recorded", "findings": take.variant}
@@ -88,12 +90,12 @@ class Checking:
         if stored:
             comparison = Comparison(stored, snapshot, settings, self._model)
             changes = self._shown(comparison, take) | {"status": "unchanged" if comparison.identical else "updated"}
-            self._baseline = stored = None
+            self._baseline = stored = None  # a tall page's pictures are large
             del comparison
         done()
         varying = []
         if self._can_repeat(take):
-            with self._again(snapshot.selectors, settings.mask, with_variant=False) as second:
+            with self._again(snapshot.selectors, masks, with_variant=False) as second:
                 varying = self._varying(snapshot, second)
         if changes["status"] != "unchanged":
             baseline.write(self._folder, snapshot)

@@ -117,8 +117,8 @@ class Comparison:
         name = f"The content of {surface.address}" if place else "The page"
         (left, top), width = surface.origin, surface.picture.shape[1]
         was, now = (Box(left, top + difference.split, width, max(rows, 0)) for rows in (-growth[1], growth[1]))
-        boxes = (was, now) if growth[1] else (None, None)
-        return Finding("pixels", f"{name} {causes.sizing(growth)}", None, *boxes, place, consequence=follows)
+        finding = Finding("pixels", f"{name} {causes.sizing(growth)}", surface=place, consequence=follows)
+        return replace(finding, before=was, after=now) if growth[1] else finding
 
     def _unexplained(self, changes: Sequence[causes.Change], consequence: bool) -> Iterator[Finding]:
         """Changed pixels that the layout layer does not account for, by the component that they are in."""

@@ -37,6 +37,8 @@ class Exhibit:
     """RGBA, opaque where pixels differ."""
     marks: list[tuple[int, Box | None, Box | None]]
     """The number of each finding that shows here, and its box in either picture."""
+    split: int
+    """Where the slider starts, as a percentage of the width: just left of the changes, so that they show."""
 
 
 @dataclass(frozen=True)

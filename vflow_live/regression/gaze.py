@@ -46,7 +46,8 @@ def on_order(
         heir = after.items[pairs[old.items[number]]] if old.items[number] in pairs else None
         text = f"{item.name} {message}"
         elements = (heir.element,) if heir else ()
-        return Finding("attention", text[0].upper() + text[1:], item.address, item.box, heir and heir.box, 0, elements)
+        box = heir.box if heir else None
+        return Finding("attention", text[0].upper() + text[1:], item.address, item.box, box, elements=elements)
 
     for number in main:
         if number not in kept:

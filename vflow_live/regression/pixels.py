@@ -58,7 +58,7 @@ def _is_whole(png: bytes) -> bool:
     while (end := start + 8 + int.from_bytes(content[start : start + 4])) + 4 <= len(png):
         if zlib.crc32(content[start + 4 : end]) != int.from_bytes(content[end : end + 4]):
             return False
-        if content[start + 4 : start + 8] == b"IEND":
+        if png.startswith(b"IEND", start + 4):
             return True
         start = end + 4
     return False
@@ -87,13 +87,17 @@ def _unequal_bands(first: Image, second: Image) -> Iterator[slice]:
             yield band
 
 
+def _gaps(first: Image, second: Image) -> Image:
+    """(rows, 3 x columns): how far each channel differs."""
+    return np.asarray(cv2.absdiff(first, second), np.uint8).reshape(len(first), -1)
+
+
 def _best_split(before: Image, after: Image) -> int:
     rows = min(len(before), len(after))
     costs = np.zeros((2, rows + 1))
     for cost, first, second in ((costs[0], before[:rows], after[:rows]), (costs[1], before[-rows:], after[-rows:])):
         for band in _unequal_bands(first, second):
-            gaps = cv2.absdiff(first[band], second[band]).reshape(band.stop - band.start, -1)
-            cost[1:][band] = cv2.reduce(gaps, 1, cv2.REDUCE_SUM, dtype=cv2.CV_32S).ravel()
+            cost[1:][band] = cv2.reduce(_gaps(first[band], second[band]), 1, cv2.REDUCE_SUM, dtype=cv2.CV_32S).ravel()
     from_top, from_bottom = costs.cumsum(axis=1)
     return rows - int((from_top - from_bottom)[::-1].argmin())
 
@@ -101,8 +105,7 @@ def _best_split(before: Image, after: Image) -> int:
 def _mark(before: Image, after: Image, changed: Image) -> int:
     count = 0
     for band in _unequal_bands(before, after):
-        unequal = cv2.compare(*(each[band].reshape(band.stop - band.start, -1) for each in (before, after)), cv2.CMP_NE)
-        x, y, w, h = cv2.boundingRect(unequal)
+        x, y, w, h = cv2.boundingRect(_gaps(before[band], after[band]))
         left, right, top, bottom = x // 3, (x + w + 2) // 3, band.start + y, band.start + y + h
         x, y = max(left - 1, 0), max(top - 1, 0)  # each pixel is judged with its neighbours
         real = _real_changes(before[y : bottom + 1, x : right + 1], after[y : bottom + 1, x : right + 1])

@@ -41,6 +41,7 @@ def vflow_check(page: Any, request: pytest.FixtureRequest) -> Callable[..., Chec
         used.append(name)
         repeat = used.count(name)
         folder = _folder_name("-".join(filter(None, [test, name, str(repeat) if repeat > 1 else None])))
+        options = {"path": (), "mask": ()} | options  # what a test no longer names leaves the baseline at an update
         try:
             result = check(target, root / folder, update=config.getoption("vflow_update"), **options)
             if not result:

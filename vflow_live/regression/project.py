@@ -61,7 +61,7 @@ class Page:
 
     @property
     def settings(self) -> Settings:
-        return Settings.checked(cast(Options, self.options))
+        return Settings.checked(cast(Options, {"path": (), "mask": (), **self.options}))
 
 
 def is_project(target: object) -> bool:
@@ -109,7 +109,7 @@ def _table(given: object, where: str, banned: set[str]) -> dict[str, Any]:
     """A table with its keys in their one spelling, and their types checked."""
     if not isinstance(given, dict):
         raise InputError(f"{where} is not a table. {_EXAMPLE}")
-    table = {}
+    table: dict[str, Any] = {}
     for spelt, value in given.items():
         key = spelt.lower().replace("-", "_")
         key = _ALIASES.get(key, key)
@@ -134,7 +134,8 @@ def _table(given: object, where: str, banned: set[str]) -> dict[str, Any]:
 def _page(own: dict[str, Any], shared: dict[str, Any], folder: Path, base: str | None, baselines: Path) -> Page:
     if not (target := own.get("target", "").strip()):
         raise InputError(f"It has no target. {_EXAMPLE}")
-    keys = shared | own | {key: [*shared[key], *own[key]] for key in _ADDED_UP if key in shared and key in own}
+    keys: dict[str, Any] = shared | own
+    keys |= {key: [*shared[key], *own[key]] for key in _ADDED_UP if key in shared and key in own}
     keys |= {key: folder / Path(keys[key]).expanduser() for key in _FILES if key in keys}
     if (job := keys.get("job", "check").strip().lower()) not in JOBS:
         raise InputError(f"The job cannot be {job!r}. Choose from: {', '.join(JOBS)}.")

@@ -36,7 +36,7 @@ class Check:
 
     def save(self, folder: Path | str) -> None:
         """Write report.html, result.json, junit.xml and summary.md."""
-        files = {
+        files: dict[str, str | bytes] = {
             "report.html": checks.report(self.outcomes),
             "result.json": to_json(self.to_dict()),
             "junit.xml": checks.junit(self.outcomes),

@@ -47,6 +47,8 @@ class Settings:
     clock: datetime.datetime | None = EPOCH
     hover: bool = False
     model: Path | None = None
+    unstated: frozenset[str] = frozenset()
+    """Of path and mask, those that were not given at all. An update keeps the baseline's."""
 
     @classmethod
     def checked(cls, given: Options) -> "Settings":
@@ -67,6 +69,7 @@ class Settings:
             clock=moment(given.get("clock", True)),
             hover=given.get("hover", False),
             model=Path(model) if model else None,
+            unstated=frozenset({"path", "mask"} - given.keys()),
         )
         if not settings.layers:
             raise InputError("Pixels, layout and attention are all off, so nothing could fail. Leave one on.")
