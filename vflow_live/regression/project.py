@@ -4,6 +4,7 @@ import datetime
 import difflib
 import re
 import tomllib
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -91,7 +92,7 @@ def read_project(file: Path, *, base: str | None = None, baseline: Path | None =
 
 
 def folder_name(text: str) -> str:
-    return re.sub(r"[^\w.]+", "-", text).strip("-.")[:100]
+    return re.sub(r"[^\w.]+", "-", unicodedata.normalize("NFC", text)).strip("-.")[:100]
 
 
 def _parsed(file: Path) -> dict[str, Any]:
