@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
 import numpy as np
 import pandas as pd
@@ -107,7 +107,8 @@ class Table:
             odd &= ~(np.isnan(point) & np.isnan(comma))
             self.refuse(odd[codes], name, "has another decimal mark than other rows", "Use one throughout.")
         if not any(votes) and differ.any():
-            others = [_evidence(*_readings(pd.Series(self.cells[c].cat.categories[:1000]))) for c in self.cells]
+            texts = self.cells.select_dtypes("category")
+            others = [_evidence(*_readings(pd.Series(texts[c].cat.categories[:1000]))) for c in texts]
             votes = (sum(vote[0] for vote in others), sum(vote[1] for vote in others))
             if all(votes) or not any(votes):
                 advice = "Save the column without thousands separators and with other than three decimals."
@@ -244,12 +245,11 @@ def _read_cells(
             skip_blank_lines=False,
             skipinitialspace=True,
             chunksize=_ROWS_AT_ONCE,
+            low_memory=False,
         )
-        raw = pd.concat([_condensed(path, piece, header_line + 1, ids) for piece in pieces])
-    columns = {
-        name: raw[place] if place in (*numeric, *ids) else _stripped(raw[place]) for place, name in names.items()
-    }
-    cells = pd.DataFrame(columns, index=raw.index, copy=False)
+        parts = [_condensed(path, piece, header_line + 1, names, ids) for piece in pieces]
+    cells = pd.DataFrame({name: _joined([part.pop(name) for part in parts]) for name in names.values()}, copy=False)
+    cells.index += header_line + 1
     filled = np.any(
         [
             own.notna() if own.dtype == float else own != ("" if own.dtype == "category" else 0)
@@ -262,19 +262,28 @@ def _read_cells(
     return cells[filled].apply(lambda own: own.cat.remove_unused_categories() if own.dtype == "category" else own)
 
 
-def _condensed(path: Path, piece: pd.DataFrame, first_line: int, ids: Collection[int]) -> pd.DataFrame:
-    """Some rows under their line numbers, without the spare column and with fingerprints for their identifiers."""
-    piece.index += first_line
-    spare = piece.pop(piece.columns[-1]).to_numpy("S8")
+def _condensed(
+    path: Path, piece: pd.DataFrame, first_line: int, names: Mapping[int, str], ids: Collection[int]
+) -> dict[str, Any]:
+    """The wanted columns of some rows: text as categories, and identifiers as fingerprints."""
+    spare = piece[piece.columns[-1]].to_numpy("S8")
     if spare.view(np.uint64).any() and (overflowing := np.strings.strip(spare) != b"").any():
-        _refuse_long_row(path, f", line {piece.index[int(overflowing.argmax())]}")
-    for place in ids:
-        written = piece[place].to_numpy(f"S{WIDTH}")
-        if (cut := written.view(np.uint8)[WIDTH - 1 :: WIDTH] > 0).any():
-            line = piece.index[int(cut.argmax())]
-            raise InputError(f"{path}, line {line}: an id has {WIDTH} bytes or more. Use shorter ids.")
-        piece[place] = fingerprints(written)
-    return piece
+        _refuse_long_row(path, f", line {first_line + piece.index[int(overflowing.argmax())]}")
+    columns: dict[str, Any] = {}
+    for place, name in names.items():
+        if place in ids:
+            written = piece[place].to_numpy(f"S{WIDTH}")
+            if (cut := written.view(np.uint8)[WIDTH - 1 :: WIDTH] > 0).any():
+                line = first_line + piece.index[int(cut.argmax())]
+                raise InputError(f"{path}, line {line}: an id has {WIDTH} bytes or more. Use shorter ids.")
+            columns[name] = fingerprints(written)
+        else:
+            columns[name] = piece[place].to_numpy() if piece[place].dtype == float else _stripped(piece[place])
+    return columns
+
+
+def _joined(parts: list[Any]) -> Any:
+    return pd.api.types.union_categoricals(parts) if isinstance(parts[0], pd.Categorical) else np.concatenate(parts)
 
 
 def _stripped(column: "pd.Series[str]") -> "pd.Categorical":
