@@ -18,7 +18,7 @@ def inspection_report(inspection: Inspection, structure_only: bool = False) -> s
     """`structure_only` opens it with the designed structure as the one layer that shows."""
     screens = [
         _inspected(view) | {"caption": caption}
-        for view, caption in zip(inspection.views, _captions(inspection.views), strict=True)
+        for view, caption in zip(inspection.views, captions_of(inspection.views), strict=True)
     ]
     return render("inspection", result=inspection, screens=screens, structure_only=structure_only)
 
@@ -29,11 +29,11 @@ def optimization_report(optimization: Optimization) -> str:
             "before": before,
             "after": after,
             "paths": [layers.path(view, layers.sheet_for(view)) for view in (before, after)],
-            "split": _split(after),
+            "split": slider_start(after),
             "caption": caption,
         }
         for before, after, caption in zip(
-            optimization.before, optimization.after, _captions(optimization.after), strict=True
+            optimization.before, optimization.after, captions_of(optimization.after), strict=True
         )
     ]
     return render("optimization", result=optimization, screens=screens)
@@ -86,13 +86,13 @@ def _letter(index: int) -> str:
     return (_letter(rounds - 1) if rounds else "") + ascii_uppercase[place]
 
 
-def _split(view: View) -> int:
+def slider_start(view: View) -> int:
     """Where the slider starts, in percent: left of the path, to show the edits without cutting through them."""
     edges = [step.box.x - _MARKER_ROOM for step in present([view.components[index] for index in view.path])]
     return int(min(max(100 * min(edges) / view.screenshot.shape[1], 3), 50)) if edges else 50
 
 
-def _captions(views: list[View]) -> list[str]:
+def captions_of(views: list[View]) -> list[str]:
     sizes = [view.screenshot.shape[1::-1] for view in views]
     totals, counted = Counter(sizes), Counter[tuple[int, ...]]()
     captions = []

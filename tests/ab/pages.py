@@ -1,0 +1,16 @@
+"""A page to run the exports on."""
+
+SIZES = {"control": 20, "a": 50, "b": 70}
+SIZE = "parseInt(getComputedStyle(document.querySelector('h1')).fontSize)"
+
+
+def html(head):
+    """`firstSize` is the heading's size as soon as it is parsed, before anything can be painted."""
+    return f"""<!doctype html><head><link rel="icon" href="data:,">{head}
+    <style nonce="n">h1 {{ font-size: 20px !important }}</style></head>
+    <body><h1>Lamps</h1><script nonce="n">window.firstSize = {SIZE}</script>
+    <button class="buy"><b>Buy</b></button><button class="other">Other</button></body>"""
+
+
+def shown(page):
+    return {size: name for name, size in SIZES.items()}[page.evaluate(SIZE)]

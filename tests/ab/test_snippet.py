@@ -1,0 +1,176 @@
+"""The exported snippet, in Chromium."""
+
+import json
+from collections import Counter
+
+import pytest
+from scipy import stats
+
+from tests.ab.conftest import CSS
+from tests.ab.pages import SIZES, html, shown
+from vflow_live.ab.exporting import export
+
+NEVER_CONTROL = "1,1000000,1000000"
+BLOCK_STORAGE = (
+    "Object.defineProperty(window, 'localStorage', { get() { throw new DOMException('', 'SecurityError') } })"
+)
+
+
+@pytest.fixture
+def snippet(folder, tmp_path):
+    def make(**options):
+        export(folder, "snippet", tmp_path / "out", **{"weights": NEVER_CONTROL, "name": "hero"} | options)
+        return (tmp_path / "out/snippet.html").read_text("ascii")
+
+    return make
+
+
+def events(page):
+    return [(event["event"], event["variant"], event["goal"]) for event in page.evaluate("window.dataLayer ?? []")]
+
+
+def test_the_script_is_under_two_kilobytes_without_its_stylesheets(snippet):
+    text = snippet(name=None, urls=["/pricing"], goal_click=".buy")
+    assert len(text) - sum(map(len, CSS.values())) < 2048
+
+
+def test_a_visitor_sees_one_variant_from_the_first_paint_and_on_every_return(snippet, page, site, strays):
+    url = site.add("/", html(snippet()))
+    seen = set()
+    for _ in range(4):
+        page.goto(url)
+        (event,) = page.evaluate("dataLayer")
+        assert (event["event"], event["experiment"]) == ("vflow_exposure", "hero")
+        assert page.evaluate("firstSize") == SIZES[event["variant"]] != SIZES["control"]
+        seen.add((event["visitor"], event["variant"]))
+    assert len(seen) == 1
+    assert ({path for path, _ in site.requests}, strays) == ({"/"}, [])
+
+
+def test_consecutive_ids_are_split_by_weight_and_independently_in_each_experiment(snippet, page, site):
+    page.goto(site.add("/", html("")))
+    assign = """script => {
+        const run = new Function("window", "document", "history", "localStorage", "addEventListener", script);
+        return Array.from({ length: 3000 }, (_, id) => {
+            const win = { vflow: { visitor: id + 1 } };
+            run(win, { adoptedStyleSheets: [] }, {}, {}, () => {});
+            return win.dataLayer[0].variant;
+        });
+    }"""
+    first, again, second = (
+        page.evaluate(assign, snippet(name=name, weights="6,3,1")[len("<script>") : -len("</script>\n")])
+        for name in ("t1", "t1", "t2")
+    )
+    assert first == again
+    shares, pairs = {"control": 0.6, "a": 0.3, "b": 0.1}, Counter(zip(first, second, strict=True))
+    assert len(pairs) == 9
+    assert stats.chisquare(list(pairs.values()), [3000 * shares[x] * shares[y] for x, y in pairs]).pvalue > 0.01
+
+
+def test_it_follows_client_side_navigation(snippet, page, site):
+    page.goto(site.add("/", html(snippet(urls=["/products/*"], goal_urls=["/thanks"]))))
+    page.evaluate("history.pushState(null, '', '/thanks')")
+    assert (shown(page), events(page), page.evaluate("localStorage.length")) == ("control", [], 0)
+    page.evaluate("history.pushState(null, '', '/products/lamp')")
+    variant = shown(page)
+    assert variant != "control"
+    page.evaluate("history.pushState(null, '', '/thanks')")
+    assert shown(page) == "control"
+    page.go_back()
+    assert shown(page) == variant
+    page.evaluate("history.replaceState(null, '', '/about')")
+    assert shown(page) == "control"
+    page.evaluate(
+        """navigation.onnavigate = (event) => event.intercept(); navigation.navigate("/products/2").finished"""
+    )
+    assert shown(page) == variant
+    assert events(page) == [("vflow_exposure", variant, None), ("vflow_goal", variant, "page")]
+
+
+def test_goals_count_on_later_pages(snippet, page, site):
+    text = html(snippet(urls=["/"], goal_click=".buy", goal_urls=["/thanks"]))
+    page.goto(site.add("/", text))
+    variant = shown(page)
+    page.evaluate("() => { document.querySelector('.buy').onclick = (event) => event.stopPropagation() }")
+    page.click(".other")
+    page.click(".buy b")
+    assert events(page)[1:] == [("vflow_goal", variant, "click")]
+    page.goto(site.add("/thanks", text))
+    page.evaluate("vflow.goal('paid')")
+    assert shown(page) == "control"
+    assert events(page) == [("vflow_goal", variant, "page"), ("vflow_goal", variant, "paid")]
+
+
+@pytest.mark.parametrize("variant", SIZES)
+def test_a_preview_shows_the_variant_and_records_nothing(snippet, page, site, variant):
+    page.goto(site.add("/", html(snippet(goal_click=".buy"))) + f"?vflow={variant}")
+    page.click(".buy")
+    assert (shown(page), events(page), page.evaluate("localStorage.length")) == (variant, [], 0)
+
+
+def test_an_unknown_preview_is_ignored(snippet, page, site):
+    page.goto(site.add("/", html(snippet())) + "?vflow=constructor")
+    assert events(page) == [("vflow_exposure", shown(page), None)]
+
+
+def test_it_runs_under_a_strict_policy(snippet, page, site):
+    policy = "default-src 'none'; img-src data:; script-src 'nonce-n'; style-src 'nonce-n'; "
+    policy += "require-trusted-types-for 'script'"
+    complaints = []
+    page.on("console", lambda message: complaints.append(message.text))
+    text = html(snippet().replace("<script>", '<script nonce="n">'))
+    page.goto(site.add("/", text, headers={"Content-Security-Policy": policy}))
+    assert shown(page) != "control"
+    assert complaints == []
+
+
+def test_without_storage_the_visit_still_counts_and_the_sites_id_is_sticky(snippet, page, site):
+    page.add_init_script(BLOCK_STORAGE)
+    script = snippet(urls=["/"], goal_click=".buy")
+    page.goto(site.add("/", html(script)))
+    page.click(".buy")
+    assert events(page) == [("vflow_exposure", shown(page), None), ("vflow_goal", shown(page), "click")]
+
+    known = html("<script>window.vflow = { visitor: 'u7', onEvent: (event) => (window.got = event) }</script>" + script)
+    page.goto(site.add("/", known))
+    variant = shown(page)
+    page.goto(site.add("/later", known))
+    page.evaluate("vflow.goal()")
+    expected = {"event": "vflow_goal", "experiment": "hero", "variant": variant, "visitor": "u7", "goal": "goal"}
+    assert (page.evaluate("got"), events(page)) == (expected, [])
+
+
+@pytest.mark.parametrize(
+    "fault",
+    [
+        "window.vflow = { onEvent() { throw Error() } }",
+        "window.dataLayer = Object.freeze([])",
+        "window.CSSStyleSheet = undefined",
+        "crypto.getRandomValues = undefined",
+        "document.querySelector = (s) => Document.prototype.querySelector.call(document, s == '.buy' ? '!' : s)",
+    ],
+)
+def test_on_any_failure_the_visitor_sees_the_control_and_the_page_works(snippet, page, site, fault):
+    errors = []
+    page.on("pageerror", lambda error: errors.append(error))
+    page.goto(site.add("/", html(f"<script>{fault}</script>" + snippet(goal_click=".buy"))))
+    page.evaluate("history.pushState(null, '', '/next'); vflow.goal()")
+    assert (page.evaluate("firstSize"), shown(page), events(page), errors) == (20, "control", [], [])
+    assert page.evaluate("localStorage.length") == 0
+
+
+def test_two_tests_share_a_page(snippet, page, site):
+    page.goto(site.add("/", html(snippet(name="one") + snippet(name="two"))))
+    page.evaluate("vflow.goal()")
+    heard = [(event["event"], event["experiment"]) for event in page.evaluate("dataLayer")]
+    assert heard == [(event, name) for event in ("vflow_exposure", "vflow_goal") for name in ("one", "two")]
+
+
+@pytest.mark.parametrize(
+    ("target", "tested"),
+    [("https://shop.example/lamps?ref=x", "/lamps"), ("shop.example", "/"), ("localhost:3000/#/cart?x=1", "/#/cart")],
+)
+def test_by_default_it_runs_on_the_page_that_was_optimized(folder, tmp_path, target, tested):
+    result = json.loads((folder / "result.json").read_text())
+    (folder / "result.json").write_text(json.dumps(result | {"target": target}))
+    assert export(folder, "snippet", tmp_path)["urls"] == [tested]

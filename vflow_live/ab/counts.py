@@ -1,0 +1,188 @@
+"""Visitors and conversions per variant, from a file of totals, of visitors, or of the snippet's events."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from vflow_live.ab.statistics import Arm
+from vflow_live.arrays import Bools, Ints
+from vflow_live.errors import InputError
+from vflow_live.tables import Table, read_table
+
+MOST_VARIANTS = 100
+MOST_VISITORS = 1e12
+_VARIANT = {"variant": ["variation", "variant name", "arm", "group"]}
+_OTHERS = {
+    "visitors": ["users", "unique visitors"],
+    "conversions": ["converted", "conversion"],
+    "visitor": ["visitor id", "user", "user id"],
+    "event": ["event name"],
+    "experiment": [],
+    "goal": [],
+}
+_EXPOSURE, _GOAL = ("vflow_exposure", "exposure"), ("vflow_goal", "goal")
+_YES, _NO = (
+    ("1", "1.0", "1,0", "1.00", "1,00", "true", "yes", "y"),
+    ("0", "0.0", "0,0", "0.00", "0,00", "false", "no", "n"),
+)
+_TOTAL = ("total", "totals", "grand total", "sum")
+
+
+@dataclass(frozen=True)
+class Counts:
+    arms: dict[str, Arm]
+    lines: dict[str, int]
+    """Where each variant first appears."""
+    ordered: bool
+    """Whether the order of `arms` is the author's. Rows of visitors come in any order, so theirs is alphabetical."""
+    notes: list[str]
+
+
+def read_counts(path: Path, experiment: str | None = None, goal: str | None = None) -> Counts:
+    table = read_table(path, _VARIANT, _OTHERS, identifiers=["visitor"])
+    if "conversions" in table:
+        rows = _chosen(table, "experiment", experiment, np.ones(len(table), bool))
+        rows = _chosen(table, "goal", goal, rows) if goal or "visitors" in table else rows
+        return _totals(table, rows) if "visitors" in table else _visitors(table, rows)
+    if "event" in table and "visitor" in table:
+        return _events(table, experiment, goal)
+    raise InputError(
+        f"{path} needs the columns variant, visitors and conversions; or variant and converted, with a row per "
+        f"visitor; or event, variant and visitor. Its header reads: {', '.join(table.headings[:20])}."
+    )
+
+
+def _totals(table: Table, rows: Bools) -> Counts:
+    cells = table.cells[rows].drop(columns="visitor", errors="ignore")
+    table = replace(table, cells=cells.apply(lambda column: column.cat.remove_unused_categories()))
+    summary = _among(table, "variant", _TOTAL)
+    conversions = table.numbers("conversions", whole=True)
+    # 10,000 could be ten with three decimals, but not where more than ten converted.
+    thousands = table.cells["visitors"].astype(str).str.extract(r"^([1-9]\d{0,2})[.,]000$")[0].to_numpy(float)
+    settled = not np.isnan(thousands).any() and (conversions > thousands).any()
+    visitors = 1000 * thousands if settled else table.numbers("visitors", whole=True)
+    table.refuse(visitors < 1, "visitors", "is not above 0", "Correct it, or remove the row.")
+    table.refuse(visitors > MOST_VISITORS, "visitors", "is more than any site has", "Correct it.")
+    table.refuse(conversions < 0, "conversions", "is negative", "Correct it.")
+    advice = "Count the visitors who converted, each of them once."
+    table.refuse(
+        conversions > visitors, "conversions", f"is more than the visitors{_of(table, conversions > visitors)}", advice
+    )
+    for name, counts in (("visitors", visitors), ("conversions", conversions)):
+        table.refuse(summary & (counts != counts[~summary].sum()), name, "is not the sum of the rows", "Correct it.")
+    codes, names, lines = _variants(table, ~summary)
+    repeated = pd.Series(codes).duplicated().to_numpy() & ~summary
+    table.refuse(repeated, "variant", "is there twice", "Give each variant one row, with its totals so far.")
+    arms = {names[codes[row]]: Arm(visitors[row], conversions[row]) for row in np.flatnonzero(~summary)}
+    return Counts(arms, lines, True, [])
+
+
+def _of(table: Table, wrong: Bools) -> str:
+    return f" of {str(table.cells['variant'].iloc[int(wrong.argmax())])[:60]!r}"
+
+
+def _visitors(table: Table, rows: Bools) -> Counts:
+    converted = _among(table, "conversions", _YES)
+    advice = "With a row per visitor, write 1 or 0; for totals, add a column named visitors."
+    table.refuse(rows & ~converted & ~_among(table, "conversions", _NO), "conversions", "is neither 1 nor 0", advice)
+    return _tally(table, rows, rows, converted)
+
+
+def _events(table: Table, experiment: str | None, goal: str | None) -> Counts:
+    exposures, goals = _among(table, "event", _EXPOSURE), _among(table, "event", _GOAL)
+    rows = _chosen(table, "experiment", experiment, exposures | goals)
+    exposures, goals = exposures & rows, _chosen(table, "goal", goal, goals & rows)
+    if not exposures.any():
+        raise InputError(f"{table.path} has no {_EXPOSURE[0]} event. Export the exposures as well as the goals.")
+    counts = _tally(table, exposures | goals, exposures, goals)
+    if not goals.any():
+        counts.notes.append(f"The file has no {_GOAL[0]} event. Check that the goal is set up and exported.")
+    return counts
+
+
+def _tally(table: Table, rows: Bools, exposed: Bools, converted: Bools) -> Counts:
+    """Count each visitor once, however many rows they have."""
+    codes, names, lines = _variants(table, rows)
+    kinds = (codes.astype(np.uint16) << 2 | exposed.view(np.uint8) << 1 | converted.view(np.uint8))[rows]
+    notes = []
+    if "visitor" in table:
+        ids = table.cells["visitor"].to_numpy()
+        if (nameless := rows & (ids == 0)).any():
+            line = table.cells.index[int(nameless.argmax())]
+            raise InputError(f"{table.path}, line {line}: visitor is empty. Fill it in or remove the row.")
+        kinds, mixed = _merged(ids[rows], kinds)
+        if mixed:
+            notes.append(f"Visitors who appear under more than one variant were left out: {mixed:,}.")
+    tally = np.bincount(kinds, minlength=4 * len(names)).reshape(-1, 4)
+    if unexposed := int(tally[:, 1].sum()):
+        notes.append(f"Visitors who have a goal but no exposure were left out: {unexposed:,}.")
+    arms = {name: Arm(int(row[2] + row[3]), int(row[3])) for name, row in zip(names, tally, strict=True)}
+    for name in (name for name, arm in arms.items() if not arm.visitors):
+        raise InputError(
+            f"{table.path}, line {lines[name]}: no visitor was exposed to {name!r} alone. "
+            "Check that exposures are recorded, and that each visitor has an id of their own."
+        )
+    return Counts({name: arms[name] for name in sorted(arms, key=str.casefold)}, lines, False, notes)
+
+
+def _merged(ids: Ints, kinds: Ints) -> tuple[Ints, int]:
+    """One kind per visitor, and how many had several variants. A kind is a variant's code and two flag bits.
+
+    The kind replaces the lowest bits of the id's fingerprint, so that one sort in place groups the rows.
+    """
+    bits = np.uint64(int(kinds.max()).bit_length())
+    keys = ids >> bits << bits | kinds
+    keys.sort()
+    kinds = (keys & (np.uint64(1) << bits) - np.uint64(1)).astype(np.uint16)
+    keys >>= bits
+    changes = keys[1:] != keys[:-1]
+    if changes.all():
+        return kinds, 0
+    first, last = np.append(True, changes), np.append(changes, True)
+    mixed = kinds[first] >> 2 != kinds[last] >> 2
+    return np.bitwise_or.reduceat(kinds, np.flatnonzero(first))[~mixed], int(mixed.sum())
+
+
+def _variants(table: Table, rows: Bools) -> tuple[Ints, list[str], dict[str, int]]:
+    """Each row's code, the names of the codes in `rows`, and their first lines. Letter case makes no difference."""
+    table.refuse(rows & _among(table, "variant", ("",)), "variant", "is empty", "Fill it in or remove the row.")
+    column = table.text("variant", blanks=True)
+    used = pd.Series(column.codes, table.cells.index)[rows].drop_duplicates()
+    known: dict[str, int] = {}
+    lines: dict[str, int] = {}
+    recoded = np.zeros(len(column.categories), np.uint8)
+    for line, code in zip(used.index, used, strict=True):
+        name = str(column.categories[code])
+        if name.casefold() not in known:
+            if len(known) == MOST_VARIANTS:
+                raise InputError(f"{table.path}, line {line}: over {MOST_VARIANTS} variants. Check the variant column.")
+            known[name.casefold()], lines[name] = len(known), int(line)
+        recoded[code] = known[name.casefold()]
+    return recoded[column.codes], list(lines), lines
+
+
+def _among(table: Table, name: str, words: tuple[str, ...]) -> Bools:
+    column = table.text(name, blanks=True)
+    return np.asarray(column.categories.str.casefold().isin(words)[column.codes])
+
+
+def _chosen(table: Table, name: str, wanted: str | None, rows: Bools) -> Bools:
+    """Those `rows` that belong to the wanted experiment or goal. Different ones are never added up."""
+    if name not in table:
+        if wanted:
+            raise InputError(f"{table.path} has no column named {name}. Add it, or leave out --{name}.")
+        return rows
+    column = table.text(name, blanks=True)
+    present = {str(value).casefold(): str(value) for value in column[rows].unique() if value}
+    listed = ", ".join(sorted(value[:60] for value in present.values())[:20]) or "none"
+    if wanted and wanted.casefold() not in present:
+        raise InputError(f"{table.path} has no {name} named {wanted!r}. It has: {listed}.")
+    if not wanted and len(present) > 1:
+        raise InputError(f"{table.path} has more than one {name}: {listed}. Choose one with --{name}.")
+    if len(present) < 2:
+        return rows
+    advice = f"Fill it in, since the file has more than one {name}."
+    table.refuse(rows & _among(table, name, ("",)), name, "is empty", advice)
+    return rows & _among(table, name, (str(wanted).casefold(),))

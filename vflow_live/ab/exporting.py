@@ -1,0 +1,149 @@
+"""Variants as the files that run a test: a snippet of our own, or an experiment for GrowthBook or PostHog."""
+
+import hashlib
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+from pathlib import Path
+from typing import Any
+
+import soupsieve
+
+from vflow_live.ab import folder as folders
+from vflow_live.ab import targeting
+from vflow_live.ab.bundling import bundle
+from vflow_live.ab.weights import Weights, shares
+from vflow_live.errors import InputError
+from vflow_live.files import to_json, write_outputs
+
+FORMAT = 1
+
+
+@dataclass(frozen=True)
+class Experiment:
+    name: str
+    stylesheets: dict[str, str]
+    shares: dict[str, float]
+    """Both by variant, with the control first."""
+    urls: Sequence[str]
+    goal_click: str | None
+    goal_urls: Sequence[str]
+
+
+def export(
+    folder: Path | str,
+    to: str,
+    out: Path | str,
+    *,
+    name: str | None = None,
+    weights: Weights = None,
+    urls: Sequence[str] = (),
+    goal_click: str | None = None,
+    goal_urls: Sequence[str] = (),
+) -> dict[str, Any]:
+    """Write into `out` the files that test the variants in `folder`, and describe them."""
+    if to not in _WRITERS:
+        raise InputError(f"Cannot export to {to!r}. Choose one of: {', '.join(_WRITERS)}.")
+    if to != "snippet" and (goal_click or goal_urls):
+        raise InputError(f"--goal-click and --goal-url are for --to snippet. Choose the metric in {to} itself.")
+    saved = folders.load(Path(folder))
+    stylesheets = {folders.CONTROL: ""} | saved.stylesheets
+    split = dict(zip(stylesheets, shares(weights, list(stylesheets)), strict=True))
+    urls = list(urls) or [_default_page(saved.target, to, bool(goal_urls))]
+    # Other stylesheets or weights are another experiment, whose visitors must not be mixed with this one's.
+    name = name or f"vflow-{hashlib.sha256(to_json([stylesheets, split]).encode()).hexdigest()[:8]}"
+    if not re.fullmatch(r"[\w-]{1,100}", name, re.ASCII):
+        raise InputError(f"The name {name!r} cannot be an experiment's key. Use up to 100 letters, digits, - and _.")
+    files = _WRITERS[to](Experiment(name, stylesheets, split, urls, _selector(goal_click), goal_urls))
+    write_outputs(Path(out), files)
+    return {
+        "format": FORMAT,
+        "kind": "export",
+        "to": to,
+        "experiment": name,
+        "variants": [{"name": variant, "weight": share} for variant, share in split.items()],
+        "urls": urls,
+        "files": [str(Path(out) / file) for file in files],
+    }
+
+
+def _default_page(target: str, to: str, has_goal_page: bool) -> str:
+    if page := targeting.page_of(target):
+        return page
+    # GrowthBook runs on every page of a site, and so may a snippet that watches for a goal page. Any other script is
+    # put on the very page under test.
+    return targeting.likely_page_of(target) if to == "growthbook" or has_goal_page else "*"
+
+
+def _selector(selector: str | None) -> str | None:
+    try:
+        if selector is not None:
+            soupsieve.compile(selector)
+    except (soupsieve.SelectorSyntaxError, NotImplementedError, ValueError) as error:
+        raise InputError(f"--goal-click {selector!r} is not a CSS selector. Give one such as .buy.") from error
+    return selector
+
+
+def _snippet(experiment: Experiment) -> dict[str, str]:
+    ends = [round(end, 9) for end in accumulate(experiment.shares.values())]
+    settings: dict[str, object] = {"ends": list(zip(experiment.shares, ends, strict=True))}
+    if experiment.goal_click:
+        settings["click"] = experiment.goal_click
+    if experiment.goal_urls:
+        settings["page"] = targeting.expression(experiment.goal_urls)
+    return _script("snippet", experiment, settings)
+
+
+def _growthbook(experiment: Experiment) -> dict[str, str]:
+    """An SDK payload with one visual experiment."""
+    visual = {
+        "key": experiment.name,
+        "changeId": experiment.name,
+        "seed": experiment.name,
+        "hashAttribute": "id",
+        "hashVersion": 2,
+        "coverage": 1,
+        "urlPatterns": [
+            {"type": "regex", "include": True, "pattern": targeting.expression([url])} for url in experiment.urls
+        ],
+        "weights": list(experiment.shares.values()),
+        "meta": [{"key": name, "name": name} for name in experiment.stylesheets],
+        "variations": [{"css": css, "domMutations": []} for css in experiment.stylesheets.values()],
+    }
+    return {"growthbook.json": to_json({"format": FORMAT, "features": {}, "experiments": [visual]})}
+
+
+def _posthog(experiment: Experiment) -> dict[str, str]:
+    """The stylesheets in a script that follows a flag, and that flag as PostHog's API takes it."""
+    ends = [0, *(round(100 * end) for end in accumulate(experiment.shares.values()))]
+    percentages = {name: ends[place + 1] - ends[place] for place, name in enumerate(experiment.shares)}
+    if not all(percentages.values()):
+        raise InputError("PostHog shares visitors out in whole percents. Give each variant a weight of at least 1%.")
+    flag = {
+        "format": FORMAT,
+        "key": experiment.name,
+        "name": "Stylesheet variants from vflow-live",
+        "active": False,
+        "filters": {
+            "groups": [{"properties": [], "rollout_percentage": 100}],
+            "multivariate": {
+                "variants": [{"key": name, "rollout_percentage": share} for name, share in percentages.items()]
+            },
+        },
+    }
+    return _script("posthog", experiment, {}) | {"posthog-flag.json": to_json(flag)}
+
+
+def _script(name: str, experiment: Experiment, settings: Mapping[str, object]) -> dict[str, str]:
+    """scripts/NAME.js with its settings and stylesheets: as a file to serve, and as an element to paste."""
+    test = {"name": experiment.name, "url": targeting.expression(experiment.urls), **settings}
+    script = bundle(name, test | {"css": experiment.stylesheets})
+    return {f"{name}.js": script, f"{name}.html": f"<script>{script}</script>\n"}
+
+
+_WRITERS: dict[str, Callable[[Experiment], dict[str, str]]] = {
+    "snippet": _snippet,
+    "growthbook": _growthbook,
+    "posthog": _posthog,
+}

@@ -1,0 +1,111 @@
+"""A folder of variants: writing one, and reading back the stylesheets of its latest run."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from string import ascii_lowercase
+from typing import TYPE_CHECKING, Any
+
+from vflow_live.errors import InputError
+from vflow_live.files import discard, to_json, write_outputs
+
+if TYPE_CHECKING:
+    from vflow_live.outputs import Variant
+
+FORMAT = 1
+CONTROL = "control"
+STYLESHEETS = {name: f"variant-{name}.css" for name in ascii_lowercase}
+MAX_CSS_BYTES = 5_000_000
+
+
+@dataclass(frozen=True)
+class Saved:
+    target: str
+    stylesheets: dict[str, str]
+    """Each variant's name and text, without the control."""
+
+
+def save_variants(variants: Sequence[Variant], folder: Path | str, asked: int | None = None) -> dict[str, Any]:
+    """Write variant-a.css and so on, report.html and result.json, whose content is returned.
+
+    `asked` is how many variants were wanted. Stylesheets left from an earlier, larger set are deleted.
+    """
+    from vflow_live.report.variants import variants_report
+
+    named = dict(zip(STYLESHEETS, variants, strict=False))
+    asked = len(named) if asked is None else asked
+    notes = _shortfall(len(named), asked)
+    best = variants[0].optimization if variants else None
+    result = {
+        "format": FORMAT,
+        "kind": "variants",
+        "target": best.target if best else None,
+        "title": best.title if best else None,
+        "asked": asked,
+        "variants": [
+            {"name": name, "file": STYLESHEETS[name]} | _own(variant.to_dict()) for name, variant in named.items()
+        ],
+        "notes": notes,
+    }
+    files = {STYLESHEETS[name]: variant.css for name, variant in named.items()}
+    report = variants_report({name: variant.optimization for name, variant in named.items()}, notes)
+    write_outputs(Path(folder), files | {"report.html": report, "result.json": to_json(result)})
+    discard(Path(folder), [file for file in STYLESHEETS.values() if file not in files])
+    return result
+
+
+def load(folder: Path) -> Saved:
+    """The stylesheets that result.json lists, as they are now. Any other file in the folder is from another run."""
+    advice = "Name the --out folder of `vflow variants` or `vflow optimize`."
+    try:
+        result = json.loads((folder / "result.json").read_bytes())
+        kind, version = result["kind"], result["format"]
+        if kind not in ("variants", "optimize"):
+            raise InputError(f"{folder} holds the result of `vflow {kind}`, which has no variants. {advice}")
+        if version != FORMAT:
+            raise InputError(f"{folder} was written by another version of vflow. Run `vflow {kind}` again.")
+        if kind == "optimize":
+            files = {"a": "variant.css"} if result["edits"] else {}
+        else:
+            files = {variant["name"]: STYLESHEETS[variant["name"]] for variant in result["variants"]}
+        target = str(result["target"])
+    except OSError as error:
+        raise InputError(f"Cannot read {folder / 'result.json'}: {error.strerror}. {advice}") from error
+    except (ValueError, KeyError, TypeError, RecursionError) as error:
+        raise InputError(f"{folder / 'result.json'} is not a result of vflow. {advice}") from error
+    if not files:
+        raise InputError(f"{folder} has nothing to test: no edit helped. Try another path, or --strength bold.")
+    return Saved(target, {name: read_stylesheet(folder / file) for name, file in files.items()})
+
+
+def read_stylesheet(path: Path) -> str:
+    try:
+        if path.stat().st_size > MAX_CSS_BYTES:
+            raise InputError(f"{path} is larger than {MAX_CSS_BYTES // 10**6} MB. Name a variant's stylesheet.")
+        css = path.read_text("utf-8-sig")
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}. Check its name, or make the variant again.") from error
+    except UnicodeError as error:
+        raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
+    if not css.strip():
+        raise InputError(f"{path} is empty, so it would change nothing. Make a variant that has edits.")
+    return css
+
+
+def _own(result: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in result.items() if key not in ("format", "kind", "target", "title")}
+
+
+def _shortfall(found: int, asked: int) -> list[str]:
+    advice = "Another path, fewer locks or --strength bold may give"
+    if not found:
+        return [f"No edit helps, so there is no variant to test. {advice} some."]
+    if found < asked:
+        return [
+            f"Found only {found} of the {asked} variants asked for: no other approach passed every check, "
+            f"helped enough and looked different. {advice} more."
+        ]
+    return []
