@@ -77,9 +77,7 @@ def main(
     names: list[str], judge: Path | None, paths: str, without: list[str], pictures: Path | None, **given: Any
 ) -> None:
     cases = []
-    for page in corpus.pages():
-        if names and page["name"] not in names:
-            continue
+    for page in corpus.pages(names):
         with corpus.serve(page) as url:
             for index in map(int, paths.split(",")):
                 start = time.perf_counter()

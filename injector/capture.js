@@ -2,6 +2,8 @@
 
 const MAX_ELEMENTS = 100_000;
 const MAX_HEIGHT = 500_000;
+/** How far from the screen a capture of part of the page reaches, in pixels. */
+const FARTHEST = 20_000;
 const FOCUSABLE = "a[href], button, input, select, textarea, summary, iframe, video, [tabindex], [contenteditable]";
 const SPECIFIED = ["width", "height", "min-height", "line-height", "margin-top", "margin-bottom", "row-gap", "column-gap"];
 const RESOLVED = [
@@ -24,12 +26,13 @@ const captures = new Map();
  * @param {boolean} [request.everywhere] Add them for the rest too.
  */
 function capture({ name, path, near, detail, everywhere }) {
-  refuseHugePage();
+  if (detail) refuseHugePage();
   let [top, bottom] = near ? [0, innerHeight] : [-Infinity, Infinity];
   for (const element of [...(near ?? []).flatMap(matches), ...path.map(elementOf)]) {
     const rect = element.getBoundingClientRect();
     [top, bottom] = [Math.min(top, rect.top), Math.max(bottom, rect.bottom)];
   }
+  if (near) [top, bottom] = [Math.max(top, -FARTHEST), Math.min(bottom, FARTHEST)];
   const walk = walkPage(top - innerHeight / 2, bottom + innerHeight / 2);
   const { nodes } = walk;
   const apertures = new Map();

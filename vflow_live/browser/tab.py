@@ -49,7 +49,7 @@ class Tab:
     def __init__(self, link: Link) -> None:
         self.link = link
         self._context = 0
-        self._resized = False
+        self._emulated: Size | None = None
         self._restless = False
 
     def inject(self) -> None:
@@ -115,8 +115,8 @@ class Tab:
 
     def resize(self, size: Size) -> bool:
         """Emulate a window of this size, and let the page react. Returns whether that is a change."""
-        if changes := tuple(self.call("about")["size"]) != size:
-            self._resized = True
+        if changes := (self._emulated or tuple(self.call("about")["size"])) != size:
+            self._emulated = size
             self._set_size(size)
             self.call("nextFrame")
         return changes
@@ -134,8 +134,8 @@ class Tab:
         self.link.send("Emulation.setEmulatedMedia", {"features": [scheme]})
 
     def restore(self) -> None:
-        if self._resized:
-            self._resized = False
+        if self._emulated:
+            self._emulated = None
             self._set_size(None)
             self.call("nextFrame")
 

@@ -29,6 +29,7 @@ class Bench:
         capture, view = whole.capture, whole.view
         top, bottom = capture.layout.edges[:, 1], capture.layout.edges[:, 3]
         self._watched = np.flatnonzero((bottom >= -MARGIN) & (top <= capture.size[1] + MARGIN))
+        self._within_reach = {node.element for node in capture.nodes if node.box[1] < 2 * capture.size[1]}
         self.sight = whole.only(self._watched)
         self.page = Relations(self.sight.capture, whole.roles, settings.limits)
 
@@ -44,6 +45,10 @@ class Bench:
         )
         self.edits: list[Edit] = possible_edits(design, settings.only)
         self.energy = Energy(self.sight, design.palette, settings)
+        self.forget()
+
+    def forget(self) -> None:
+        """Start afresh: no state has been tried."""
         self._layouts: dict[frozenset[Edit], Layout] = {frozenset(): self.sight.capture.layout}
         self._energies: dict[frozenset[Edit], float] = {}
 
@@ -53,7 +58,9 @@ class Bench:
             self.screen.show()
             self._tab.call("watch", self.screen.name, self._watched.tolist(), self.sight.capture.layout.pack())
             visit.watcher = self
-        return [Layout.unpack(each) for each in self._tab.call("trial", list(map(_inline, states)), _inline(keep))]
+        return [
+            Layout.unpack(each) for each in self._tab.call("trial", list(map(self._inline, states)), self._inline(keep))
+        ]
 
     def display(self, state: State) -> None:
         self._trial([], state)
@@ -81,10 +88,7 @@ class Bench:
     def terms(self, states: Sequence[State]) -> dict[str, Floats]:
         return self.energy.terms(states, self.layouts(states))
 
-
-def _inline(state: State) -> list[object]:
-    return [
-        (change.elements, dict(change.declarations))
-        for edit in sorted(state, key=precedence)
-        for change in edit.changes
-    ]
+    def _inline(self, state: State) -> list[object]:
+        """Elements far below the screen cannot move what is on it, so trials leave them alone."""
+        changes = (change for edit in sorted(state, key=precedence) for change in edit.changes)
+        return [(list(self._within_reach.intersection(each.elements)), dict(each.declarations)) for each in changes]

@@ -89,13 +89,18 @@ class Design:
 
         Nodes off the screen are treated as the node `like`. `inherited` says that the recipe reaches descendants.
         """
-        by_declarations: dict[tuple[tuple[str, str], ...], list[int]] = defaultdict(list)
+        by_model: dict[int, list[int]] = defaultdict(list)
         for node in nodes:
-            if self.capture.nodes[node].sealed or self._is_locked(node, inherited):
+            own = self.capture.nodes[node]
+            if own.sealed or (self.locked and self._is_locked(node, inherited)):
                 return ()
-            model = node if node in self.styles else like
-            by_declarations[tuple(recipe(model, self.styles[model]).items())].append(self.capture.nodes[node].element)
-        return tuple(Change(tuple(elements), declarations) for declarations, elements in by_declarations.items())
+            by_model[node if node in self.styles else like].append(own.element)
+        by_declarations: dict[tuple[tuple[str, str], ...], list[int]] = defaultdict(list)
+        for model, elements in by_model.items():
+            by_declarations[tuple(recipe(model, self.styles[model]).items())] += elements
+        return tuple(
+            Change(tuple(sorted(elements)), declarations) for declarations, elements in by_declarations.items()
+        )
 
     def _is_locked(self, node: int, inherited: bool) -> bool:
         holds = self.capture.holds

@@ -30,6 +30,8 @@ class Edit:
     ground: Colour | None = None
     ink_gain: float = 1.0
     """With `ink` and `ground`: how its components will look, so that no screenshot is needed to score it."""
+    cost: float = 1.0
+    """How many times the usual price it must earn, for how much it changes the character of the page."""
     weaker: "Edit | None" = None
     """The same decision, one step less far."""
 
@@ -53,6 +55,10 @@ def toggled(state: State, edit: Edit) -> State:
     """The state without the edit if it has it; else with it, in place of those that it excludes."""
     rest = tuple(other for other in state if not edit.excludes(other))
     return rest if edit in state else (*rest, edit)
+
+
+def cost(state: State) -> float:
+    return sum(edit.cost for edit in state)
 
 
 def precedence(edit: Edit) -> int:

@@ -12,7 +12,7 @@ from vflow_live.attention.scene import Repaint, Scene
 from vflow_live.page.colour import Colour, to_lab
 from vflow_live.page.layout import Layout
 from vflow_live.search import prior
-from vflow_live.search.edits import Edit, State
+from vflow_live.search.edits import Edit, State, cost
 from vflow_live.search.settings import Settings
 from vflow_live.sight import Sight
 
@@ -72,8 +72,8 @@ class Energy:
         return terms
 
     def total(self, states: Sequence[State], layouts: Sequence[Layout]) -> Floats:
-        edits = np.array([len(state) for state in states])
-        return np.asarray(weighted(self.terms(states, layouts), self._settings) + price(self._settings) * edits)
+        costs = np.array([cost(state) for state in states])
+        return np.asarray(weighted(self.terms(states, layouts), self._settings) + price(self._settings) * costs)
 
     def _paint_of(self, edit: Edit) -> tuple[list[Repaint], Floats, float]:
         """An edit's repaints, the palette shares that it moves, and its squared change of colour."""

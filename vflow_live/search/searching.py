@@ -9,7 +9,7 @@ from vflow_live.arrays import Floats
 from vflow_live.progress import Listener, Progress
 from vflow_live.search.approaches import APPROACHES, BEST, WORTH_TESTING, look_different
 from vflow_live.search.bench import Bench
-from vflow_live.search.edits import Edit, State, toggled
+from vflow_live.search.edits import Edit, State, cost, toggled
 from vflow_live.search.energy import price
 from vflow_live.search.sampler import GuidedProposer, pruned, sample
 from vflow_live.search.settings import Settings
@@ -67,4 +67,4 @@ class Search:
         """The energy over all screens, with each edit paid for once."""
         energies = np.sum([bench.judge(states, ()) for bench in self.benches], axis=0).tolist()
         surplus = (len(self.benches) - 1) * self._price
-        return [energy - surplus * len(state) for energy, state in zip(energies, states, strict=True)]
+        return [energy - surplus * cost(state) for energy, state in zip(energies, states, strict=True)]

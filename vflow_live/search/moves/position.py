@@ -69,6 +69,7 @@ def align(design: Design) -> Iterator[Edit]:
             design.changes(nodes, node, fixed({"text-align": value})),
             "alignment",
             design.within(nodes),
+            cost=6,
         )
 
 
@@ -90,6 +91,7 @@ def swap(design: Design) -> Iterator[Edit]:
                 f"Swap the two columns of {_block_name(design, piece, [node])}",
                 design.changes(columns[1:], columns[1], fixed({"order": "-1"}), inherited=False),
                 "order",
+                cost=6,
             )
 
 
