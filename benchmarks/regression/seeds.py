@@ -68,8 +68,8 @@ def choose(page: Page, url: str, kinds: list[str], seed: str) -> list[Seed]:
     page.goto(url)
     page.wait_for_timeout(1500)
     candidates = page.evaluate(_CANDIDATES)
-    chance.shuffle(candidates)
-    pools = {kind: [each for each in candidates if KINDS[kind][0] in each["sorts"]][:8] for kind in kinds}
+    pools = {kind: [each for each in candidates if KINDS[kind][0] in each["sorts"]] for kind in kinds}
+    pools = {kind: chance.sample(pool, min(len(pool), 6)) for kind, pool in pools.items()}
     for each in (each for pool in pools.values() for each in pool):
         each["box"] = page.locator(each["selector"]).first.evaluate(_OWNER)
     seeds = []
