@@ -10,7 +10,7 @@ from vflow_live import cli
 
 CSS = {
     "a": "@media (min-width: 600px) { h1 { font-size: 50px !important } }\n",
-    "b": '/* Größe </script><!-- {{ x }} */\n.größe::after { content: "<" }\nh1 { font-size: 70px !important }\n',
+    "b": '/* Größe */\n.größe::after { content: "</script><!-- {{ x }}" }\nh1 { font-size: 70px !important }\n',
 }
 
 

@@ -73,7 +73,7 @@ def test_round_thousands_are_thousands(file, row):
 
 
 def test_rows_of_visitors(file):
-    text = "Variant;Converted\nb;TRUE\nControl;no\n;\na;0\ncontrol;1\nB;false\n"
+    text = "Variant;Converted\nb;TRUE\nControl;no\n;\na;0,00\nｃｏｎｔｒｏｌ;1E+00\nB;false\n"
     assert counts(analyze(file(text))) == [("control", 2, 1), ("a", 1, 0), ("b", 2, 1)]
 
 

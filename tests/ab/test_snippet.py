@@ -6,7 +6,6 @@ from collections import Counter
 import pytest
 from scipy import stats
 
-from tests.ab.conftest import CSS
 from tests.ab.pages import SIZES, html, shown
 from vflow_live.ab.exporting import export
 
@@ -29,9 +28,25 @@ def events(page):
     return [(event["event"], event["variant"], event["goal"]) for event in page.evaluate("window.dataLayer ?? []")]
 
 
-def test_the_script_is_under_two_kilobytes_without_its_stylesheets(snippet):
-    text = snippet(name=None, urls=["/pricing"], goal_click=".buy")
-    assert len(text) - sum(map(len, CSS.values())) < 2048
+def test_the_script_with_two_small_stylesheets_is_under_two_kilobytes(snippet):
+    assert len(snippet(name=None, urls=["/pricing"], goal_click=".buy")) < 2000
+
+
+def test_the_browser_reads_the_embedded_stylesheet_as_it_reads_the_file(snippet, folder, page, site):
+    css = r"""
+        @media (min-width: 360px) and (prefers-color-scheme: dark) {
+          /* A comment */
+          #\31 23 .md\:w-1\/2 :not(:hover, .a .b), .\32  b > [title="a  /* b */ ;}"] { color: #aabbcc !important; }
+          html:not(#\#) .größe :is(p, li):nth-child(2n + 1 of .x) { margin: calc(1rem + 2px) -1px !important; }
+        }
+        @media (400px <= width < 900px) { p::after { content: "{% \" %}"; width: clamp(1px, 2vw - 1px, 3em); } }
+    """
+    (folder / "variant-a.css").write_text(css, "utf-8")
+    page.goto(site.add("/", html(snippet())) + "?vflow=a")
+    rules = "(sheet) => [...sheet.cssRules].map((rule) => rule.cssText)"
+    expected = page.evaluate(f"(css) => new CSSStyleSheet().replace(css).then({rules})", css)
+    assert "".join(expected).count("{") == 6
+    assert page.evaluate(f"({rules})(document.adoptedStyleSheets[0])") == expected
 
 
 def test_a_visitor_sees_one_variant_from_the_first_paint_and_on_every_return(snippet, page, site, strays):

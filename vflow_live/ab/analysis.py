@@ -8,14 +8,14 @@ from typing import Any, Literal
 from vflow_live.ab import statistics
 from vflow_live.ab.counts import Counts, read_counts
 from vflow_live.ab.statistics import Arm, Interval
-from vflow_live.ab.weights import Weights, shares
+from vflow_live.ab.weights import Weights, folded, shares
 from vflow_live.errors import InputError
 from vflow_live.files import to_json, write_outputs
 from vflow_live.report import ab as reports
 from vflow_live.report.ab import lift, lift_range
 
 FORMAT = 1
-_CONTROL = re.compile(r"(\w[\W_]+)?(control|ctrl|original|baseline)([\W_]+(group|\w))?\W*", re.I)
+_CONTROL = re.compile(r"(\w[\W_]+)?(control|ctrl|original|baseline)([\W_]+(group|\w))?\W*")
 """Such as Control, control_group and A (original), but not "new control panel"."""
 _STANDINGS = {1: "better", 0: "undecided", -1: "worse"}
 
@@ -123,9 +123,9 @@ def _control(path: Path, counts: Counts, wanted: str | None) -> str:
     if len(names) < 2:
         raise InputError(f"{path} has only {listed(names) or 'a total'}. It needs the control and a variant.")
     if wanted:
-        found = [name for name in names if name.casefold() == wanted.strip().casefold()]
+        found = [name for name in names if folded(name) == folded(wanted)]
     else:
-        found = [name for name in names if _CONTROL.fullmatch(name)]
+        found = [name for name in names if _CONTROL.fullmatch(folded(name))]
     if len(found) != 1:
         problem = f"none is named {wanted!r}" if wanted else "it is unclear which is the control"
         raise InputError(f"{path}: of {listed(found or names)}, {problem}. Name the control with --control.")

@@ -1,5 +1,6 @@
 """Visitors and conversions per variant, from a file of totals, of visitors, or of the snippet's events."""
 
+import re
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -7,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from vflow_live.ab.statistics import Arm
+from vflow_live.ab.weights import folded
 from vflow_live.arrays import Bools, Ints
 from vflow_live.errors import InputError
 from vflow_live.tables import Table, read_table
@@ -22,12 +24,9 @@ _OTHERS = {
     "experiment": [],
     "goal": [],
 }
-_EXPOSURE, _GOAL = ("vflow_exposure", "exposure"), ("vflow_goal", "goal")
-_YES, _NO = (
-    ("1", "1.0", "1,0", "1.00", "1,00", "true", "yes", "y"),
-    ("0", "0.0", "0,0", "0.00", "0,00", "false", "no", "n"),
-)
-_TOTAL = ("total", "totals", "grand total", "sum")
+_EXPOSURE, _GOAL = "(vflow_)?exposure", "(vflow_)?goal"
+_YES, _NO = r"1([.,]0*)?(e\+?0+)?|true|yes|y", r"0([.,]0*)?(e\+?0+)?|false|no|n"
+_TOTAL = "(grand )?totals?|sum"
 
 
 @dataclass(frozen=True)
@@ -57,7 +56,7 @@ def read_counts(path: Path, experiment: str | None = None, goal: str | None = No
 def _totals(table: Table, rows: Bools) -> Counts:
     cells = table.cells[rows].drop(columns="visitor", errors="ignore")
     table = replace(table, cells=cells.apply(lambda column: column.cat.remove_unused_categories()))
-    summary = _among(table, "variant", _TOTAL)
+    summary = _matching(table, "variant", _TOTAL)
     conversions = table.numbers("conversions", whole=True)
     # 10,000 could be ten with three decimals, but not where more than ten converted.
     thousands = table.cells["visitors"].astype(str).str.extract(r"^([1-9]\d{0,2})[.,]000$")[0].to_numpy(float)
@@ -84,21 +83,21 @@ def _of(table: Table, wrong: Bools) -> str:
 
 
 def _visitors(table: Table, rows: Bools) -> Counts:
-    converted = _among(table, "conversions", _YES)
+    converted = _matching(table, "conversions", _YES)
     advice = "With a row per visitor, write 1 or 0; for totals, add a column named visitors."
-    table.refuse(rows & ~converted & ~_among(table, "conversions", _NO), "conversions", "is neither 1 nor 0", advice)
+    table.refuse(rows & ~converted & ~_matching(table, "conversions", _NO), "conversions", "is neither 1 nor 0", advice)
     return _tally(table, rows, rows, converted)
 
 
 def _events(table: Table, experiment: str | None, goal: str | None) -> Counts:
-    exposures, goals = _among(table, "event", _EXPOSURE), _among(table, "event", _GOAL)
+    exposures, goals = _matching(table, "event", _EXPOSURE), _matching(table, "event", _GOAL)
     rows = _chosen(table, "experiment", experiment, exposures | goals)
     exposures, goals = exposures & rows, _chosen(table, "goal", goal, goals & rows)
     if not exposures.any():
-        raise InputError(f"{table.path} has no {_EXPOSURE[0]} event. Export the exposures as well as the goals.")
+        raise InputError(f"{table.path} has no vflow_exposure event. Export the exposures as well as the goals.")
     counts = _tally(table, exposures | goals, exposures, goals)
     if not goals.any():
-        counts.notes.append(f"The file has no {_GOAL[0]} event. Check that the goal is set up and exported.")
+        counts.notes.append("The file has no vflow_goal event. Check that the goal is set up and exported.")
     return counts
 
 
@@ -147,7 +146,7 @@ def _merged(ids: Ints, kinds: Ints) -> tuple[Ints, int]:
 
 def _variants(table: Table, rows: Bools) -> tuple[Ints, list[str], dict[str, int]]:
     """Each row's code, the names of the codes in `rows`, and their first lines. Letter case makes no difference."""
-    table.refuse(rows & _among(table, "variant", ("",)), "variant", "is empty", "Fill it in or remove the row.")
+    table.refuse(rows & _matching(table, "variant", ""), "variant", "is empty", "Fill it in or remove the row.")
     column = table.text("variant", blanks=True)
     used = pd.Series(column.codes, table.cells.index)[rows].drop_duplicates()
     known: dict[str, int] = {}
@@ -155,17 +154,18 @@ def _variants(table: Table, rows: Bools) -> tuple[Ints, list[str], dict[str, int
     recoded = np.zeros(len(column.categories), np.uint8)
     for line, code in zip(used.index, used, strict=True):
         name = str(column.categories[code])
-        if name.casefold() not in known:
+        if folded(name) not in known:
             if len(known) == MOST_VARIANTS:
                 raise InputError(f"{table.path}, line {line}: over {MOST_VARIANTS} variants. Check the variant column.")
-            known[name.casefold()], lines[name] = len(known), int(line)
-        recoded[code] = known[name.casefold()]
+            known[folded(name)], lines[name] = len(known), int(line)
+        recoded[code] = known[folded(name)]
     return recoded[column.codes], list(lines), lines
 
 
-def _among(table: Table, name: str, words: tuple[str, ...]) -> Bools:
+def _matching(table: Table, name: str, pattern: str) -> Bools:
     column = table.text(name, blanks=True)
-    return np.asarray(column.categories.str.casefold().isin(words)[column.codes])
+    matches = [bool(re.fullmatch(pattern, folded(value))) for value in column.categories]
+    return np.asarray(np.array(matches, bool)[column.codes])
 
 
 def _chosen(table: Table, name: str, wanted: str | None, rows: Bools) -> Bools:
@@ -175,14 +175,14 @@ def _chosen(table: Table, name: str, wanted: str | None, rows: Bools) -> Bools:
             raise InputError(f"{table.path} has no column named {name}. Add it, or leave out --{name}.")
         return rows
     column = table.text(name, blanks=True)
-    present = {str(value).casefold(): str(value) for value in column[rows].unique() if value}
+    present = {folded(value): str(value) for value in column[rows].unique() if value}
     listed = ", ".join(sorted(value[:60] for value in present.values())[:20]) or "none"
-    if wanted and wanted.casefold() not in present:
+    if wanted and folded(wanted) not in present:
         raise InputError(f"{table.path} has no {name} named {wanted!r}. It has: {listed}.")
     if not wanted and len(present) > 1:
         raise InputError(f"{table.path} has more than one {name}: {listed}. Choose one with --{name}.")
     if len(present) < 2:
         return rows
     advice = f"Fill it in, since the file has more than one {name}."
-    table.refuse(rows & _among(table, name, ("",)), name, "is empty", advice)
-    return rows & _among(table, name, (str(wanted).casefold(),))
+    table.refuse(rows & _matching(table, name, ""), name, "is empty", advice)
+    return rows & _matching(table, name, re.escape(folded(str(wanted))))

@@ -138,7 +138,7 @@ def _posthog(experiment: Experiment) -> dict[str, str]:
 def _script(name: str, experiment: Experiment, settings: Mapping[str, object]) -> dict[str, str]:
     """scripts/NAME.js with its settings and stylesheets: as a file to serve, and as an element to paste."""
     test = {"name": experiment.name, "url": targeting.expression(experiment.urls), **settings}
-    script = bundle(name, test | {"css": experiment.stylesheets})
+    script = bundle(name, test, experiment.stylesheets)
     return {f"{name}.js": script, f"{name}.html": f"<script>{script}</script>\n"}
 
 

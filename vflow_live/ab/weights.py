@@ -1,12 +1,18 @@
 """How visitors are shared out between the control and the variants."""
 
 import math
+import unicodedata
 from collections.abc import Mapping, Sequence
 
 from vflow_live.errors import InputError
 
 Weights = str | Sequence[float] | Mapping[str, float] | None
 """In the variants' order with the control first, or by name: "2,1,1", "control=2,a=1,b=1", or None for equal."""
+
+
+def folded(name: str) -> str:
+    """What a name is compared by, so that letter case and the way that an accent is stored make no difference."""
+    return unicodedata.normalize("NFKC", name).strip().casefold()
 
 
 def shares(weights: Weights, names: Sequence[str]) -> list[float]:
@@ -20,9 +26,9 @@ def shares(weights: Weights, names: Sequence[str]) -> list[float]:
         pairs = [(name, value.strip(" %")) for name, _, value in (part.rpartition("=") for part in weights.split(","))]
     else:
         pairs = list(weights.items()) if isinstance(weights, Mapping) else [("", value) for value in weights]
-    by_name = {name.strip().casefold(): value for name, value in pairs}
+    by_name = {folded(name): value for name, value in pairs}
     try:
-        given = [by_name[name.casefold()] for name in names] if any(by_name) else [value for _, value in pairs]
+        given = [by_name[folded(name)] for name in names] if any(by_name) else [value for _, value in pairs]
         values = [float(value) for value in given]
     except (KeyError, ValueError):
         raise wrong from None
