@@ -64,6 +64,10 @@ def _served(path: Path) -> Iterator[str]:
     # Serve as far up as the page's own styles, scripts and images reach, and no further.
     climbs = re.findall(rb"""(?:<link\b[^<>]*\bhref=|\bsrc=|url\()\s*["']?((?:\.\./)+)""", markup, re.I)
     root = page.parents[min(max((len(climb) // 3 for climb in climbs), default=0), len(page.parents) - 1)]
+    # A built site names them from its root: the nearest folder above that has both a home page and such a file.
+    rooted = re.findall(rb"""(?:<link\b[^<>]*\bhref=|\bsrc=)\s*["']?/(\w[\w./-]{0,200})""", markup, re.I)[:20]
+    sites = (folder for folder in (root, *root.parents) if (folder / "index.html").is_file())
+    root = next((site for site in sites if any((site / name.decode()).is_file() for name in rooted)), root)
     with _Server(("127.0.0.1", 0), functools.partial(_Handler, directory=root)) as server:
         server.page = "/" + page.relative_to(root).as_posix()
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
