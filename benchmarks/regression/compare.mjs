@@ -1,8 +1,8 @@
 // Times pixelmatch and odiff from two PNG files to a count of changed pixels: see rivals.py.
 /* global process */
+import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 
-import { ODiffServer } from "odiff-bin";
 import pixelmatch from "pixelmatch";
 import { PNG } from "pngjs";
 
@@ -18,14 +18,18 @@ async function best(work) {
   return Math.min(...times);
 }
 
-const server = new ODiffServer();
+/** Like the other two, it is to tolerate anti-aliasing and write no picture, which its server mode cannot do. */
+function odiff() {
+  const program = new URL(`node_modules/@odiff/${process.platform}-${process.arch}/odiff`, import.meta.url);
+  const { status, error } = spawnSync(program.pathname, [before, after, "--antialiasing"]);
+  if (status !== 0 && status !== 22) throw error ?? new Error(`odiff exited with ${status}`);
+}
+
 const times = {
   pixelmatch: await best(() => {
     const [a, b] = [before, after].map((file) => PNG.sync.read(readFileSync(file)));
     pixelmatch(a.data, b.data, null, a.width, a.height);
   }),
-  // Like the other two, it is asked to tolerate anti-aliasing and to write no picture.
-  odiff: await best(() => server.compare(before, after, undefined, { antialiasing: true })),
+  odiff: await best(odiff),
 };
-server.stop();
 console.log(JSON.stringify(times));

@@ -49,6 +49,6 @@ def to_have_screenshot(folder: Path, urls: list[str], update: bool = False) -> l
 
 
 def comparison_times(before: Path, after: Path, rounds: int) -> Any:
-    """The best seconds of pixelmatch and odiff on two PNG files, without starting Node.js or odiff."""
+    """The best seconds of pixelmatch and odiff on two PNG files, not counting the start of Node.js."""
     command = ["node", str(installed("compare.mjs")), str(before), str(after), str(rounds)]
     return json.loads(subprocess.run(command, check=True, capture_output=True).stdout)

@@ -59,3 +59,12 @@ def test_a_page_gone_blank_fails(run, site, baseline):
     outcome = run(site.add("/", "<!doctype html><body><script></script>"), baseline)
     assert outcome.findings[0].message.startswith("The heading “The quiet kettle” (with")
     assert "has left the first screen" in outcome.findings[-1].message
+
+
+def test_a_page_deep_in_a_built_site_gets_its_styles(run, tmp_path):
+    (tmp_path / "dist/plans").mkdir(parents=True)
+    (tmp_path / "dist/index.html").write_text("Home")
+    (tmp_path / "dist/site.css").write_text("h1 { color: #00c000 }")
+    (tmp_path / "dist/plans/index.html").write_text('<link rel="stylesheet" href="/site.css"><h1>Plans</h1>')
+    run(tmp_path / "dist/plans", tmp_path, update=True)
+    assert baselines.read(tmp_path / "800x600").items[0].style["colour"] == "#00c000"

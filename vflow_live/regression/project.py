@@ -22,7 +22,7 @@ MAX_BYTES = 10_000_000
 
 _SEEING = ("path", "model")
 JOBS = {
-    "check": (*_SEEING, "mask", "variant", "pixels", "layout", "attention", "clock", "hover"),
+    "check": (*_SEEING, "mask", "variant", "pixels", "layout", "attention", "clock"),
     "inspect": (*_SEEING, "regions", "structure"),
     "optimize": (*_SEEING, "regions", "structure", "first", "lock", "only", "strength", "objective", "seed"),
 }
@@ -34,8 +34,8 @@ _TYPES: dict[str, tuple[type, ...]] = {
     **dict.fromkeys((*_FILES, "name", "target", "job", "strength", "objective", "base", "baseline"), (str,)),
     **dict.fromkeys(_LISTS, (list, str)),
     **dict.fromkeys(("pixels", "layout", "attention"), (int, float, str)),
-    **dict.fromkeys(("first", "hover"), (bool,)),
     **dict.fromkeys(("seed", "format"), (int,)),
+    "first": (bool,),
     "clock": (str, bool, datetime.date),
     "page": (list,),
 }
@@ -78,12 +78,13 @@ def read_project(file: Path, *, base: str | None = None, baseline: Path | None =
         raise InputError(f"{file} lists no pages. {_EXAMPLE}")
     folder = file.resolve().parent
     baselines = baseline.resolve() if baseline else folder / shared.get("baseline", "baselines")
+    base = str(Path(base).resolve()) if base and Path(base).is_dir() else base or shared.get("base")
     pages: dict[str, Page] = {}
     for number, entry in enumerate(shared["page"], start=1):
         where = f"{file}, page {number}"
         own = _table({"target": entry} if isinstance(entry, str) else entry, where, banned=_TOP_ONLY)
         try:
-            page = _page(own, shared, folder, base or shared.get("base"), baselines)
+            page = _page(own, shared, folder, base, baselines)
         except InputError as error:
             raise InputError(f"{where}: {error}") from error
         if pages.setdefault(page.name.lower(), page) is not page:

@@ -19,7 +19,7 @@ EPOCH = datetime.datetime(2025, 1, 15, 12, tzinfo=datetime.UTC)
 
 
 class Options(TypedDict, total=False):
-    """The keyword arguments of `check` that a project file can hold too; docs/regression.md describes them."""
+    """The keyword arguments of `check` that say what to compare; docs/regression.md describes them."""
 
     path: Sequence[Selector]
     mask: Sequence[str]
