@@ -57,7 +57,7 @@ export class Gestures {
   /** @param {PointerEvent} event */
   #move(event) {
     const [overlay, points] = [this.#overlay, this.#points];
-    overlay.point(overlay.tool === "region" ? null : overlay.componentAt(event.clientX, event.clientY), points.length > 0);
+    overlay.point(overlay.tool === "region" ? null : overlay.componentAt(event.clientX, event.clientY), this.#dragging ? "stroke" : "pointer");
     if (!points.length) return;
     if (!event.buttons) return this.#finish();
     const coalesced = event.getCoalescedEvents?.() ?? [];

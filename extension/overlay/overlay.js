@@ -53,6 +53,8 @@ export class Overlay {
   #screen = null;
   /** @type {Map<number, {box: Box, rect: DOMRect}>} Each component's ink, and its element's box at that time. */
   #inks = new Map();
+  /** @type {"pointer" | "stroke" | "keyboard"} */
+  #pointedBy = "pointer";
   #scroll = 0;
   #scrollTimer = 0;
   #unanswered = 0;
@@ -80,7 +82,7 @@ export class Overlay {
 
     // Once the debugger is detached nobody can reach the page, so it restores itself when the worker falls silent.
     const timer = setInterval(() => {
-      this.tell(++this.#unanswered > PATIENCE ? "left" : "alive");
+      this.tell(++this.#unanswered > PATIENCE ? "left" : "alive", [innerWidth, innerHeight]);
       if (this.#unanswered > PATIENCE) this.quit();
       else if (!this.veiled) this.#paint();
     }, TICK_MS);
@@ -136,7 +138,8 @@ export class Overlay {
       this.#inks = new Map(screen.components.map(({ element, box }) => [element, { box, rect: this.#rectOf(element) }]));
     }
     this.#paint();
-    if (screen || this.tool === "browse") this.point(null);
+    const stillPointed = this.tool !== "browse" && this.#screen?.components.find(({ element }) => element === this.pointed?.element);
+    this.point(stillPointed || null);
     if (!screen) return;
     const picture = await createImageBitmap(new Blob([Uint8Array.from(atob(screen.heat), (byte) => byte.charCodeAt(0))]));
     Object.assign(this.#heat, { width: picture.width, height: picture.height });
@@ -198,19 +201,23 @@ export class Overlay {
   }
 
   /**
-   * Light a component up.
+   * Light a component up, and say what a click on it would do.
    * @param {Component | null} component
-   * @param {boolean} [nameless] Its name would be in the way.
+   * @param {"pointer" | "stroke" | "keyboard"} [by]
    */
-  point(component, nameless = false) {
+  point(component, by = this.#pointedBy) {
     const label = this.#label;
-    label.hidden = !component || nameless;
-    if (component === this.pointed) return;
+    label.hidden = !component || by === "stroke";
+    this.#pointedBy = by;
     this.pointed = component;
     this.#hover.replaceChildren(component ? frame(component.box, "pointed") : "");
     if (!component) return;
     const [x, y, , h] = component.box;
-    label.textContent = component.name;
+    const { tool, path, locks } = this.#drawing;
+    const marked = (tool === "lock" ? locks : path).some((mark) => mark.element === component.element);
+    const action = tool === "lock" ? (marked ? "Unlock" : "Lock") : marked ? "Remove" : `Step ${path.length + 1}`;
+    const words = by === "keyboard" ? `${action}: ${component.name}` : action;
+    if (label.textContent !== words) label.textContent = words;
     label.style.left = `${Math.max(4, Math.min(x - 4, innerWidth - label.offsetWidth - 4))}px`;
     label.style.top = `${y > 38 ? y - 34 : Math.min(y + h + 10, innerHeight - 30)}px`;
   }
@@ -219,7 +226,7 @@ export class Overlay {
   step(direction) {
     const components = this.#screen?.components ?? [];
     const from = this.pointed ? components.indexOf(this.pointed) : Math.min(0, -direction);
-    this.point(components.at((from + direction) % components.length) ?? null);
+    this.point(components.at((from + direction) % components.length) ?? null, "keyboard");
   }
 
   /**

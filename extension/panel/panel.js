@@ -8,12 +8,14 @@ const named = Number(new URLSearchParams(location.search).get("tab"));
 const activeTab = async () => named || (await chrome.tabs.query({ active: true, currentWindow: true }))[0]?.id;
 let here = await activeTab();
 let state = newState();
-let worker = connect();
+/** @type {chrome.runtime.Port | null} */
+let worker = null;
 
 function connect() {
   const port = chrome.runtime.connect();
   port.onMessage.addListener((news) => render((state = news), here));
-  port.onDisconnect.addListener(() => (worker = connect())); // this wakes a worker that Chrome has stopped
+  // Chrome stops an idle worker, and may stop a busy one. Connecting wakes it, to say what became of the session.
+  port.onDisconnect.addListener(() => (worker = ["starting", "live"].includes(state.phase) ? connect() : null));
   return port;
 }
 
@@ -22,7 +24,7 @@ function connect() {
  * @param {unknown} [value]
  */
 function send(name, value) {
-  worker.postMessage({ name, value });
+  (worker ??= connect()).postMessage({ name, value });
 }
 
 /**

@@ -108,10 +108,11 @@ function renderRates({ rating, work }, rates, forecast) {
   write("was", rates?.after ? rates.before.text : "");
   write("rate", (rates?.after ?? rates?.before)?.text ?? "–");
   write("lift", rates?.after?.lift ?? "");
+  part("figure").classList.toggle("before", Boolean(rates?.after) && !work.after);
   part("rate").classList.toggle("none", !rates);
   part("lift").classList.toggle("none", Boolean(rates?.after && rates.after.rate <= rates.before.rate));
   const empty = work.path.length === 1 ? "Add a second step to see it." : "The share of visitors who see your path in its order.";
-  write("detail", forecast ? [(rates?.after ?? forecast).detail, ...forecast.notes].join(" ").trim() : empty);
+  write("detail", forecast ? [forecast.detail, ...forecast.notes].join(" ").trim() : empty);
 }
 
 /**
@@ -201,7 +202,7 @@ function renderJob({ work, job }) {
   check("strength", (strength) => strength === work.strength);
   if (hadFocus) part(job ? "cancel" : current ? "another" : "optimize").focus();
   if (!job) return void part("progress").setAttribute("value", "0");
-  write("stage", job.stage === "cancel" ? "Restoring the page…" : job.stage === "open" ? "Getting ready…" : `${job.message}…`);
+  write("stage", job.stage === "cancel" ? "Restoring the page…" : job.stage === "open" ? "Getting ready…" : job.message);
   part("progress").setAttribute("value", String(Math.max(Number(part("progress").value), PROGRESS[job.stage] ?? 0)));
   fill("found", job.edits, (edits) => edits.split("; ").filter(Boolean).map((edit) => make("li", {}, edit)));
 }

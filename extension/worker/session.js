@@ -43,7 +43,11 @@ export class Session {
     this.#publish = publish;
     this.#fail = (/** @type {Error} */ cause) => this.#over || fail(cause);
     this.#editor = new Editor(state);
-    this.tab = new ChosenTab(tabId, { navigated: (url, fresh) => this.#navigated(url, fresh), told: (m) => this.#told(m) });
+    this.tab = new ChosenTab(tabId, {
+      navigated: (url, fresh) => this.#navigated(url, fresh),
+      crashed: () => this.#fail(new Error("The tab crashed.")),
+      told: (message) => this.#told(message),
+    });
   }
 
   async start() {
@@ -100,14 +104,17 @@ export class Session {
   async #told({ name, value }) {
     if (FROM_OVERLAY.includes(name)) this.command(name, value);
     else if (name === "left" && !this.#over) this.#load();
-    else if (name === "alive") {
-      await this.tab.renew().catch(() => {});
-      if (this.#working) return;
-      const scale = await this.tab.fit(this.#state.work.viewport).catch(() => this.#state.scale);
-      if (scale === this.#state.scale) return;
-      this.#state.scale = scale;
-      this.#publish();
-    }
+    else if (name === "alive") await Promise.allSettled([this.tab.renew(), this.#keepViewport(value)]);
+  }
+
+  /** @param {unknown} size What the page reports. */
+  async #keepViewport(size) {
+    if (this.#working || this.#state.phase !== "live") return;
+    if (await this.tab.reclaim(size)) return this.#rescan(true);
+    const scale = await this.tab.fit(this.#state.work.viewport);
+    if (scale === this.#state.scale) return;
+    this.#state.scale = scale;
+    this.#publish();
   }
 
   /**
@@ -283,9 +290,10 @@ export class Session {
    */
   #adopt(variants, several) {
     const [state, { work }] = [this.#state, this.#state];
-    const edits = (/** @type {Variant} */ variant) => String(variant.edits.map((edit) => edit.description).sort());
+    /** @type {(part: Variant, whole: Variant) => boolean} Its switches already turn the one into the other. */
+    const within = (part, whole) => part.edits.every((edit) => whole.edits.some((other) => other.description === edit.description));
     const known = several ? work.variants : [];
-    const fresh = variants.filter((each) => each.edits.length && !known.some((other) => edits(other) === edits(each)));
+    const fresh = variants.filter((each) => each.edits.length && !known.some((other) => within(each, other)));
     if (fresh.length) Object.assign(work, { variants: [...known, ...fresh], chosen: known.length, after: true, brief: briefOf(work) });
     else state.message = several ? "No other approach helps this path." : variants[0].notes.join(" ");
     if (fresh.length || several) work.exhausted = several;

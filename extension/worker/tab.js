@@ -32,6 +32,7 @@ const PARTING_LIMIT_MS = 1500;
 /**
  * @typedef {object} Listener
  * @property {(url: string, reloaded: boolean) => void} navigated
+ * @property {() => void} crashed
  * @property {(message: any) => void} told By the overlay.
  */
 
@@ -42,6 +43,7 @@ export class ChosenTab {
   #frame = "";
   #veiled = false;
   #zoomed = false;
+  #wrongSize = "";
   #listener;
   /** @type {number[]} */
   #viewport = [];
@@ -104,7 +106,7 @@ export class ChosenTab {
       this.#listener.navigated(params.frame.url + (params.frame.urlFragment ?? ""), true);
     } else if (method === "Page.navigatedWithinDocument" && params.frameId === this.#frame) {
       this.#listener.navigated(params.url, false);
-    }
+    } else if (method === "Inspector.targetCrashed") this.#listener.crashed();
   }
 
   /**
@@ -112,15 +114,19 @@ export class ChosenTab {
    * @returns {Promise<string>} The page's title.
    */
   async enter() {
-    if ((await chrome.tabs.getZoom(this.id)) !== 1) {
-      this.#zoomed = true;
-      await chrome.tabs.setZoomSettings(this.id, { scope: "per-tab" });
-      await chrome.tabs.setZoom(this.id, 1);
-    }
+    await this.#unzoom();
     const css = await (await fetch("/overlay/overlay.css")).text();
     this.#world = (await this.#send("Page.createIsolatedWorld", { frameId: this.#frame, worldName: WORLD })).executionContextId;
     this.#veiled = false;
     return this.#run(`(() => { "use strict"; ${OVERLAY}; return install(${JSON.stringify(css)}, ${BINDING}) })()`);
+  }
+
+  /** For this tab only: the site's own zoom comes back with `detach`. */
+  async #unzoom() {
+    if ((await chrome.tabs.getZoom(this.id)) === 1) return;
+    this.#zoomed = true;
+    await chrome.tabs.setZoomSettings(this.id, { scope: "per-tab" });
+    await chrome.tabs.setZoom(this.id, 1);
   }
 
   /** @param {Record<string, unknown>} params */
@@ -169,6 +175,21 @@ export class ChosenTab {
     [this.#room, this.#viewport] = [[width, height], viewport];
     if (!same) await this.#emulate(viewport);
     return this.#scaleOf(viewport);
+  }
+
+  /**
+   * Put the viewport back if zooming, or another debugger such as DevTools, has changed it.
+   * @param {unknown} size What the page reports.
+   * @returns {Promise<boolean>} Whether that was needed.
+   */
+  async reclaim(size) {
+    const [tried, wrong] = [this.#wrongSize, String(size) === String(this.#viewport) ? "" : String(size)];
+    this.#wrongSize = wrong;
+    if (!wrong || wrong === tried) return false;
+    await this.#unzoom();
+    await this.#send("Emulation.clearDeviceMetricsOverride");
+    await this.#emulate(this.#viewport);
+    return true;
   }
 
   /** @param {number[]} size */

@@ -87,8 +87,8 @@ class UsersTab(Tab):
     def find(self, selector: str) -> list[int]:
         return [self._aliases[selector]] if selector in self._aliases else super().find(selector)
 
-    def scrolled(self) -> int:
-        return round(self._evaluate("scrollY")["value"])
+    def scrolled(self) -> float:
+        return float(self._evaluate("scrollY")["value"])
 
     @contextlib.contextmanager
     def from_the_top(self) -> Iterator[None]:
@@ -101,5 +101,5 @@ class UsersTab(Tab):
             with contextlib.suppress(BrowserError):
                 self._scroll_to(top)
 
-    def _scroll_to(self, top: int) -> None:
+    def _scroll_to(self, top: float) -> None:
         self._evaluate(f"scrollTo({{top: {top}, behavior: 'instant'}})")

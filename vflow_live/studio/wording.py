@@ -9,6 +9,7 @@ from dataclasses import fields
 from typing import Any
 
 from vflow_live import advice
+from vflow_live.attention.chain import LOOKS
 from vflow_live.outputs import Variant
 from vflow_live.report.numbers import percent, times, width_range
 from vflow_live.results import AppliedEdit, DroppedEdit, Inspection, MatchRate, Optimization, Verification, View
@@ -30,8 +31,8 @@ def forecast(views: Sequence[View]) -> dict[str, Any]:
     return {
         "rate": rate,
         "text": percent(rate, 1e-4),
-        "detail": f"90% range {percent(part.low, 1e-4)} to {percent(part.high, 1e-4)}, over 30 looks. "
-        f"In the first ten: {percent(part.ten_looks, 1e-4)}."
+        "detail": f"Extrapolated to {LOOKS} looks; 90% range {percent(part.low, 1e-4)} to {percent(part.high, 1e-4)}.\n"
+        f"Within the first ten looks: {percent(part.ten_looks, 1e-4)}."
         if len(parts) == 1
         else "",
         "steps": [percent(chance, 1e-3) for chance in chances],
@@ -57,7 +58,7 @@ def variant(found: Variant, command: Sequence[str]) -> dict[str, Any]:
         edit |= {
             "on": True,
             "place": found.css.find(first_rule[0]) if first_rule else 0,
-            "detail": f"{times(edit['lift'])} · {width_range(edit['min_width'], edit['max_width'])}",
+            "detail": f"about {times(edit['lift'])} · {width_range(edit['min_width'], edit['max_width'])}",
         }
     quoted = subprocess.list2cmdline(command) if os.name == "nt" else shlex.join(command)
     return result | {"css": found.css, "command": quoted}

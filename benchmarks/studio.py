@@ -1,0 +1,81 @@
+"""How soon the side panel shows the new rate after a click on the page, in the real extension.
+
+python -m benchmarks.studio [--pages 6]
+"""
+
+import statistics
+import time
+from collections.abc import Iterator
+
+import click
+from playwright.sync_api import BrowserContext, Page, sync_playwright
+
+from benchmarks import corpus
+from vflow_live.studio import extension, pairing, window
+from vflow_live.studio.server import Server
+
+STEPS = 6
+_AT_REST = "#live[aria-busy=false]:not([hidden])"
+_ON_LIFT = "addEventListener('pointerup', (event) => (window.lifted = performance.timeOrigin + event.timeStamp), true)"
+_ON_RATE = """() => {
+  window.updates = [];
+  const live = document.getElementById('live');
+  const note = () => updates.push(performance.timeOrigin + performance.now());
+  const chances = () => [...live.querySelectorAll('.chance')].filter((chance) => chance.textContent).length;
+  const watcher = new MutationObserver(() => chances() > updates.length + 1 && note());
+  watcher.observe(live, { childList: true, subtree: true });
+  chrome.runtime.connect().onMessage.addListener((state) => (window.components = state.components));
+}"""
+_TAB_OF = "async (url) => (await chrome.debugger.getTargets()).find((target) => target.url === url).tabId"
+
+
+def panel_beside(context: BrowserContext, page: Page, code: str | None) -> Page:
+    """The side panel's own page, opened in a tab and working on `page`."""
+    panel = context.new_page()
+    panel.goto(f"{extension.origin()}/manifest.json")
+    if code:
+        panel.evaluate("(code) => chrome.storage.local.set({ code })", code)
+    panel.goto(f"{extension.origin()}/panel/panel.html?tab={panel.evaluate(_TAB_OF, page.url)}")
+    page.bring_to_front()
+    return panel
+
+
+def delays(context: BrowserContext, code: str, url: str) -> Iterator[float]:
+    """Milliseconds from the pointer's lifting to the rate in the panel, for each step from the second on."""
+    with context.new_page() as page:
+        page.goto(url)
+        page.evaluate(_ON_LIFT)
+        with panel_beside(context, page, code) as panel:
+            panel.wait_for_selector(_AT_REST)
+            panel.evaluate(_ON_RATE)
+            panel.wait_for_function("() => window.components")
+            boxes = [each["box"] for each in panel.evaluate("components")]
+            small = [(x, y, w, h) for x, y, w, h in boxes if y + h < 780 and h < 120]
+            for place, (x, y, w, h) in enumerate(small[:: max(1, len(small) // STEPS)][:STEPS]):
+                page.mouse.click(x + w / 2, y + h / 2)
+                time.sleep(0.5)
+                if place:
+                    panel.wait_for_function("(count) => updates.length === count", arg=place)
+                    yield panel.evaluate("updates.at(-1)") - page.evaluate("lifted")
+
+
+@click.command()
+@click.option("--pages", default=6, show_default=True, help="How many corpus pages, evenly spread.")
+def main(pages: int) -> None:
+    every, all_delays = corpus.pages(), []
+    with (
+        Server(pairing.new_token()) as server,
+        sync_playwright() as playwright,
+        window.launched(playwright.chromium, sandbox=False, headless=True) as context,
+    ):
+        for entry in every[:: max(1, len(every) // pages)][:pages]:
+            with corpus.serve(entry) as url:
+                found = list(delays(context, server.code, url))
+            all_delays += found
+            click.echo(f"{entry['name']:28} " + " ".join(f"{delay:4.0f}" for delay in found))
+    median, slowest = statistics.median(all_delays), max(all_delays)
+    click.echo(f"{len(all_delays)} clicks: median {median:.0f} ms, slowest {slowest:.0f} ms (the target is 100 ms)")
+
+
+if __name__ == "__main__":
+    main()

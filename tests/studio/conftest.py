@@ -1,0 +1,115 @@
+"""The real extension in a real browser, paired with a real server."""
+
+import itertools
+
+import pytest
+from playwright.sync_api import expect
+
+from benchmarks.studio import panel_beside
+from vflow_live.studio import pairing, window
+from vflow_live.studio.server import Server
+
+expect.set_options(timeout=30_000)
+_visits = itertools.count()
+_SNAPSHOT = "[document.documentElement.outerHTML, document.adoptedStyleSheets.length, innerWidth, innerHeight, scrollY]"
+
+
+class Studio:
+    """What a user does with a page and the panel beside it."""
+
+    def __init__(self, context, page, code):
+        self.page = page
+        self.original = self.snapshot()
+        self.panel = panel_beside(context, page, code)
+        self.panel.set_default_timeout(60_000)
+        self.steps = self.panel.locator("#steps .name")
+        self.notice = self.panel.locator("#notice")
+
+    def snapshot(self):
+        return self.page.evaluate(_SNAPSHOT)
+
+    def rest(self):
+        """Until the rates are current, and the overlay takes the pointer again."""
+        self.panel.wait_for_selector("#live[aria-busy=false]:not([hidden]):has(#job[hidden])")
+        self.page.wait_for_selector("vflow-overlay", state="attached")
+        self.until("getComputedStyle(document.querySelector('vflow-overlay')).cursor === 'crosshair'")
+        return self
+
+    def until(self, condition):
+        self.page.wait_for_function(f"() => {condition}", polling=30)
+
+    def middle(self, selector):
+        box = self.page.locator(selector).evaluate(
+            "(e) => { const r = new Range(); r.selectNodeContents(e); return r.getBoundingClientRect().toJSON() }"
+        )
+        return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+    def pick(self, *selectors):
+        for selector in selectors:
+            count = self.steps.count()
+            self.page.mouse.click(*self.middle(selector))
+            expect(self.steps).to_have_count(count + 1)
+        return self.rest()
+
+    def press(self, name):
+        self.panel.get_by_role("button", name=name, exact=True).click()
+
+    def choose(self, name):
+        self.panel.get_by_role("radio", name=name, exact=True).check()
+
+    def text(self, selector):
+        return self.panel.locator(selector).text_content()
+
+    def expect_restored(self):
+        self.page.wait_for_function(f"(was) => String({_SNAPSHOT}) === String(was)", arg=self.original, polling=30)
+
+
+@pytest.fixture(scope="session")
+def extended(browser):
+    with window.launched(browser.browser_type, sandbox=False, headless=True) as context:
+        yield context
+
+
+@pytest.fixture
+def server():
+    with Server(pairing.new_token()) as running:
+        yield running
+
+
+@pytest.fixture
+def open_studio(extended, server):
+    """Opens a page, at an address that has no stored work, and the panel on it."""
+    earlier, errors = set(extended.pages), []
+
+    def start(url, code=server.code):
+        page = extended.new_page()
+        page.goto(f"{url}?visit={next(_visits)}")
+        studio = Studio(extended, page, code)
+        studio.panel.on("pageerror", lambda error: errors.append(error))
+        return studio
+
+    yield start
+    for page in set(extended.pages) - earlier:
+        page.close()
+    assert not errors
+
+
+STRICT = "default-src 'none'; style-src 'self'; require-trusted-types-for 'script'; trusted-types 'none'"
+_MARKUP = """<!doctype html><html lang="en"><title>Kettle</title><link rel="stylesheet" href="/site.css"><main>
+<h1>A quiet kettle</h1><p class="lede">It boils a litre in three minutes, and you will hardly hear it.</p>
+<p class="price">Only $49</p><a class="buy" href="/basket">Buy now</a><p class="small">Free returns for a month</p>
+<footer><h2>Made to last</h2><p class="promise">Ten years of spare parts</p></footer></main>"""
+_STYLE = """body { margin: 0; font: 16px/1.5 sans-serif } main { margin: 90px 160px } h1 { font-size: 44px }
+.price { margin: 50px 0 50px 420px } .small { margin-top: 80px } footer { margin: 900px 0 600px }
+.buy { display: inline-block; padding: 10px 22px; background: #134; color: #fff }"""
+
+
+@pytest.fixture
+def kettle(site):
+    """Serves a small page under a strict content security policy, with more markup or style if given."""
+
+    def serve(markup="", style=""):
+        site.add("/site.css", _STYLE + style, mime="text/css")
+        return site.add("/", _MARKUP + markup, headers={"Content-Security-Policy": STRICT})
+
+    return serve

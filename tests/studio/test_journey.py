@@ -1,0 +1,118 @@
+"""Draw, optimize, toggle, export, reload and reset."""
+
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+import vflow_live
+from vflow_live.browser.targets import reachable
+from vflow_live.files import bundled
+from vflow_live.report.numbers import percent
+
+PATH = ["h1", ".price", ".buy"]
+LOOKS = "[...document.querySelectorAll('body *')].map((e) => [e.offsetTop, e.offsetWidth, e.offsetHeight]).join()"
+
+
+@pytest.fixture(params=["fixture", "strict policy"])
+def url(request, kettle):
+    with reachable(bundled("fixtures/pages/product-promotion")) as fixture:
+        yield fixture if request.param == "fixture" else kettle()
+
+
+def test_the_whole_journey(open_studio, extended, url, page):
+    studio = open_studio(url).rest()
+    panel, plain = studio.panel, studio.page.evaluate(LOOKS)
+    address = studio.page.url
+    studio.pick(*PATH)
+    assert studio.page.url == address, "a link was followed"
+    page.goto(url)
+    before = percent(vflow_live.inspect(page, PATH).to_dict()["match_rate"])
+    assert studio.text("#rate") == before
+
+    studio.press("Optimize")
+    expect(panel.locator("#result")).to_be_visible(timeout=90_000)
+    studio.rest()
+    after, edited = studio.text("#rate"), studio.page.evaluate(LOOKS)
+    assert studio.text("#was") == before
+    assert float(after[:-1]) > float(before[:-1])
+    assert edited != plain
+
+    studio.choose("Before")
+    studio.until(f"{LOOKS} === {plain!r}")
+    studio.choose("After")
+    studio.until(f"{LOOKS} === {edited!r}")
+
+    with panel.expect_download() as download:
+        studio.press("Download")
+    css = Path(download.value.path()).read_text()
+    page.evaluate("(css) => (document.adoptedStyleSheets = [new CSSStyleSheet()])[0].replaceSync(css)", css)
+    assert percent(vflow_live.inspect(page, PATH).to_dict()["match_rate"]) == after
+    panel.bring_to_front()
+    studio.press("Copy CSS")
+    expect(panel.locator("#copy")).to_have_text("Copied")
+    panel.evaluate("document.body.append(Object.assign(document.createElement('textarea'), {id: 'pasted'}))")
+    panel.locator("#pasted").press("ControlOrMeta+v")
+    expect(panel.locator("#pasted")).to_have_value(css)
+    words = shlex.split(studio.text("#command"))
+    assert words[:4] == ["vflow", "optimize", address, "--path"]
+    assert [page.locator(word).text_content() for word in words[4::2]] == [page.text_content(each) for each in PATH]
+
+    studio.page.reload()
+    studio.until(f"{LOOKS} === {edited!r}")
+    studio.rest()
+    assert (studio.steps.count(), studio.text("#was"), studio.text("#rate")) == (3, before, after)
+
+    strongest = panel.locator("#edits input").first
+    strongest.uncheck()
+    expect(panel.locator("#rate")).not_to_have_text(after)
+    assert studio.rest().page.evaluate(LOOKS) != edited
+    strongest.check()
+    expect(panel.locator("#rate")).to_have_text(after)
+
+    with extended.expect_page() as opened:
+        studio.press("Open report")
+    report = opened.value.frame_locator("iframe")
+    expect(report.locator(".figure").first).to_contain_text(re.compile(f"{before}.*{after}", re.S))
+    expect(report.locator(".slider")).to_have_attribute("style", re.compile("--split"))  # its script has run
+    opened.value.close()
+
+    studio.page.bring_to_front()
+    studio.press("Reset")
+    studio.expect_restored()
+    studio.press("Start on this tab")
+    assert studio.rest().steps.count() == 0
+    assert studio.page.evaluate(LOOKS) == plain
+
+
+def test_cancel_then_a_lock_then_another_variant(open_studio, kettle):
+    studio = open_studio(kettle()).rest().pick(*PATH)
+    panel, plain = studio.panel, studio.snapshot()
+    panel.evaluate(  # a click from outside could come too late
+        """() => new MutationObserver((_, observer) => {
+          document.getElementById('cancel').click();
+          observer.disconnect();
+        }).observe(document.getElementById('found'), { childList: true })"""
+    )
+    studio.press("Optimize")
+    expect(studio.notice).to_contain_text("Cancelled")
+    assert studio.rest().snapshot() == plain
+
+    studio.choose("Lock")
+    expect(panel.locator("#add")).to_have_text("Lock")
+    studio.page.mouse.click(*studio.middle("h1"))
+    expect(panel.locator("#locks .name")).to_have_text(["“A quiet kettle”"])
+    studio.choose("Bold")
+    studio.press("Optimize")
+    expect(panel.locator("#result")).to_be_visible(timeout=90_000)
+    assert re.search(r"--lock '?[^-]*h1'? --strength bold$", studio.rest().text("#command"))
+    assert studio.page.evaluate("getComputedStyle(document.querySelector('h1')).fontSize") == "44px"
+    first = studio.text("#edits")
+    studio.press("Try another")
+    expect(panel.locator("#approach")).to_contain_text("2 of", timeout=90_000)
+    assert studio.rest().text("#edits") != first
+    studio.press("Discard the variant")
+    expect(panel.locator("#result")).to_be_hidden()
+    assert studio.rest().snapshot() == plain

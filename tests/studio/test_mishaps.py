@@ -1,0 +1,82 @@
+"""Whatever ends a session leaves a plain message, a restored page and the path."""
+
+import pytest
+from playwright.sync_api import expect
+
+from vflow_live.studio import extension, pairing
+from vflow_live.studio.server import Server
+
+WITH_A_VARIANT = """async () => {
+  const [key, work] = Object.entries(await chrome.storage.local.get()).find(([key]) => key.startsWith('work '));
+  const css = '.price { font-size: 30px !important }';
+  const edits = [{ description: 'Enlarge the price', detail: '', css, on: true, place: 0 }];
+  work.variants = [{ css, edits, notes: [], approach: '', command: '' }];
+  await chrome.storage.local.set({ [key]: work });
+}"""
+ENLARGED = "getComputedStyle(document.querySelector('.price')).fontSize === '30px'"
+
+
+@pytest.fixture
+def studio(extended, open_studio, kettle):
+    """A session with a path, and a stored variant that is on the page."""
+    with extended.new_page() as page:
+        page.goto(f"{extension.origin()}/manifest.json")
+        page.evaluate("chrome.storage.local.clear()")
+    studio = open_studio(kettle()).rest().pick("h1", ".price")
+    studio.press("Stop")
+    studio.expect_restored()
+    studio.panel.evaluate(WITH_A_VARIANT)
+    return resumed(studio)
+
+
+def resumed(studio):
+    studio.press("Start on this tab")
+    studio.until(ENLARGED)
+    assert studio.rest().steps.count() == 2
+    return studio
+
+
+def test_a_server_that_stops_in_mid_search_then_a_closed_panel(studio, server):
+    studio.press("Optimize")
+    expect(studio.panel.locator("#stage")).to_contain_text("Searching")
+    server.__exit__()
+    expect(studio.notice).to_contain_text("The server stopped")
+    studio.expect_restored()
+    studio.press("Start on this tab")
+    expect(studio.notice).to_contain_text("The server is not running")
+    with Server(server.code.split("-")[1], server.port):
+        resumed(studio).panel.close()
+        studio.expect_restored()
+
+
+def test_a_suspended_worker_then_a_navigation_then_a_closed_tab(studio, extended, site):
+    devtools = extended.new_cdp_session(studio.panel)
+    devtools.send("ServiceWorker.enable")
+    devtools.send("ServiceWorker.stopAllWorkers")
+    expect(studio.notice).to_contain_text("Chrome suspended the extension")
+    studio.expect_restored()  # by the page itself: the debugger was detached first
+    resumed(studio)
+
+    studio.page.evaluate("location.hash = 'top'")
+    studio.page.goto(site.add("/other", "<h1>Another page</h1>"))
+    expect(studio.notice).to_contain_text("went to another page")
+    assert studio.page.locator("vflow-overlay").count() == 0
+    studio.page.go_back(wait_until="commit")
+    studio.expect_restored()
+    resumed(studio)
+
+    studio.page.close()
+    expect(studio.notice).to_contain_text("The tab was closed")
+    expect(studio.panel.locator("#kept")).to_have_text("“A quiet kettle” → “Only $49”")
+
+
+def test_pairing(open_studio, kettle, server):
+    studio = open_studio(kettle(), code=f"{server.port}-{pairing.new_token()}")
+    expect(studio.notice).to_contain_text("refused the pairing code")
+    assert studio.snapshot() == studio.original
+    studio.panel.fill("#code", "hello")
+    studio.press("Pair")
+    expect(studio.notice).to_contain_text("not a pairing code")
+    studio.panel.fill("#code", f" {server.code.upper()} ")
+    studio.press("Pair")
+    studio.rest()

@@ -1,0 +1,89 @@
+"""What the worker lets a server do, and which components a stroke takes."""
+
+import json
+import queue
+import re
+import threading
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from playwright.sync_api import expect
+from websockets.sync.server import serve
+
+from vflow_live.browser import tab
+from vflow_live.studio import extension, pairing
+
+TOKEN = pairing.new_token()
+
+
+@pytest.fixture
+def stand_in():
+    """Starts a server that signs with a token of the test's choice, sends commands, and collects the answers."""
+    running = []
+
+    def start(token, commands):
+        answers = queue.Queue()
+
+        def converse(socket):
+            socket.send(json.dumps({"type": "challenge", "challenge": "ours"}))
+            theirs = json.loads(socket.recv())["challenge"]
+            socket.send(json.dumps({"type": "welcome", "proof": pairing.proof(token, "server", port, theirs)}))
+            for message in map(json.loads, socket):
+                if message["type"] == "answer":
+                    answers.put(message)
+                    continue
+                for number, (method, params) in enumerate(commands):
+                    socket.send(json.dumps({"type": "command", "id": number, "method": method, "params": params}))
+
+        running.append(serve(converse, "127.0.0.1", 0))
+        port = running[-1].socket.getsockname()[1]
+        threading.Thread(target=running[-1].serve_forever, daemon=True).start()
+        return f"{port}-{TOKEN}", answers
+
+    yield start
+    for server in running:
+        server.shutdown()
+
+
+@pytest.fixture(scope="module")
+def modules(extended):
+    """A page of the extension, in which its modules can be imported."""
+    with extended.new_page() as page:
+        page.goto(f"{extension.origin()}/manifest.json")
+        yield page
+
+
+def test_the_allow_list_is_what_a_tab_sends(modules):
+    allowed = modules.evaluate("import('/worker/tab.js').then(({ ALLOWED }) => [...ALLOWED])")
+    assert set(allowed) == set(re.findall(r'"([A-Z]\w+\.[a-z]\w+)"', Path(tab.__file__).read_text()))
+
+
+def test_only_listed_methods_are_relayed_and_scripts_stay_out_of_the_pages_world(stand_in, open_studio, site):
+    commands = [("Page.reload", {}), ("Runtime.evaluate", {"expression": "typeof own + ' ' + document.title"})]
+    code, answers = stand_in(TOKEN, commands)
+    open_studio(site.add("/", "<title>Chosen</title><script>var own = 1</script>"), code)
+    refused, evaluated = sorted((answers.get(timeout=30) for _ in commands), key=lambda answer: answer["id"])
+    assert refused["error"] == "the extension does not relay Page.reload"
+    assert evaluated["result"]["result"]["value"] == "undefined Chosen"
+
+
+def test_a_server_without_the_token_gets_no_tab(stand_in, open_studio, kettle):
+    code, answers = stand_in(pairing.new_token(), [("Page.getFrameTree", {})])
+    studio = open_studio(kettle(), code)
+    expect(studio.notice).to_contain_text("not the server that this browser is paired with")
+    assert answers.empty()
+    assert studio.snapshot() == studio.original
+
+
+@given(st.lists(st.tuples(st.integers(0, 300), st.integers(0, 300), st.none() | st.integers(0, 5)), min_size=1))
+def test_a_stroke_takes_its_ends_and_only_what_it_touched(modules, trail):
+    points = [{"x": x, "y": y, "time": 16 * place, "element": element} for place, (x, y, element) in enumerate(trail)]
+    taken = modules.evaluate(
+        "(points) => import('/overlay/stroke.js').then(({ taken }) => taken(points, true))", points
+    )
+    touched = [element for _, _, element in trail]
+    assert len(set(taken)) == len(taken)
+    assert {touched[0], touched[-1]} - {None} <= set(taken) <= set(touched) - {None}
+    assert touched[0] is None or taken[0] == touched[0]
