@@ -1,6 +1,6 @@
 """Draw predicted against observed match rates, from the JSON of one or two runs of `vflow evaluate`.
 
-python -m benchmarks.calibration "given boxes" given.json "segmented" segmented.json > docs/calibration.svg
+python -m benchmarks.calibration "given boxes" given.json "segmented" segmented.json > docs/images/calibration.svg
 """
 
 import json
@@ -29,7 +29,7 @@ def plot(series: dict[str, list[tuple[float, float]]]) -> str:
     parts += [
         f'<path d="M{LEFT} {bottom}l{SIDE} -{SIDE}" stroke="#888" stroke-dasharray="4 4"/>',
         f'<text x="{LEFT + SIDE // 2}" y="{bottom + 42}" text-anchor="middle">Predicted ten-look match rate</text>',
-        f'<text transform="translate(18 {TOP + SIDE // 2}) rotate(-90)" text-anchor="middle">Observed match rate</text>',
+        f'<text transform="translate(18 {TOP + SIDE // 2}) rotate(-90)" text-anchor="middle">Observed rate</text>',
     ]
     for row, ((name, points), colour) in enumerate(zip(series.items(), COLOURS, strict=False)):
         places = [(round(LEFT + x * scale, 1), round(bottom - y * scale, 1)) for x, y in points]

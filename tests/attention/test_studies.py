@@ -94,11 +94,15 @@ def test_folds_share_no_page_and_no_viewer(study):
 
 
 def test_viewers_counted_off_by_page_are_not_people(tmp_path):
-    folder = write_study(tmp_path, pages=3, viewers=4)
+    folder = write_study(tmp_path, pages=10, viewers=4)
     rewrite(folder / "fixations.csv", "person ", "")
     assert read_study(folder).identifies_viewers
     rewrite(folder / "fixations.csv", r"^(p0\.png,[23]|p1\.png,3),.*\n", "")
     assert not read_study(folder).identifies_viewers
+    rewrite(folder / "fixations.csv", r"^p2\.png,1,.*\n", "")  # One recording was thrown out.
+    assert not read_study(folder).identifies_viewers
+    rewrite(folder / "fixations.csv", r"^p[345]\.png,2,.*\n", "")
+    assert read_study(folder).identifies_viewers
 
 
 def test_the_gradient_matches_the_likelihood(small):
@@ -114,6 +118,7 @@ def test_a_study_saved_by_a_spreadsheet_reads_the_same(small):
     clean = samples_of(small)
     header, *rows = (small / "fixations.csv").read_text().splitlines()
     rows = [row.replace(".png", "").upper().replace(",", ";").replace(".", ",") for row in reversed(rows)]
+    rows[0] = rows[0].replace("PERSON ", "Person\u00a0")
     lost = "p0;PERSON 0;up;9;;"
     (small / "fixations.csv").write_text("\n".join(["Export", header.title().replace(",", ";"), *rows, lost, ";;;;;"]))
     for ours, theirs in zip(clean, samples_of(small), strict=True):

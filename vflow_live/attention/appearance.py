@@ -10,14 +10,12 @@ import cv2
 import numpy as np
 
 from vflow_live.arrays import Floats, Image
+from vflow_live.page.colour import to_lab
 
 _SAMPLES = (np.arange(1024)[:, None] * np.array([0.7548776662, 0.5698402910]) + 0.5) % 1
 """Points that cover the unit square evenly and fall in step with no grid of lines or letters."""
 _LARGEST_CROP = 120_000
 """A box with more pixels is measured at a smaller scale."""
-_TO_XYZ = np.array([[0.4339, 0.2126, 0.0178], [0.3762, 0.7152, 0.1095], [0.1899, 0.0722, 0.8727]], np.float32)
-"""From linear sRGB, relative to the D65 white."""
-_TO_LAB = np.array([[0, 500, 0], [116, -500, 200], [0, 0, -200]], np.float32)
 _BINS = np.array([np.linspace(0, 100, 8), np.linspace(-70, 70, 8), np.linspace(-70, 70, 8)], np.float32)
 _Shape = dict[str, float | tuple[float, float]]
 _BODY_TEXT: _Shape = {"amount": 0.17, "letter": 9.0, "intricacy": 2.0, "upright": 0.3, "focus": (0.5, 0.5)}
@@ -53,14 +51,6 @@ class Appearance:
     """The centre of the sharpest detail, as shares of the width and height."""
 
 
-def lab(rgb: Floats) -> Floats:
-    """CIELAB from sRGB colours (..., 3) in 0..255."""
-    unit = np.asarray(rgb, np.float32) / 255
-    xyz = np.where(unit > 0.04045, ((unit + 0.055) / 1.055) ** 2.4, unit / 12.92) @ _TO_XYZ
-    bent = np.where(xyz > 0.008856, np.cbrt(xyz), 7.787 * xyz + 16 / 116)
-    return np.asarray(bent @ _TO_LAB - np.array([16, 0, 0], np.float32))
-
-
 def binned(colours: Floats) -> Floats:
     """The histogram (..., 24) of each single colour, shared between neighbouring bins so that it changes smoothly."""
     offset = np.clip(colours[..., None], _BINS[:, :1], _BINS[:, -1:]) - _BINS
@@ -86,11 +76,11 @@ def measure(image: Image, boxes: Floats) -> Appearance:
         (left, top), (right, bottom) = near[index], far[index]
         shapes[index] = _shape(image[top:bottom, left:right], ground[index], float(depth[index]))
         surround[index] = _surround(image, left, top, right, bottom)
-    colours = lab(pixels[:, ::2])
+    colours = to_lab(pixels[:, ::2])
     measures = {
-        "ground": lab(ground),
-        "ink": lab(ground + ink),
-        "surround": lab(surround),
+        "ground": to_lab(ground),
+        "ink": to_lab(ground + ink),
+        "surround": to_lab(surround),
         "mean": colours.mean(1),
         "histogram": binned(colours[:, ::2]).mean(1),
         "picture": picture,

@@ -7,8 +7,9 @@ from functools import cached_property
 import numpy as np
 
 from vflow_live.arrays import Bools, Floats, Image
-from vflow_live.attention.appearance import Appearance, binned, lab, measure
+from vflow_live.attention.appearance import Appearance, binned, measure
 from vflow_live.errors import InputError
+from vflow_live.page.colour import to_lab
 
 MAX_COMPONENTS = 2000
 
@@ -88,7 +89,7 @@ def _repaint(looks: Appearance, changes: Sequence[tuple[int, Repaint]]) -> None:
     """Shift each measured colour as far as the stated one moves, so that an unchanged colour changes nothing."""
     at = np.array([layout for layout, _ in changes]), np.array([change.component for _, change in changes])
     stated = np.array([(change.ink, change.ground) for _, change in changes], np.float32).clip(0, 255)
-    inks, grounds = lab(stated[:, 1] + _MEASURED_INK * (stated[:, 0] - stated[:, 1])), lab(stated[:, 1])
+    inks, grounds = to_lab(stated[:, 1] + _MEASURED_INK * (stated[:, 0] - stated[:, 1])), to_lab(stated[:, 1])
     before = np.minimum(looks.amount[at], 1)
     after = np.clip(before * np.array([change.ink_gain for _, change in changes], np.float32), 0, 1)
     weights = np.stack([-before, after, before - 1, 1 - after], axis=1)[:, None]

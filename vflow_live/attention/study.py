@@ -97,7 +97,7 @@ def read_folder(folder: Path, task: str | None = None) -> Study:
         raise InputError(f"{table.path} has no row with both x and y. Export the fixations' positions.")
     boxes = _read_boxes(folder, set(rows["image"])) if (folder / "boxes.csv").exists() else {}
     pages = []
-    for name, on_page in rows.groupby("image"):
+    for name, on_page in rows.assign(viewer=rows["viewer"].map(_plain)).groupby("image"):
         scanpaths = [
             Scanpath(str(viewer), str(condition), own[["x", "y"]].to_numpy())
             for (viewer, condition, _), own in on_page.groupby(["viewer", "task", "trial"])
@@ -198,7 +198,7 @@ def _read_boxes(folder: Path, wanted: set[str]) -> dict[str, Floats]:
 
 
 def _numbered_by_page(pages: Iterable[Page]) -> bool:
-    """Whether viewers are only counted off on each page: the counts vary, yet no page ever skips a number."""
+    """Whether viewers are only counted off on each page: the counts vary, yet hardly a page skips a number."""
     names = [{scanpath.viewer for scanpath in page.scanpaths} for page in pages]
     counted = (any(own == {str(n + first) for n in range(len(own))} for first in (0, 1)) for own in names)
-    return all(counted) and len({len(own) for own in names}) > 2
+    return sum(counted) >= 0.9 * len(names) and len({len(own) for own in names}) > 2
