@@ -122,7 +122,9 @@ class Comparison:
 
     def _unexplained(self, changes: Sequence[causes.Change], consequence: bool) -> Iterator[Finding]:
         """Changed pixels that the layout layer does not account for, by the component that they are in."""
-        accounted = _edges([box for each in changes if each.own or each.item.kind != "frame" for box in each.boxes])
+        # A frame that has only grown with its content does not account for all that is inside it.
+        told = [each for each in changes if each.own or each.item.kind != "frame" or not any(each.growth)]
+        accounted = _edges([box for each in told for box in each.boxes])
         edges = _edges([item.box for item in self.after.items])
         areas = (edges[:, 2:] - edges[:, :2]).prod(axis=1)
         on_surface = np.array([item.surface for item in self.after.items], dtype=int)

@@ -44,7 +44,7 @@ def _exhibits(comparison: Comparison, findings: Sequence[Finding]) -> Iterator[E
         highlight[difference.changed[top : top + rows, left : left + columns] > 0] = _CHANGED
         caption = f"Inside {new.address}" if place else "The page"
         caption += f", from {top:,} to {top + rows:,} px down" if rows < height else ""
-        split = int(np.clip(100 * (box.x - new.origin[0] - left - 60) / columns, 3, 50))
+        split = int(np.clip(100 * (box.x - new.origin[0] - left - 60) / columns, 4, 50))
         yield Exhibit(caption, _cut(old.picture, window), _cut(new.picture, window), highlight, marks, split)
         shown = {number for number, _, _ in marks}
         waiting = [entry for entry in waiting[1:] if entry[0] not in shown]
