@@ -10,23 +10,26 @@
  * @returns {number[]}
  */
 export function taken(points, done) {
-  const [SLOW_PX_PER_MS, TURN_RADIANS, REACH_PX] = [0.35, 0.75, 24];
+  const [SLOW_PX_PER_MS, LINGER_MS, TURN_RADIANS, REACH_PX] = [0.35, 60, 0.75, 24];
   const distance = (/** @type {Point} */ a, /** @type {Point} */ b) => Math.hypot(b.x - a.x, b.y - a.y);
-  /** @type {(place: number, step: number) => Point} The first point in that direction beyond a hand's tremor. */
-  const beyond = (place, step) => {
+  /** @type {(place: number, step: number, inside: boolean) => Point} The first beyond a hand's tremor or, if `inside`, off the component. */
+  const beyond = (place, step, inside) => {
+    const isNear = (/** @type {Point} */ point) => distance(points[place], point) < REACH_PX && (!inside || point.element === points[place].element);
     let other = place;
-    while (points[other + step] && distance(points[place], points[other]) < REACH_PX) other += step;
+    while (points[other + step] && isNear(points[other])) other += step;
     return points[other];
   };
-  const bends = points.map((point, place) => {
-    const [from, to] = [beyond(place, -1), beyond(place, 1)];
+  const turns = points.map((point, place) => {
+    const [from, to] = [beyond(place, -1, false), beyond(place, 1, false)];
     const [a, b] = [distance(from, point), distance(point, to)];
     const along = (point.x - from.x) * (to.x - point.x) + (point.y - from.y) * (to.y - point.y);
-    const inner = Math.min(a, b) >= REACH_PX;
-    return { turn: inner ? Math.acos(Math.max(-1, Math.min(1, along / a / b))) : 0, slow: a + b < SLOW_PX_PER_MS * (to.time - from.time), inner };
+    return Math.min(a, b) < REACH_PX ? 0 : Math.acos(Math.max(-1, Math.min(1, along / a / b)));
   });
-  const isCorner = (/** @type {number} */ place) =>
-    bends[place].turn > TURN_RADIANS && bends[place].turn >= Math.max(bends[place - 1].turn, bends[place + 1].turn);
-  const meant = points.filter((_, place) => place === 0 || (done && place === points.length - 1) || (bends[place].inner && bends[place].slow) || isCorner(place));
+  const meant = points.filter((point, place) => {
+    const next = beyond(place, 1, true);
+    const slow = next.time - point.time > Math.max(LINGER_MS, distance(point, next) / SLOW_PX_PER_MS);
+    const corner = turns[place] > TURN_RADIANS && turns[place] >= Math.max(turns[place - 1], turns[place + 1]);
+    return slow || corner || place === 0 || (done && place === points.length - 1);
+  });
   return [...new Set(meant.flatMap((point) => point.element ?? []))];
 }

@@ -81,14 +81,15 @@ export function render(state, here) {
   for (const id of ["unpaired", "idle", "starting", "live"]) part(id).hidden = id !== phase;
   part("notice").hidden = !message;
   fill("notice", message, () => message.split(/`(vflow [a-z]+)`/).map((text, place) => (place % 2 ? make("code", {}, text) : text)));
-  write("kept", work.path.map((step) => step.name).join(" → ") || "Draw a path on the page, and get a few CSS edits that lead visitors along it.");
+  const kept = work.path.map((step) => step.name).join(" → ");
+  write("kept", kept ? `Kept for its page: ${kept}` : "Draw a path on the page, and get a few CSS edits that lead visitors along it.");
   if (phase !== "live") return;
 
   fill("viewport", 0, () => VIEWPORTS.map((size) => new Option(size.replace("x", " × "), size)));
   part("viewport").value = work.viewport.join("x");
   write("scale", state.scale < 1 ? `at ${Math.floor(100 * state.scale)}%` : "");
   part("elsewhere").hidden = here === state.tabId;
-  write("title", state.title || "another tab");
+  write("title", state.title.replace(/(?<=^.{40}).+/su, "…") || "another tab");
   check("layer", (layer) => Reflect.get(state.layers, layer));
   const rates = work.path.length > 1 ? state.rates : null;
   const forecast = (work.after && rates?.after) || rates?.before;
@@ -193,6 +194,7 @@ function renderVariant({ work }) {
 /** @param {State} state */
 function renderJob({ work, job }) {
   const hadFocus = document.querySelector("footer button:focus");
+  if (!job && !part("job").hidden) scrollTo(0, 0); // to the result
   const current = work.variants.length > 0 && work.brief === briefOf(work);
   for (const id of ["result", "drawing", "viewport", "measure"]) part(id).disabled = Boolean(job);
   [part("controls").hidden, part("job").hidden] = [Boolean(job), !job];
@@ -200,7 +202,7 @@ function renderJob({ work, job }) {
   part("optimize").disabled = work.path.length < 2;
   part("another").disabled = work.exhausted && work.variants.length < 2;
   check("strength", (strength) => strength === work.strength);
-  if (hadFocus) part(job ? "cancel" : current ? "another" : "optimize").focus();
+  if (hadFocus) part(job ? "cancel" : current ? "another" : "optimize").focus({ preventScroll: true });
   if (!job) return void part("progress").setAttribute("value", "0");
   write("stage", job.stage === "cancel" ? "Restoring the page…" : job.stage === "open" ? "Getting ready…" : job.message);
   part("progress").setAttribute("value", String(Math.max(Number(part("progress").value), PROGRESS[job.stage] ?? 0)));

@@ -294,8 +294,9 @@ export class Session {
     const within = (part, whole) => part.edits.every((edit) => whole.edits.some((other) => other.description === edit.description));
     const known = several ? work.variants : [];
     const fresh = variants.filter((each) => each.edits.length && !known.some((other) => within(each, other)));
+    const isNews = (/** @type {string} */ note) => !state.rates?.before.notes.includes(note);
     if (fresh.length) Object.assign(work, { variants: [...known, ...fresh], chosen: known.length, after: true, brief: briefOf(work) });
-    else state.message = several ? "No other approach helps this path." : variants[0].notes.join(" ");
+    else state.message = several ? "No other approach helps this path." : variants[0].notes.filter(isNews).join(" ");
     if (fresh.length || several) work.exhausted = several;
   }
 

@@ -28,6 +28,8 @@ const WORLD = "vflow";
 const BINDING = "vflowTells";
 const OVERLAY = Object.values({ ...shapes, ...stroke, ...gestures, ...overlay }).join("\n");
 const PARTING_LIMIT_MS = 1500;
+const RECORD_AFTER_MS = 500;
+const RAISE_AFTER_MS = 8000;
 
 /**
  * @typedef {object} Listener
@@ -84,10 +86,16 @@ export class ChosenTab {
     return frame.url + (frame.urlFragment ?? "");
   }
 
-  /** Restore the page and let go of it. Detaching ends all emulation. */
+  /** Restore the page and let go of it. */
   async detach() {
     const patience = new Promise((resolve) => setTimeout(resolve, PARTING_LIMIT_MS));
-    await Promise.race([this.#call("quit").catch(() => {}), patience]);
+    // Scrollbars come back only with a change of size, so they are asked for before the viewport is given up.
+    const restoring = [
+      this.#call("quit"),
+      this.#send("Emulation.setScrollbarsHidden", { hidden: false }),
+      this.#send("Emulation.clearDeviceMetricsOverride"),
+    ];
+    await Promise.race([Promise.allSettled(restoring), patience]);
     await chrome.debugger.detach({ tabId: this.id }).catch(() => {});
     if (this.#zoomed) await chrome.tabs.setZoomSettings(this.id, { scope: "per-origin" }).catch(() => {});
   }
@@ -233,6 +241,22 @@ export class ChosenTab {
     if (method === "Runtime.evaluate") return this.#evaluate(params);
     if (method === "Emulation.setDeviceMetricsOverride") return this.#emulate([Number(params.width), Number(params.height)]);
     if (method === "Emulation.clearDeviceMetricsOverride") return this.#emulate(this.#viewport);
+    if (method === "Page.captureScreenshot") return this.#photograph(params);
     return this.#send(method, params);
+  }
+
+  /**
+   * A tab behind another draws no frames unless it is being recorded. If even that fails, it is brought forward.
+   * @param {Record<string, unknown>} params
+   */
+  async #photograph(params) {
+    const nudge = setTimeout(() => this.#send("Page.startScreencast", { maxWidth: 16, maxHeight: 16 }).catch(() => {}), RECORD_AFTER_MS);
+    const raise = setTimeout(() => chrome.tabs.update(this.id, { active: true }).catch(() => {}), RAISE_AFTER_MS);
+    try {
+      return await this.#send("Page.captureScreenshot", params);
+    } finally {
+      [nudge, raise].forEach(clearTimeout);
+      this.#send("Page.stopScreencast").catch(() => {});
+    }
   }
 }

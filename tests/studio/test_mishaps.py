@@ -67,7 +67,7 @@ def test_a_suspended_worker_then_a_navigation_then_a_closed_tab(studio, extended
 
     studio.page.close()
     expect(studio.notice).to_contain_text("The tab was closed")
-    expect(studio.panel.locator("#kept")).to_have_text("“A quiet kettle” → “Only $49”")
+    expect(studio.panel.locator("#kept")).to_contain_text("“A quiet kettle” → “Only $49”")
 
 
 def test_pairing(open_studio, kettle, server):

@@ -77,13 +77,21 @@ def test_a_server_without_the_token_gets_no_tab(stand_in, open_studio, kettle):
     assert studio.snapshot() == studio.original
 
 
+def taken(modules, points):
+    return modules.evaluate("async (points) => (await import('/overlay/stroke.js')).taken(points, true)", points)
+
+
 @given(st.lists(st.tuples(st.integers(0, 300), st.integers(0, 300), st.none() | st.integers(0, 5)), min_size=1))
 def test_a_stroke_takes_its_ends_and_only_what_it_touched(modules, trail):
     points = [{"x": x, "y": y, "time": 16 * place, "element": element} for place, (x, y, element) in enumerate(trail)]
-    taken = modules.evaluate(
-        "(points) => import('/overlay/stroke.js').then(({ taken }) => taken(points, true))", points
-    )
+    found = taken(modules, points)
     touched = [element for _, _, element in trail]
-    assert len(set(taken)) == len(taken)
-    assert {touched[0], touched[-1]} - {None} <= set(taken) <= set(touched) - {None}
-    assert touched[0] is None or taken[0] == touched[0]
+    assert len(set(found)) == len(found)
+    assert {touched[0], touched[-1]} - {None} <= set(found) <= set(touched) - {None}
+    assert touched[0] is None or found[0] == touched[0]
+
+
+def test_a_pause_takes_its_component_and_not_the_neighbours(modules):
+    """A straight stroke down five lines of 20 pixels, resting on the third."""
+    points = [{"x": 0, "y": y, "time": y + 300 * (y > 50), "element": y // 20} for y in range(0, 100, 2)]
+    assert taken(modules, points) == [0, 2, 4]

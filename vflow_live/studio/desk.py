@@ -11,7 +11,7 @@ from vflow_live.errors import InputError
 from vflow_live.progress import Progress
 from vflow_live.report.pages import optimization_report
 from vflow_live.request import DEFAULT_VIEWPORT, LONGEST_PATH, Selector
-from vflow_live.results import Inspection, View
+from vflow_live.results import View
 from vflow_live.studio import wording
 from vflow_live.studio.link import SocketLink, UsersTab
 from vflow_live.studio.marks import Mark, regions_of
@@ -53,12 +53,9 @@ class Desk:
         sheets = [""] if css is None else ["", str(css)]
         if asked["quick"] and not all(sheet in self._first_screens for sheet in sheets):
             return None
-        rated: list[Sequence[View]] = []
-        for sheet in sheets:
-            view = self._first_screen(sheet).rated(path)
-            if not view and asked["quick"]:
-                return None
-            rated.append([view] if view else self._inspected(path, sheet).views)
+        rated = [self._views(path, sheet, asked["quick"]) for sheet in sheets]
+        if not all(rated):
+            return None
         after = wording.forecast(rated[1]) | {"lift": wording.lift(*rated)} if css is not None else None
         return {"before": wording.forecast(rated[0]), "after": after}
 
@@ -81,10 +78,16 @@ class Desk:
 
     def report(self, asked: Message) -> Message:
         path, css = _path(asked), str(asked["css"])
-        before, after = self._inspected(path, ""), self._inspected(path, css)
-        if len(before.views) != len(after.views):
+        before, after = self._views(path, ""), self._views(path, css)
+        if len(before) != len(after):
             raise InputError("With these edits the path takes another number of screens. Optimize again for a report.")
         return {"html": optimization_report(wording.optimization(asked["variant"], css, before, after))}
+
+    def _views(self, path: tuple[Mark, ...], css: str, quick: bool = False) -> Sequence[View]:
+        """The path's screens with their forecasts. If `quick`, none where the page would have to scroll."""
+        if view := self._first_screen(css).rated(path):
+            return [view]
+        return [] if quick else self._inspected(path, css)
 
     def _progress(self, update: Progress) -> None:
         self._link.tell(type="progress", stage=update.stage, message=update.message)
@@ -116,10 +119,10 @@ class Desk:
                 self._first_screens[css] = Scan(self._tab)
         return self._first_screens[css]
 
-    def _inspect(self, path: tuple[Mark, ...], css: str) -> Inspection:
+    def _inspect(self, path: tuple[Mark, ...], css: str) -> list[View]:
         steps = self._selectors(path, "step", css)
         with self._wearing(css):
-            return vflow_live.inspect(self._tab, steps, regions=regions_of(path)).inspection
+            return vflow_live.inspect(self._tab, steps, regions=regions_of(path)).inspection.views
 
     def _selectors(self, marks: Sequence[Mark], role: str, css: str) -> list[Selector]:
         selectors: list[Selector] = []
@@ -131,9 +134,9 @@ class Desk:
         return selectors
 
     def _find(self, mark: Mark, scan: Scan) -> int | None:
-        """By its selector or, failing that, as the only component of that name."""
+        """By its selector or, failing that, as the only component with its words."""
         found: list[int] = self._tab.call("visible", self._tab.call("select", mark.selector)) if mark.selector else []
-        if len(found) != 1:
+        if len(found) != 1 and (mark.name.startswith("“") or not mark.selector):
             found = [each["element"] for each in scan.drawing["components"] if each["name"] == mark.name]
         return found[0] if len(found) == 1 else None
 

@@ -44,10 +44,13 @@ class Scan:
     def rated(self, path: Sequence[Mark]) -> View | None:
         """The view with the path's forecast. None unless the whole path is above the fold."""
         regions = regions_of(path)
+        height, width = self.view.screenshot.shape[:2]
+        if any(region.x >= width or region.y >= height for region in regions):
+            return None
         numbers = [number for mark in path if (number := self.number_of(mark, regions)) is not None]
         view = self._with_regions(regions)
         steps = [view.components[number] for number in numbers]
-        cut = any(step.kind != "region" and step.box.y + step.box.h >= view.screenshot.shape[0] for step in steps)
+        cut = any(step.kind != "region" and step.box.y + step.box.h >= height for step in steps)
         if cut or len(numbers) < len(path):
             return None
         return replace(view, path=numbers, forecast=view.prediction.explain(numbers))

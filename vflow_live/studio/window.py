@@ -3,8 +3,9 @@
 import contextlib
 import json
 import os
+import signal
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 
 from playwright.sync_api import BrowserContext, BrowserType, Error, Page
@@ -41,6 +42,7 @@ def launched(browsers: BrowserType, sandbox: bool, headless: bool = False) -> It
                 color_scheme="null",
                 reduced_motion="null",
                 forced_colors="null",
+                handle_sigint=False,
                 timeout=30_000,
             )
         except Error as error:
@@ -53,15 +55,14 @@ def launched(browsers: BrowserType, sandbox: bool, headless: bool = False) -> It
                 context.close()
 
 
-def open_panel(context: BrowserContext, code: str, url: str | None) -> Page:
+def open_panel(context: BrowserContext, code: str, url: str) -> Page:
     """Show the page, and the side panel beside it."""
     page = context.pages[0]
     try:
-        if url:
-            page.goto(url, wait_until="domcontentloaded")
+        page.goto(url, wait_until="domcontentloaded")
     except Error:
         raise BrowserError(
-            f"Could not open {without_secrets(url or '')}. Check the address, and that its server is running."
+            f"Could not open {without_secrets(url)}. Check the address, and that its server is running."
         ) from None
     # Only a click in one of the extension's own pages may open the panel, and `evaluate` counts as one.
     with context.new_page() as helper:
@@ -71,10 +72,13 @@ def open_panel(context: BrowserContext, code: str, url: str | None) -> Page:
 
 
 def wait_until_closed(context: BrowserContext) -> None:
-    """On macOS the browser outlives its last window."""
-    while context.pages:
+    """Until the last tab closes, which on macOS the browser outlives, or until Ctrl-C."""
+    stops: list[int] = []
+    for stop in (signal.SIGINT, signal.SIGTERM):  # an exception inside Playwright's loop would leave the profile behind
+        signal.signal(stop, lambda number, _: stops.append(number))
+    while context.pages and not stops:
         with contextlib.suppress(Error):
-            context.pages[0].wait_for_event("close", timeout=0)
+            context.pages[0].wait_for_timeout(300)
 
 
 _OPEN_PANEL = """async (code) => {
@@ -86,7 +90,7 @@ _OPEN_PANEL = """async (code) => {
 
 
 def _pin_to_toolbar(profile: Path) -> None:
-    pinned: Sequence[str] = [extension.origin().rpartition("/")[2]]
+    pinned = [extension.origin().rpartition("/")[2]]
     (profile / "Default").mkdir()
     (profile / "Default" / "Preferences").write_text(json.dumps({"extensions": {"pinned_extensions": pinned}}))
 

@@ -12,7 +12,7 @@ from vflow_live import advice
 from vflow_live.attention.chain import LOOKS
 from vflow_live.outputs import Variant
 from vflow_live.report.numbers import percent, times, width_range
-from vflow_live.results import AppliedEdit, DroppedEdit, Inspection, MatchRate, Optimization, Verification, View
+from vflow_live.results import AppliedEdit, DroppedEdit, MatchRate, Optimization, Verification, View
 
 _WORTH_REORDERING = 1.25
 _UNCHECKED = (
@@ -64,18 +64,18 @@ def variant(found: Variant, command: Sequence[str]) -> dict[str, Any]:
     return result | {"css": found.css, "command": quoted}
 
 
-def optimization(sent: Mapping[str, Any], css: str, before: Inspection, after: Inspection) -> Optimization:
+def optimization(sent: Mapping[str, Any], css: str, before: Sequence[View], after: Sequence[View]) -> Optimization:
     """A variant that the extension kept, with the edits that are switched on, as measured now."""
     names = [field.name for field in fields(AppliedEdit)]
     edits = [AppliedEdit(**{name: edit[name] for name in names}) for edit in sent["edits"] if edit["on"]]
     whole = len(edits) == len(sent["edits"])
     return Optimization(
-        target=before.target,
-        title=before.title,
+        target=sent["target"],
+        title=sent["title"],
         settings=dict(sent["settings"]),
-        before=before.views,
-        after=after.views,
-        match_rate=MatchRate(advice.rate_of(before.views), advice.rate_of(after.views)),
+        before=list(before),
+        after=list(after),
+        match_rate=MatchRate(advice.rate_of(before), advice.rate_of(after)),
         edits=edits,
         dropped=[DroppedEdit(**dropped) for dropped in sent["dropped"]]
         + [DroppedEdit(edit["description"], "it was switched off") for edit in sent["edits"] if not edit["on"]],
@@ -83,7 +83,7 @@ def optimization(sent: Mapping[str, Any], css: str, before: Inspection, after: I
         energy={name: (term["before"], term["after"]) for name, term in sent["energy"].items() if whole},
         verification=Verification(**sent["verification"])
         if whole
-        else Verification("in place", [after.views[0].screenshot.shape[1]], False),
-        notes=list(sent["notes"]) if whole else [_UNCHECKED, *after.notes],
+        else Verification("in place", [after[0].screenshot.shape[1]], False),
+        notes=list(sent["notes"]) if whole else [_UNCHECKED, *advice.on_views(after)],
         approach=sent["approach"],
     )
