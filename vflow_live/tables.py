@@ -22,7 +22,7 @@ MAX_BYTES = 4_000_000_000
 _LARGE_BYTES = 1_000_000
 _PREAMBLE_LINES = 200
 """The header must come within this many lines."""
-_ROWS_AT_ONCE = 50_000
+_ROWS_AT_ONCE = 100_000
 _SEPARATORS = ",;\t|"
 _MISSING = ("", "na", "n/a", "nan", "null", "none", "#n/a", "-")
 _POINT = r"[+-]?(?:(?:\d+|[1-9]\d{0,2}(?:,\d{3})+)(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?"
@@ -207,10 +207,11 @@ def _decimal_mark(path: Path, header_line: int, separator: str, places: Collecti
     with path.open(encoding="utf-8-sig") as file:
         rows = csv.reader(itertools.islice(file, header_line, header_line + 2000), delimiter=separator)
         written = pd.Series([row[place].strip() for row in rows for place in places if place < len(row)], dtype=str)
-    points, commas = _evidence(*_readings(written))
+    point, comma = _readings(written.drop_duplicates()[:1000])
+    points, commas = _evidence(point, comma)
     if commas and not points:
         return ","
-    return "." if not commas and (points or separator != ";") else None
+    return "." if not commas and (points or not (separator == ";" or (np.abs(point - comma) > 0).any())) else None
 
 
 def _read_cells(
@@ -240,7 +241,7 @@ def _read_cells(
             dtype=kinds,
             decimal=decimal,
             na_filter=bool(numeric),
-            na_values={place: [*_MISSING, "NA", "NaN"] for place in numeric},
+            na_values={place: [*_MISSING, "NA", "NaN"] for place in numeric},  # type: ignore[misc]
             keep_default_na=False,
             skip_blank_lines=False,
             skipinitialspace=True,
@@ -259,13 +260,16 @@ def _read_cells(
     )
     if filled.all():
         return cells
-    return cells[filled].apply(lambda own: own.cat.remove_unused_categories() if own.dtype == "category" else own)
+    kept = cells.loc[np.asarray(filled, bool)]
+    return kept.assign(
+        **{name: kept[name].cat.remove_unused_categories() for name in kept.select_dtypes("category").columns}
+    )
 
 
 def _condensed(
     path: Path, piece: pd.DataFrame, first_line: int, names: Mapping[int, str], ids: Collection[int]
 ) -> dict[str, Any]:
-    """The wanted columns of some rows: text as categories, and identifiers as fingerprints."""
+    """The wanted columns of some rows: text as codes with their values, and identifiers as fingerprints."""
     spare = piece[piece.columns[-1]].to_numpy("S8")
     if spare.view(np.uint64).any() and (overflowing := np.strings.strip(spare) != b"").any():
         _refuse_long_row(path, f", line {first_line + piece.index[int(overflowing.argmax())]}")
@@ -278,18 +282,24 @@ def _condensed(
                 raise InputError(f"{path}, line {line}: an id has {WIDTH} bytes or more. Use shorter ids.")
             columns[name] = fingerprints(written)
         else:
-            columns[name] = piece[place].to_numpy() if piece[place].dtype == float else _stripped(piece[place])
+            values = piece[place].to_numpy()
+            columns[name] = values if values.dtype == float else _coded(values)
     return columns
 
 
+def _coded(values: Any) -> tuple[Ints, Any]:
+    codes, written = pd.factorize(values)
+    return codes.astype(np.int32), written
+
+
 def _joined(parts: list[Any]) -> Any:
-    return pd.api.types.union_categoricals(parts) if isinstance(parts[0], pd.Categorical) else np.concatenate(parts)
-
-
-def _stripped(column: "pd.Series[str]") -> "pd.Categorical":
-    rows, written = pd.factorize(column)
-    codes, values = pd.factorize(written.astype(str).str.strip())
-    return pd.Categorical.from_codes(codes.astype(np.int32)[rows], values)
+    """One column from its pieces. Text becomes categorical, without the spaces around its values."""
+    if not isinstance(parts[0], tuple):
+        return np.concatenate(parts)
+    codes, values = pd.factorize(pd.Index(np.concatenate([written for _, written in parts]), dtype=str).str.strip())
+    recodings = np.split(codes.astype(np.int32), np.cumsum([len(written) for _, written in parts[:-1]], dtype=int))
+    rows = np.concatenate([recoding.take(part[0]) for recoding, part in zip(recodings, parts, strict=True)])
+    return pd.Categorical.from_codes(rows, values)
 
 
 def _readings(written: "pd.Series[str]") -> tuple[Floats, Floats]:

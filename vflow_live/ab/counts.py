@@ -126,15 +126,17 @@ def _tally(table: Table, rows: Bools, exposed: Bools, converted: Bools) -> Count
     return Counts({name: arms[name] for name in sorted(arms, key=str.casefold)}, lines, False, notes)
 
 
-def _merged(ids: Ints, kinds: Ints) -> tuple[Ints, int]:
+def _merged(keys: Ints, kinds: Ints) -> tuple[Ints, int]:
     """One kind per visitor, and how many had several variants. A kind is a variant's code and two flag bits.
 
-    The kind replaces the lowest bits of the id's fingerprint, so that one sort in place groups the rows.
+    The kind replaces the lowest bits of the id's fingerprint in `keys`, so that one sort in place groups the rows.
     """
-    bits = np.uint64(int(kinds.max()).bit_length())
-    keys = ids >> bits << bits | kinds
+    bits = int(kinds.max()).bit_length()
+    keys >>= bits
+    keys <<= bits
+    keys |= kinds
     keys.sort()
-    kinds = (keys & (np.uint64(1) << bits) - np.uint64(1)).astype(np.uint16)
+    kinds = keys.astype(np.uint16) & (1 << bits) - 1
     keys >>= bits
     changes = keys[1:] != keys[:-1]
     if changes.all():
