@@ -1,11 +1,12 @@
 """Lift in predicted match rate over the corpus, scored by a model that the search did not use.
 
-python -m benchmarks.lift --model SEARCH --judge JUDGE [--strength bold] [--without alignment] [--pictures DIR]
+python -m benchmarks.lift [NAME ...] --study STUDY [--strength bold] [--without alignment] [--pictures DIR]
 """
 
+import hashlib
 import statistics
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -14,8 +15,12 @@ import numpy as np
 
 import vflow_live
 from benchmarks import corpus
-from vflow_live.attention.model import Model, load_model
+from vflow_live.attention.model import BUNDLED, Model, load_model
 from vflow_live.attention.prediction import Prediction
+from vflow_live.attention.samples import read_study
+from vflow_live.attention.training import train
+from vflow_live.cli.options import progress
+from vflow_live.files import write_atomically
 from vflow_live.outputs import Variant
 from vflow_live.report.numbers import percent
 from vflow_live.results import View
@@ -29,6 +34,18 @@ class Case:
     rules: int
     wide: list[bool]
     """For each edit, whether its range covers the usual desktop widths."""
+
+
+def halves(folder: Path) -> tuple[Path, Path]:
+    """Two models that share no page, from alternate training pages of a study. They are kept for the next run."""
+    name = hashlib.sha256(BUNDLED.read_bytes() + bytes(folder.resolve())).hexdigest()[:12]
+    files = corpus.CACHE / f"{name}-search.npz", corpus.CACHE / f"{name}-judge.npz"
+    for start, file in enumerate(files):
+        if not file.exists():
+            study = read_study(folder)
+            half = replace(study, pages=[page for page in study.pages if not page.held_out][start::2])
+            write_atomically(file, train(half, progress, from_bundled=False)[0].to_bytes())
+    return files
 
 
 def rescored(views: list[View], judge: Model) -> float:
@@ -66,22 +83,24 @@ def summary(cases: list[Case]) -> str:
 
 @click.command(help=__doc__)
 @click.argument("names", nargs=-1)
-@click.option("--model", type=Path, help="For the search; the bundled one by default.")
-@click.option("--judge", type=Path, help="For the score; the bundled one by default.")
+@click.option("--study", type=Path, help="Gaze to fit the two models to. Without it, the bundled model does both.")
 @click.option("--paths", default="0,1,2", help="Which of each page's paths to run.")
 @click.option("--strength", default="normal")
 @click.option("--objective", default="match")
 @click.option("--without", multiple=True, help="A weight to set to 0.")
 @click.option("--pictures", type=Path, help="Save each case's outputs under this folder.")
 def main(
-    names: list[str], judge: Path | None, paths: str, without: list[str], pictures: Path | None, **given: Any
+    names: list[str], study: Path | None, paths: str, without: list[str], pictures: Path | None, **given: Any
 ) -> None:
+    model, judge = halves(study) if study else (None, None)
     cases = []
     for page in corpus.pages(names):
         with corpus.serve(page) as url:
             for index in map(int, paths.split(",")):
                 start = time.perf_counter()
-                variant = vflow_live.optimize(url, page["paths"][index], weights=dict.fromkeys(without, 0), **given)
+                variant = vflow_live.optimize(
+                    url, page["paths"][index], model=model, weights=dict.fromkeys(without, 0), **given
+                )
                 seconds = time.perf_counter() - start
                 cases.append(case := scored(variant, load_model(judge)))
                 name = f"{page['name']}-{index}"

@@ -10,6 +10,8 @@ from vflow_live.search.settings import Settings
 
 OUT_OF_REACH = 0.05
 """The predicted match rate beneath which a path is out of reach."""
+RARE = 0.01
+"""The ten-look rate beneath which the model predicts too little; see docs/model.md."""
 PHONE = 768
 
 
@@ -35,6 +37,8 @@ def on_variant(
         notes.append("Part of the path is inside a shadow root, where no stylesheet of the page can reach it.")
     if selectors and rate_of(after) < rate_of(before):
         notes.append("These edits lower the energy that was asked for, but also the predicted match rate.")
+    if selectors and min(view.forecast.ten_looks for view in before if view.forecast) < RARE:
+        notes.append("People follow rare paths more often than predicted, so a lift from so low a start is overstated.")
     if rate_of(after) < OUT_OF_REACH:
         notes.append(_out_of_reach(after, settings))
     if shared := [selector for selector in dict.fromkeys(selectors) if _may_match_elsewhere(selector)]:

@@ -1,5 +1,6 @@
 """What the moves know about a page: its scales, its palette, its parallel parts, and what may be touched."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
@@ -70,7 +71,7 @@ class Design:
         on_path = [capture.pieces[piece].node for piece in capture.path]
         families: dict[tuple[int, ...], list[int]] = defaultdict(list)
         family_of: dict[int, tuple[int, ...]] = {}
-        for piece in self.shares:
+        for piece in (piece for piece in self.shares if not self._is_brand(piece)):
             node = capture.pieces[piece].node
             if node not in family_of:
                 family = tuple(self.roles.family(node))
@@ -83,6 +84,13 @@ class Design:
             if not any(capture.holds(a, b) or capture.holds(b, a) for a in on_path for b in family)
         ]
         return free[:MOST_DISTRACTORS]
+
+    def _is_brand(self, piece: int) -> bool:
+        """A logo or site name is not ours to shrink: it is called one, or leads the bar at the top of the page."""
+        capture = self.capture
+        line = capture.ancestors(capture.pieces[piece].node)[:3]
+        named = any(re.search("brand|logo", capture.nodes[node].classes, re.I) for node in line)
+        return named or (piece == min(self.shares) and capture.layout.edges[piece, 1] < 80)
 
     def changes(self, nodes: Iterable[int], like: int, recipe: Recipe, inherited: bool = True) -> tuple[Change, ...]:
         """The rules for a recipe, or none if a lock or a shadow root is in the way.

@@ -1,7 +1,7 @@
 """The energy of Pang et al., section 6: attention, prior and regularization, for a batch of edited layouts."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -37,7 +37,17 @@ class Energy:
         """What the model would see, estimated without a screenshot."""
         boxes = np.stack([self._sight.boxes(layout) for layout in layouts])
         repaints = [[repaint for edit in state for repaint in self._paint_of(edit)[0]] for state in states]
+        for listed, layout, own in zip(repaints, layouts, boxes, strict=True):
+            listed += self._resized_text(layout, own)
         return self._sight.view.prediction.scene.edited(boxes, repaints)
+
+    def _resized_text(self, layout: Layout, boxes: Floats) -> Iterator[Repaint]:
+        """A box also grows by wrapping or padding, so the model is told the real size of the text in it."""
+        fonts, same = self._sight.capture.layout.font, ((0, 0, 0), (0, 0, 0))
+        for number in np.flatnonzero((boxes[:, 2:] != self._original[:, 2:]).any(axis=1)).tolist():
+            piece = self._sight.pieces[number]
+            if fonts[piece] and layout.font[piece]:
+                yield Repaint(number, same, same, text_scale=layout.font[piece] / fonts[piece])
 
     def rates(self, scene: Scene) -> Floats:
         view = self._sight.view

@@ -173,7 +173,7 @@ class Relations:
 
     @cached_property
     def ranks(self) -> Pairs:
-        """Pairs of text where the first is larger and outranks the second: a heading and what it heads, a value and
+        """Pairs of text where the first outranks the second: a heading and what it heads, a value and
         its caption."""
         capture, font = self.capture, self.layout.font
         texts = np.flatnonzero((font > 0) & self._counts).tolist()
@@ -189,8 +189,10 @@ class Relations:
             pairs += [(heading, piece) for heading, _ in headings[-1:] if self._heads(heading, piece, is_heading)]
             if is_heading:
                 headings.append((piece, self._section(piece, texts[place + 1 : place + 40])))
+        weight = np.array([piece.weight for piece in capture.pieces])
         for a, b in (self.stacked, self.stacked[::-1]):
-            larger = (font[a] > font[b] + 0.4) & (font[b] > 0) & ~self.boxed[a] & ~self.boxed[b]
+            heavier = (font[a] == font[b]) & (weight[a] > weight[b]) & (self.layout.rows[a, 1] < self.layout.rows[b, 1])
+            larger = ((font[a] > font[b] + 0.4) | heavier) & (font[b] > 0) & ~self.boxed[a] & ~self.boxed[b]
             larger &= self.layout.gaps(a, b)[:, DOWN] < 16
             pairs += zip(a[larger].tolist(), b[larger].tolist(), strict=True)
         first, second = np.array(pairs, dtype=int).reshape(-1, 2).T

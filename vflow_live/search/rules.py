@@ -75,7 +75,7 @@ def distorted(page: Relations, after: Layout) -> Ints:
 
 def outranked(page: Relations, after: Layout) -> Ints:
     over, under = page.ranks
-    least = np.minimum(page.layout.font[over] / page.layout.font[under], 1.05)
+    least = np.minimum(page.layout.font[over] / page.layout.font[under], np.where(after.lines[under] > 1, 1.2, 1.05))
     return under[after.font[over] < after.font[under] * least - 0.05]
 
 

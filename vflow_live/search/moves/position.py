@@ -34,7 +34,7 @@ def respace(design: Design) -> Iterator[Edit]:
         what = design.name(piece, nodes) if node == capture.pieces[piece].node else _block_name(design, piece, nodes)
         for name, where in _WORDS.items():
             now = pixels(style[name])
-            if not now or now < (40 if name.startswith("padding") else 8):
+            if not now or now < (40 if name.startswith("padding") else 8) or _clears_a_bar(design, node, name, now):
                 continue
             same = [other for other in nodes if design.styles.get(other, style)[name] == style[name]]
             for factors in ((4 / 3, 1.5, 2, 2.5), (3 / 4, 1 / 1.5, 1 / 2, 1 / 2.5)):
@@ -93,6 +93,14 @@ def swap(design: Design) -> Iterator[Edit]:
                 "order",
                 cost=6,
             )
+
+
+def _clears_a_bar(design: Design, node: int, name: str, space: float) -> bool:
+    """Whether a space only keeps content from under a fixed header, and so is not there to be seen."""
+    capture = design.capture
+    top = capture.nodes[node].box[1] - (space if name == "margin-top" else 0)
+    bars = (capture.nodes[start] for start in capture.starts[capture.of_kind("frame")])
+    return name.endswith("top") and top < 4 and any(bar.pinned and abs(bar.box[3] - space) < 24 for bar in bars)
 
 
 def _is_one_column(design: Design, node: int) -> bool:

@@ -123,7 +123,9 @@ def _reach(design: Design, piece: int) -> float:
     """Text that is already large, long or repeated has less room to grow than a short label."""
     font = design.capture.layout.font[piece]
     own = design.capture.pieces[piece]
-    if font >= 40 or _is_prose(design, piece) or _is_in_menu(design, piece):
+    if _is_in_menu(design, piece):
+        return 0.5 if font < 15 else 0.35
+    if font >= 40 or _is_prose(design, piece):
         return 0.5
     if len(own.text) > 10 and len(design.roles.parallel(own.node)) > 2:
         return 0.65
