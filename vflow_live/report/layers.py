@@ -86,7 +86,11 @@ def structure(group: Group, letter: str, sheet: Sheet) -> Layer:
     ranks = sorted({rank for rank, _ in ranked})
     for rank, index in ranked:
         texts[index] = f"{letter}{ranks.index(rank) + 1}"
-    labels = [sheet.label(text, frame, (10 + 9 * len(text), 19)) for text, frame in zip(texts, frames, strict=True)]
+    labels = []
+    for text, frame in zip(texts, frames, strict=True):
+        size = (10 + 9 * len(text), 19)  # Beside a card, a label would sit on the next one.
+        roomy = min(frame.w, frame.h) >= 90
+        labels.append(sheet.pin(text, np.subtract(frame[:2], 6), size) if roomy else sheet.label(text, frame, size))
     links = [sheet.connect(labels[a].box, labels[b].box, 2) for (low, a), (high, b) in pairwise(ranked) if low < high]
     return Layer(frames, labels, [link for link in links if link])
 
