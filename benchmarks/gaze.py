@@ -1,7 +1,7 @@
 """Fixation detection against human coders, and the cost of importing raw samples.
 
 python -m benchmarks.gaze detection LUND2013 [--peer PYTHON]   (PYTHON has pymovements installed)
-python -m benchmarks.gaze speed [--minutes 60]
+python -m benchmarks.gaze speed [--minutes 60] [--layout csv|tobii]
 """
 
 import itertools
@@ -102,12 +102,14 @@ def _peer(python: str, degrees: dict[str, Any]) -> dict[str, list[Bools]]:
 
 @main.command()
 @click.option("--minutes", default=60, show_default=True)
+@click.option("--layout", type=click.Choice(["csv", "tobii"]), default="csv", show_default=True)
 @click.option("--repeats", default=3, show_default=True)
-def speed(minutes: int, repeats: int) -> None:
+def speed(minutes: int, layout: str, repeats: int) -> None:
     """Generated 1,000 Hz samples with blinks. They are a load, and say nothing about accuracy."""
     with tempfile.TemporaryDirectory() as scratch:
         file, runs = Path(scratch, "samples.csv"), itertools.count()
-        _samples(minutes * 60_000).to_csv(file, index=False)
+        samples = _samples(minutes * 60_000)
+        (_as_tobii(samples) if layout == "tobii" else samples).to_csv(file, index=False)
         click.echo(f"{minutes} minutes, {file.stat().st_size / 1e6:.0f} MB")
         # What a program needs before it starts, and its work.
         programs = {
@@ -133,6 +135,14 @@ def _samples(count: int) -> pd.DataFrame:
     points = (np.repeat(targets, lengths, axis=0)[:count] + random.normal(0, 1, (count, 2))).round(1)
     points[np.arange(count) % 4000 > 3850] = np.nan
     return pd.DataFrame({"t_ms": np.arange(count), "x": points[:, 0], "y": points[:, 1]})
+
+
+def _as_tobii(samples: pd.DataFrame) -> pd.DataFrame:
+    """A raw export of Pro Lab, with some of the columns that an import has to pass over."""
+    columns = {"Recording timestamp": samples["t_ms"] * 1000, "Sensor": "Eye Tracker", "Participant name": "P1"}
+    for eye in ("", " left", " right"):
+        columns |= {f"Gaze point{eye} X": samples["x"], f"Gaze point{eye} Y": samples["y"]}
+    return pd.DataFrame(columns | {"Pupil diameter left": 3.41, "Presented Stimulus name": "page"})
 
 
 def _run(setup: str, work: str, file: Path, out: Path) -> tuple[float, float, float]:

@@ -77,7 +77,7 @@ def test_features_that_a_study_lacks_are_named(tmp_path):
     (study / "boxes.csv").unlink()
     assert set(run("states", study, "--out", tmp_path / "a")["left_out"]) == {"Gaze: saccade duration", "Sem", "IL"}
     (study / "images/grid.png").unlink()
-    assert "with Gaze;" in say("states", study, "--out", tmp_path / "b")
+    assert "with Gaze.\n" in say("states", study, "--out", tmp_path / "b")
 
 
 @pytest.mark.parametrize(

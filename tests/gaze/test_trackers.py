@@ -10,10 +10,11 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.ndimage import median_filter
 
 from tests.gaze.helpers import TRACKERS, VIEWING, write
 from vflow_live.errors import InputError
-from vflow_live.gaze.detection import detect
+from vflow_live.gaze.detection import detect, smoothed
 from vflow_live.gaze.recordings import Hints
 from vflow_live.gaze.trackers import read_export
 
@@ -72,6 +73,13 @@ def test_tobii_samples_are_used_where_there_are_no_fixations(tmp_path, name, dro
         [cell for cell, heading in zip(row, header, strict=True) if not re.search(dropped, heading)] for row in rows
     ]
     assert_is_the_viewing(read(saved(tmp_path / "raw.csv", rows)))
+
+
+@pytest.mark.parametrize("name", ["tobii-pro-lab.tsv", "tobii-studio-all-data.tsv"])
+@pytest.mark.parametrize("mark", ".,")
+def test_thousands_separators_in_a_tobii_export(tmp_path, name, mark):
+    rows = [[f"{int(cell):,}".replace(",", mark) if cell.isdigit() else cell for cell in row] for row in rows_of(name)]
+    assert_is_the_viewing(read(saved(tmp_path / "a.tsv", rows, "\t")))
 
 
 def test_gazepoint_samples_need_the_screen(tmp_path):
@@ -151,6 +159,8 @@ def test_an_eyelink_recording_without_its_end_is_named(tmp_path):
         ("name,age\nA,3\n", "unknown format"),
         ('[{"rt": 3}]', "unknown format"),
         ('[{"webgazer_data": [1]}]', "trial 1"),
+        ("viewer,duration_ms,x,y\np,200,90,90\nTotal,200,90,90\n", "summary"),
+        (text("tobii-studio-fixations.tsv").replace("Pixels", "Normalized"), "Normalized"),
         ("PK\x03\x04", "workbook"),
         ("t_ms,x,y\n0,0.4,0.5\n20,0.4,0.5\n", "between 0 and 1"),
         ("t_ms,x,y\n0,-4.5,7\n20,3,8\n", "degrees"),
@@ -176,6 +186,12 @@ def test_detection_finds_each_target_at_any_rate_despite_noise_and_spikes(rate, 
     found = detect(times, *points.T)
     assert found[:, 2:] == pytest.approx(targets, abs=3)
     assert found[:, 1] == pytest.approx(400, abs=70)
+
+
+@given(st.lists(st.integers(0, 9), min_size=1, max_size=20), st.sampled_from([(16.7, 5), (33, 3)]))
+def test_the_filter_is_a_median(values, rate):
+    interval, width = rate
+    assert smoothed(np.array(values), interval).tolist() == median_filter(values, width, mode="nearest").tolist()
 
 
 def test_a_gliding_signal_is_not_one_long_fixation():

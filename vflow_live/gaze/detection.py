@@ -1,14 +1,13 @@
 """Finding fixations in raw gaze samples, with no knowledge of the screen's size or distance."""
 
 import numpy as np
-from scipy.ndimage import median_filter
 
 from vflow_live.arrays import Floats, Ints
 
-MEDIAN_SAMPLES = 5
-"""Ishikawa et al. 2015, section 4.1, where they are 83 ms at 60 Hz."""
-MEDIAN_MS = (10, 85)
-"""The least and the most time that the filter spans, at other rates."""
+FINEST_MS = 2
+"""Faster samples are averaged down to this interval, which loses no fixation."""
+LONGEST_MEDIAN_MS = 110
+"""Where five samples take longer, the median filter uses three."""
 SPEED_SPAN_MS = 10
 NOISE_FACTOR = 4
 """The eye counts as moving at this many times the recording's median speed, which is that of its noise..."""
@@ -17,6 +16,8 @@ SLOWEST_SACCADE = 0.6
 LONGEST_GAP_MS = 75
 """A longer loss of the signal is a blink, and ends a fixation."""
 SHORTEST_MS = 60
+_AT_ONCE = 20_000
+"""Few enough samples to stay in the processor's cache."""
 NEAREST = 20
 """Pixels within which a slow tracker cannot tell two fixations apart: about half a degree, or its jitter."""
 WIDEST = 100
@@ -31,6 +32,9 @@ def detect(times: Floats, x: Floats, y: Floats) -> Floats:
     if len(times) < 2:
         return np.empty((0, 4))
     interval = sampling_interval(times)
+    if interval and 1 < (step := round(FINEST_MS / interval)) <= len(times):
+        x, y = _averaged(x, step), _averaged(y, step)
+        times, interval = times[::step][: len(x)], interval * step
     if not (seen := np.isfinite(x) & np.isfinite(y)).all():
         times, x, y = times[seen], x[seen], y[seen]
     if len(times) < 2 or not interval:
@@ -39,7 +43,8 @@ def detect(times: Floats, x: Floats, y: Floats) -> Floats:
     x, y = smoothed(x, interval), smoothed(y, interval)
     speed = _speeds(times, x, y, interval)
     still = speed <= max(NOISE_FACTOR * float(np.median(speed[:: len(speed) // 100_000 + 1])), SLOWEST_SACCADE)
-    still &= np.diff(times) <= max(LONGEST_GAP_MS, 3 * interval) + interval
+    steps = np.subtract(times[1:], times[:-1], out=speed, casting="same_kind")
+    still &= steps <= max(LONGEST_GAP_MS, 3 * interval) + interval
     edges: Ints = np.flatnonzero(np.diff(still, prepend=False, append=False))
     first, last = edges[::2], edges[1::2]
     if interval >= SPEED_SPAN_MS and len(first):
@@ -59,13 +64,25 @@ def sampling_interval(times: Floats) -> float:
 
 
 def smoothed(values: Floats, interval: float) -> Floats:
-    """The median filter, which removes spikes and leaves the edges of saccades where they are."""
-    width = 2 * round((float(np.clip(MEDIAN_SAMPLES * interval, *MEDIAN_MS)) / interval - 1) / 2) + 1
-    return np.asarray(median_filter(values, size=min(max(width, 3), len(values)), mode="nearest"))
+    """The median of five samples (Ishikawa et al. 2015, section 4.1). It removes spikes, and keeps saccades sharp."""
+    padded = np.pad(values.astype(np.float32, copy=False), 2, mode="edge")
+    a, b, middle, c, d = (padded[shift : shift + len(values)] for shift in range(5))
+    if 5 * interval <= LONGEST_MEDIAN_MS:  # The lowest and the highest of the four neighbours cannot be the median.
+        b, c = np.maximum(np.minimum(a, b), np.minimum(c, d)), np.minimum(np.maximum(a, b), np.maximum(c, d))
+    return np.asarray(np.clip(middle, np.minimum(b, c), np.maximum(b, c)))
+
+
+def _averaged(values: Floats, step: int) -> Floats:
+    means = np.zeros(len(values) // step, np.float32)
+    for shift in range(step):
+        means += values[shift::step][: len(means)]
+    means /= step
+    return means
 
 
 def _over_runs(operation: np.ufunc, values: Floats, first: Ints, last: Ints) -> Floats:
-    return np.asarray(operation.reduceat(np.append(values, 0), np.column_stack([first, last + 1]).ravel())[::2])
+    bounds = np.column_stack([first, last + 1]).ravel()
+    return np.asarray(operation.reduceat(values, bounds[bounds < len(values)])[::2], float)
 
 
 def _rejoined(first: Ints, last: Ints, times: Floats, x: Floats, y: Floats, nearest: float) -> tuple[Ints, Ints]:
@@ -99,5 +116,10 @@ def _without_drift(first: Ints, last: Ints, x: Floats, y: Floats, widest: float)
 def _speeds(times: Floats, x: Floats, y: Floats, interval: float) -> Floats:
     """(samples - 1,): pixels a millisecond from each sample to the next, measured across its neighbours too."""
     reach = min(max(round((SPEED_SPAN_MS / interval - 1) / 2), 0), (len(times) - 2) // 2)
-    dt, dx, dy = (values[2 * reach + 1 :] - values[: -2 * reach - 1] for values in (times, x, y))
-    return np.pad(np.sqrt(dx * dx + dy * dy) / np.maximum(dt, interval), reach, mode="edge")
+    span, speeds = 2 * reach + 1, np.empty(len(times) - 1, np.float32)
+    for start in range(0, len(times) - span, _AT_ONCE):
+        parts = (values[start : start + _AT_ONCE + span] for values in (times, x, y))
+        dt, dx, dy = (part[span:] - part[:-span] for part in parts)
+        speeds[reach + start :][: len(dt)] = np.sqrt(dx * dx + dy * dy) / np.maximum(dt, interval)
+    speeds[:reach], speeds[len(speeds) - reach :] = speeds[reach], speeds[-reach - 1]
+    return speeds

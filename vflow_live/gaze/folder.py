@@ -4,6 +4,7 @@ import contextlib
 import hashlib
 import itertools
 import json
+import re
 import secrets
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
@@ -17,7 +18,7 @@ from vflow_live.attention.study import NO_PICTURE, read_box_table, read_fixation
 from vflow_live.errors import InputError
 from vflow_live.files import to_json, write_atomically
 from vflow_live.gaze.placing import Placement
-from vflow_live.gaze.recordings import Frame, Pair
+from vflow_live.gaze.recordings import Frame, Pair, folded
 from vflow_live.gaze.stimuli import Stimulus, key
 from vflow_live.page import images
 from vflow_live.page.segment import segment
@@ -28,6 +29,7 @@ SHORT_MS, LONG_MS = 60, 2000
 VIEWING = ["image", "viewer", "task", "trial"]
 _COLUMNS = [*VIEWING, "order", "x", "y", "t_ms", "duration_ms", "flags", "split"]
 _HASH_ROUNDS = 20_000
+_FORMULA = re.compile(r"[=+@]|-(?![\d.]+$)")
 
 
 @dataclass
@@ -76,7 +78,7 @@ class Folder:
 
     def viewer(self, name: str) -> str:
         """The neutral id for a name. Only a salted hash is kept, to know the same person in a later import."""
-        if (plain := " ".join(name.casefold().split())) not in self._ids:
+        if (plain := folded(name)) not in self._ids:
             mark = hashlib.pbkdf2_hmac(
                 "sha256", plain.encode(errors="replace"), self._salt.encode(), _HASH_ROUNDS
             ).hex()
@@ -223,7 +225,8 @@ def _existing_fixations(path: Path) -> pd.DataFrame:
 
 def _csv(rows: pd.DataFrame) -> str:
     """Text from pages and trackers gets a leading space where a spreadsheet would run it as a formula."""
-    words = rows.select_dtypes(exclude="number").replace(r"^(?=[=+@]|-[^\d])", " ", regex=True)
-    return rows.assign(**{str(name): own for name, own in words.items()}).to_csv(
-        index=False, lineterminator="\n", float_format="%.15g"
-    )
+    words = {
+        str(name): own.replace({word: f" {word}" for word in own.dropna().unique() if _FORMULA.match(str(word))})
+        for name, own in rows.select_dtypes(exclude="number").items()
+    }
+    return rows.assign(**words).to_csv(index=False, lineterminator="\n", float_format="{:.15g}".format)

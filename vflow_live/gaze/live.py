@@ -48,7 +48,7 @@ def whole_page(source: Source, request: Request) -> Stimulus:
     width, height = size = visit.size[0], max(page_height(), visit.size[1])
     if height > TALLEST:
         raise InputError(f"The page is {height:,} px tall; the limit is {TALLEST:,}. Take its end off with --hide.")
-    asked = {"name": "", "path": [], "near": None, "detail": True, "everywhere": True}
+    asked: dict[str, object] = {"name": "", "path": [], "near": None, "detail": True, "everywhere": True}
     capture = Capture.unpack(tab.call("capture", asked))
     boxes = capture.layout.on_screen(size).round(1)
     shown = np.flatnonzero((boxes[:, 2] > 0) & ~capture.of_kind("frame")).tolist()

@@ -1,5 +1,6 @@
 """What a tracker's file holds, in one shape for all formats."""
 
+import unicodedata
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -15,6 +16,7 @@ BETWEEN = "no-stimulus"
 """The stimulus of gaze that was recorded while none was showing."""
 TIME_UNITS = {"s": 1000.0, "ms": 1.0, "us": 0.001}
 SLOWEST_SAMPLING_MS = 125
+_OVERFLOW = 32767
 
 
 @dataclass(frozen=True)
@@ -63,13 +65,13 @@ class Export:
 
     def detected(self, times: Floats, x: Floats, y: Floats) -> Floats:
         """The fixations in one viewing's samples. Trackers write a lost sample as a blank, (0, 0) or (-1, -1)."""
-        lost = ~(np.isfinite(x) & np.isfinite(y)) | ((x == y) & ((x == 0) | (x == -1))) | (np.abs(x) >= 32767)
+        marked = ((x == y) & ((x == 0) | (x == -1))) | (x >= _OVERFLOW) | (x <= -_OVERFLOW)
         self.samples += len(times)
-        self.lost += int(lost.sum())
+        self.lost += int(np.count_nonzero(marked | np.isnan(x) | np.isnan(y)))
         if (interval := sampling_interval(times)) > SLOWEST_SAMPLING_MS:
             self.notes.append(f"A viewing has one sample in {interval:.0f} ms, too few to find fixations in.")
             return np.empty((0, 4))
-        found = detect(times, np.where(lost, np.nan, x) if lost.any() else x, y)
+        found = detect(times, np.where(marked, np.nan, x) if marked.any() else x, y)
         found[:, 0] -= times[:1]
         return found
 
@@ -77,8 +79,14 @@ class Export:
 def given(start: Floats, duration: Floats, x: Floats, y: Floats) -> Floats:
     """A tracker's own fixations. One at exactly (0, 0) is a lost signal, so it keeps its time and has no position."""
     fixations = np.column_stack([start, duration, x, y]).astype(float)
-    fixations[((x == 0) & (y == 0)) | np.isnan(x) | np.isnan(y), 2:] = np.nan
+    fixations[np.abs(fixations) > 1e15] = np.nan
+    fixations[((x == 0) & (y == 0)) | np.isnan(fixations[:, 2:]).any(1), 2:] = np.nan
     return fixations
+
+
+def folded(name: str) -> str:
+    """What two spellings of one name share, whatever their letter case, spaces and Unicode form."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
 def cut_off(path: Path, how: str) -> InputError:

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path, PureWindowsPath
@@ -10,6 +11,7 @@ import pandas as pd
 
 from vflow_live.arrays import Image
 from vflow_live.errors import InputError
+from vflow_live.gaze.recordings import folded
 from vflow_live.page import images
 
 UNNAMED = "stimulus"
@@ -30,7 +32,7 @@ class Stimulus:
 
 def file_name(stimulus: str) -> str:
     """A safe name in images/ for whatever a tracker calls a stimulus: a file, an address or a piece of HTML."""
-    text, lossy = stimulus.strip() or UNNAMED, False
+    text, lossy = unicodedata.normalize("NFKC", stimulus).strip() or UNNAMED, False
     if address := re.match(r"https?://(?:[^/@]*@)?([^?#]*)(.*)", text):  # Logins and queries may hold secrets.
         text, lossy = address[1], bool(address[2])
     elif "<" in text:
@@ -54,9 +56,9 @@ def file_names(stimuli: Iterable[str]) -> dict[str, str]:
     names = {stimulus: file_name(stimulus) for stimulus in stimuli}
     sharers: dict[str, set[str]] = {}
     for stimulus, name in names.items():
-        sharers.setdefault(key(name), set()).add(stimulus.casefold())
+        sharers.setdefault(key(name), set()).add(folded(stimulus))
     return {
-        stimulus: Path(name).with_stem(f"{Path(name).stem[:40]}-{_mark(stimulus.casefold())}").name
+        stimulus: Path(name).with_stem(f"{Path(name).stem[:40]}-{_mark(folded(stimulus))}").name
         if len(sharers[key(name)]) > 1
         else name
         for stimulus, name in names.items()

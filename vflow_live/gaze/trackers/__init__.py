@@ -8,7 +8,7 @@ from vflow_live.gaze.recordings import Export, Hints
 from vflow_live.gaze.trackers import eyelink, gazepoint, jspsych, plain, tobii
 from vflow_live.tables import MAX_BYTES, heading_key
 
-_HEAD_BYTES = 200_000
+_HEAD_BYTES, _HEAD_LINES = 200_000, 200
 _BINARY = {
     b"SR_RESEARCH": "an EyeLink EDF file. Convert it with edf2asc",
     b"PK\x03\x04": "a workbook or an archive. Save the sheet as “CSV UTF-8”, or export text from the tracker",
@@ -17,7 +17,8 @@ _BINARY = {
 
 def read_export(path: Path, hints: Hints) -> Export:
     head = _head(path)
-    words = {heading_key(cell) for cell in set(re.split(r"[,;\t|\r\n]", head))}
+    top = ",".join(head.splitlines()[:_HEAD_LINES])
+    words = {heading_key(cell) for cell in set(re.split(r"[,;\t|]", top))}
     if re.match(r'\s*(\[\s*[{\]]|\{\s*")', head):
         export = jspsych.read_json(path)
     elif "webgazerdata" in words:

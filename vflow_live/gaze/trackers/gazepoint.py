@@ -28,6 +28,8 @@ def read(path: Path, hints: Hints) -> Export:
     if has_fixations:
         x, y, start, duration, number = (column(table, name) for name in _FIXATION)
         valid = column(table, "FPOGV") != 0
+        table.refuse(column(table, "FPOGV") > 1, "FPOGV", "is neither 0 nor 1", "Remove that row.")
+        table.refuse(np.isnan(number), "FPOGID", "has no number", "Remove that row.")
         # A fixation's row is repeated while it grows, so its last valid one is the whole of it.
         ends = [own[np.diff(number[own], append=np.inf) != 0] for own in (rows[valid[rows]] for rows in groups)]
         screen = hints.screen or _screen(table, ends)

@@ -2,12 +2,14 @@
 
 import csv
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from itertools import pairwise
 
 import numpy as np
 
 from vflow_live.arrays import Bools, Floats, Ints
-from vflow_live.gaze.recordings import Export, cut_off
+from vflow_live.errors import InputError
+from vflow_live.gaze.recordings import Export, cut_off, folded
 from vflow_live.tables import Table, read_table
 
 Headings = Mapping[str, Sequence[str]]
@@ -20,6 +22,11 @@ _TAIL_BYTES = 100_000
 def read_rows(export: Export, columns: Headings, required: Sequence[str]) -> Table:
     needed = {name: columns[name] for name in required}
     table = read_table(export.path, needed, columns, numeric=[name for name in columns if name not in TEXT])
+    for name in ("viewer", "stimulus"):
+        if folded(cell(table, name, -1)) in ("total", "sum", "mean", "average") and cell(table, name, 0) != cell(
+            table, name, -1
+        ):
+            table.refuse(np.arange(len(table)) == len(table) - 1, name, "looks like a summary", "Remove that row.")
     with export.path.open("rb") as file:
         file.seek(max(export.path.stat().st_size - _TAIL_BYTES, 0))
         tail = file.read().decode(errors="replace")
@@ -39,6 +46,14 @@ def column(table: Table, name: str) -> Floats:
     return table.numbers(name, blanks=True) if name in table else np.broadcast_to(np.nan, len(table))
 
 
+def counted(table: Table, name: str) -> Floats:
+    """A column that the tracker writes in whole numbers, so that a spreadsheet's 1.280 is no fraction."""
+    if name in table:
+        with suppress(InputError):
+            return table.numbers(name, blanks=True, whole=True)
+    return column(table, name)
+
+
 def cell(table: Table, name: str, row: int) -> str:
     return str(table.cells[name].iloc[row]) if name in table else ""
 
@@ -54,7 +69,7 @@ def among(table: Table, name: str, values: Sequence[str]) -> Bools:
 def viewings(table: Table, keep: Bools, apart: Sequence[str] = ()) -> Iterator[Ints]:
     """The rows of each viewing. A stimulus that comes back after another is a new one."""
     rows = np.flatnonzero(keep)
-    keys = [_codes(table, name) for name in ("viewer", "recording", "task", "trial", *apart) if name in table]
+    keys = [codes_of(table, name) for name in ("viewer", "recording", "task", "trial", *apart) if name in table]
     if keys := [key for key in keys if key.any()]:
         changes = np.flatnonzero(np.any([np.diff(key[rows], prepend=-1) != 0 for key in keys], axis=0))
         _, first, which = np.unique(
@@ -63,7 +78,7 @@ def viewings(table: Table, keep: Bools, apart: Sequence[str] = ()) -> Iterator[I
         if len(first) < len(changes):
             rows = rows[np.argsort(np.repeat(first[which.ravel()], np.diff(changes, append=len(rows))), kind="stable")]
     if "stimulus" in table:
-        keys.append(_codes(table, "stimulus"))
+        keys.append(codes_of(table, "stimulus"))
     starts = np.flatnonzero(np.any([np.diff(key[rows]) != 0 for key in keys], axis=0)) + 1
     for start, end in pairwise([0, *starts, len(rows)]):
         if end > start:
@@ -80,7 +95,7 @@ def rising(table: Table, times: Floats, rows: Ints) -> Floats:
     return own
 
 
-def _codes(table: Table, name: str) -> Ints:
+def codes_of(table: Table, name: str) -> Ints:
     """A number for each row's value, the same for any letter case."""
     words = table.text(name, blanks=True)
-    return np.asarray(words.categories.str.casefold().factorize()[0].astype(words.codes.dtype)[words.codes])
+    return np.asarray(words.categories.map(folded).factorize()[0].astype(words.codes.dtype)[words.codes])

@@ -11,7 +11,7 @@ from vflow_live.arrays import Bools, Floats, Ints
 from vflow_live.errors import InputError
 from vflow_live.gaze.detection import sampling_interval
 from vflow_live.gaze.recordings import BETWEEN, TIME_UNITS, Export, Frame, Hints, Pair, Recording, given
-from vflow_live.gaze.trackers.rows import Headings, among, cell, column, read_rows, rising, viewings
+from vflow_live.gaze.trackers.rows import Headings, among, cell, codes_of, counted, read_rows, rising, viewings
 from vflow_live.tables import Table, heading_key
 
 
@@ -107,8 +107,10 @@ def layout_of(words: Set[str]) -> Layout | None:
 
 def read(path: Path, layout: Layout, head: str, hints: Hints) -> Export:
     export = Export(path, layout.name)
+    if (said := re.search(r'Coordinate unit:[ \t",;]*(\w+)', head, re.I)) and not said[1].lower().startswith("pixel"):
+        raise InputError(f"{path} gives positions in the unit {said[1]!r}. Export it again in pixels.")
     table = read_rows(export, layout.columns, ["time"])
-    times, durations = column(table, "time"), column(table, "duration")
+    times, durations = counted(table, "time"), counted(table, "duration")
     of_eyes = among(table, "event", [""]) & among(table, "sensor", ["", "eye tracker"])
     table.refuse(of_eyes & np.isnan(times), "time", "has no number", "Export the file again.")
     groups = list(viewings(table, of_eyes))
@@ -117,13 +119,13 @@ def read(path: Path, layout: Layout, head: str, hints: Hints) -> Export:
     if f"{source}_x" not in table or f"{source}_y" not in table:
         wanted = " and ".join(layout.columns[f"{source}_{axis}"][0] for axis in "xy")
         raise InputError(f"{path} lacks the columns {wanted}. Export it again with them.")
-    x, y = column(table, f"{source}_x"), column(table, f"{source}_y")
+    x, y = counted(table, f"{source}_x"), counted(table, f"{source}_y")
     if source == "sample":
-        x = np.where((column(table, "left_validity") >= 4) & (column(table, "right_validity") >= 4), np.nan, x)
+        x = np.where((counted(table, "left_validity") >= 4) & (counted(table, "right_validity") >= 4), np.nan, x)
     unit = TIME_UNITS[hints.time_unit] if hints.time_unit else _time_unit(times, durations, starts, groups)
     # No fixation lasts 20 seconds as a rule, so such durations are in microseconds.
     durations = durations / 1000 if (durations[starts] > 20_000).sum() > starts.sum() / 2 else durations
-    geometry = {name: column(table, name) for name in layout.columns if name.startswith(("media_", "screen_"))}
+    geometry = {name: counted(table, name) for name in layout.columns if name.startswith(("media_", "screen_"))}
     viewer, screen = _preamble(head)
     for rows in groups:
         clock, first = rising(table, times, rows) * unit, int(rows[0])
@@ -153,7 +155,7 @@ def _fixation_starts(table: Table, groups: list[Ints]) -> Bools:
     starts = np.zeros(len(table), bool)
     if "fixation_x" not in table or not groups:
         return starts
-    marks = [column(table, name) for name in ("fixation", "duration", "fixation_x", "fixation_y")]
+    marks = [counted(table, name) for name in ("fixation", "duration", "fixation_x", "fixation_y")]
     fixating = among(table, "kind", ["fixation"]) if "kind" in table else np.isfinite(marks[2])
     rows = np.concatenate(groups)
     rows = rows[fixating[rows]]
@@ -161,7 +163,7 @@ def _fixation_starts(table: Table, groups: list[Ints]) -> Bools:
     changed = np.any([np.diff(np.nan_to_num(mark[rows]), prepend=np.inf) != 0 for mark in telling], axis=0)
     for name in ("viewer", "recording"):
         if name in table:
-            changed |= np.diff(table.text(name, blanks=True).codes[rows], prepend=-1) != 0
+            changed |= np.diff(codes_of(table, name)[rows], prepend=-1) != 0
     starts[rows[changed]] = True
     return starts
 
