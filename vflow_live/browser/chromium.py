@@ -47,12 +47,17 @@ def find() -> str | None:
     return next(filter(None, map(shutil.which, places)), None)
 
 
+def can_sandbox() -> bool:
+    """Chromium cannot use its sandbox as root."""
+    return not (hasattr(os, "geteuid") and os.geteuid() == 0)
+
+
 async def launch(playwright: Playwright, sandbox: bool) -> Browser:
-    """Start a headless browser. Chromium cannot use its sandbox as root."""
+    """Start a headless browser."""
     from playwright.async_api import Error
 
     program = find()
-    sandbox = sandbox and not (hasattr(os, "geteuid") and os.geteuid() == 0)
+    sandbox = sandbox and can_sandbox()
     try:
         return await playwright.chromium.launch(
             executable_path=program, args=QUIET_FLAGS, chromium_sandbox=sandbox, handle_sigint=False, timeout=30_000
