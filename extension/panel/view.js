@@ -187,6 +187,7 @@ function renderVariant({ work }) {
   part("caveat").hidden = !caveats.some(Boolean);
   [part("copy").disabled, part("download").disabled, part("report").disabled] = [!css, !css, !css || outdated];
   part("remarks").hidden = !variant.notes.length;
+  write("note-count", `${variant.notes.length} ${variant.notes.length === 1 ? "note" : "notes"} before you ship`);
   fill("notes", variant.notes, (notes) => notes.map((note) => make("li", {}, note)));
   write("command", variant.command);
 }

@@ -2,7 +2,6 @@
 
 import contextlib
 import json
-import os
 import signal
 import tempfile
 from collections.abc import Iterator
@@ -27,7 +26,7 @@ _UNWANTED_FLAGS = ["--disable-extensions", "--enable-automation"]
 @contextlib.contextmanager
 def launched(browsers: BrowserType, sandbox: bool, headless: bool = False) -> Iterator[BrowserContext]:
     program = chromium.find() or browsers.executable_path  # Playwright's headless shell cannot load extensions
-    sandbox = sandbox and not (hasattr(os, "geteuid") and os.geteuid() == 0)
+    sandbox = sandbox and chromium.can_sandbox()
     with tempfile.TemporaryDirectory(prefix="vflow-studio-", ignore_cleanup_errors=True) as profile:
         _pin_to_toolbar(Path(profile))
         try:
