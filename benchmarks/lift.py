@@ -19,12 +19,23 @@ from vflow_live.attention.model import BUNDLED, Model, load_model
 from vflow_live.attention.prediction import Prediction
 from vflow_live.attention.samples import read_study
 from vflow_live.attention.training import train
+from vflow_live.browser.access import Access
+from vflow_live.browser.source import opened
 from vflow_live.cli.options import progress
 from vflow_live.files import write_atomically
 from vflow_live.outputs import Variant
+from vflow_live.page.layout import Layout
+from vflow_live.page.roles import Corrections, Roles
 from vflow_live.report.numbers import percent
+from vflow_live.request import Request
 from vflow_live.results import View
-from vflow_live.variant.breakpoints import DESKTOP
+from vflow_live.search.relations import Relations
+from vflow_live.search.rules import harms
+from vflow_live.search.settings import STRENGTHS
+from vflow_live.variant.breakpoints import DESKTOP, NARROWEST, WIDEST
+from vflow_live.visit import Visit
+
+AUDITED = 8
 
 
 @dataclass(frozen=True)
@@ -62,6 +73,21 @@ def scored(variant: Variant, judge: Model) -> Case:
     return Case(rescored(found.before, judge), rescored(found.after, judge), found.css.count("/*"), wide)
 
 
+def audit(url: str, css: str, strength: str, seed: int) -> list[str]:
+    """The harm that a stylesheet does on a new load, at widths drawn at random, which the product has not checked."""
+    widths = np.geomspace(NARROWEST, WIDEST, AUDITED + 1)
+    found = []
+    with opened(url, None, Access()) as source:
+        visit = Visit(source.tab(), Request(), load_model())
+        for width in np.random.default_rng(seed).integers(widths[:-1], widths[1:]).tolist():
+            visit.resize((width, visit.size[1]))
+            capture = visit.capture([], near=None)
+            page = Relations(capture, Roles(capture, Corrections()), STRENGTHS[strength])
+            after = Layout.unpack(visit.tab.call("trial", [css], [])[0])
+            found += [f"at {width} px {harm.reason}" for harm in harms(page, after)]
+    return found
+
+
 def summary(cases: list[Case]) -> str:
     lifts = [case.after / case.before for case in cases]
     likely = [case.after / case.before for case in cases if case.before > 0.01] or [1.0]
@@ -88,12 +114,19 @@ def summary(cases: list[Case]) -> str:
 @click.option("--strength", default="normal")
 @click.option("--objective", default="match")
 @click.option("--without", multiple=True, help="A weight to set to 0.")
+@click.option("--audit", "auditing", is_flag=True, help="Look for harm at random widths.")
 @click.option("--pictures", type=Path, help="Save each case's outputs under this folder.")
 def main(
-    names: list[str], study: Path | None, paths: str, without: list[str], pictures: Path | None, **given: Any
+    names: list[str],
+    study: Path | None,
+    paths: str,
+    without: list[str],
+    auditing: bool,
+    pictures: Path | None,
+    **given: Any,
 ) -> None:
     model, judge = halves(study) if study else (None, None)
-    cases = []
+    cases, harmful = [], 0
     for page in corpus.pages(names):
         with corpus.serve(page) as url:
             for index in map(int, paths.split(",")):
@@ -109,9 +142,14 @@ def main(
                     f"{name:<26}{rates}{case.after / case.before:6.2f}x {case.rules:3} rules {seconds:5.1f} s",
                     flush=True,
                 )
+                if auditing and (found := audit(url, variant.css, given["strength"], len(cases))):
+                    harmful += 1
+                    print("    " + "; ".join(found), flush=True)
                 if pictures:
                     variant.save(pictures / name)
     print(summary(cases))
+    if auditing:
+        print(f"harm at any of {AUDITED} random widths: {harmful} cases")
 
 
 if __name__ == "__main__":

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
-from functools import partial
 
 from vflow_live import advice
 from vflow_live.attention.model import Model
@@ -45,12 +44,10 @@ def run(
             sizes, bands([width for width, _ in sizes], breakpoints(conditions["media"])), strict=True
         ):
             screens = visit.screens(size)
-            proof: Callable[[], Proof] = partial(Proof, screens, settings.limits)
-            if witness:
-                proof = background.submit(_fresh_proof, witness.result, size, settings).result
+            fresh = witness and background.submit(_fresh_proof, witness.result, size, settings)
             job = Job(screens, band, settings, conditions, progress)
             states = {name: job.search.run(name) for name in found[0]} if found else job.search.alternatives(count)
-            found.append(job.finish(states, proof))
+            found.append(job.finish(states, fresh.result() if fresh else None))
     finally:
         source.finished()
         background.shutdown(wait=False, cancel_futures=True)

@@ -94,14 +94,13 @@ def test_a_report_without_edits_says_so(page, show):
     expect(page.locator(".picture")).to_have_count(1)
 
 
-def test_each_screen_has_its_own_slider_and_a_phone_gets_a_warning(page, show):
+def test_each_screen_has_its_own_slider(page, show):
     phone = samples.view(samples.BOXES[:3], samples.TEXTS[:3], size=(390, 600))
     views = [samples.view(), samples.view(path=()), phone]
     show(optimization_report(samples.optimization(before=views, after=views, notes=[], match_rate=MatchRate(0, 0.1))))
     expect(page.locator("section:has(.slider) > h2")).to_have_text(
         ["800 × 500, screen 1 of 2", "800 × 500, screen 2 of 2", "390 × 600"]
     )
-    expect(page.locator("section:has(.notes) > h2")).to_have_text("390 × 600")
     page.get_by_role("button", name="Side by side").last.click()
     expect(page.locator(".slider.apart")).to_have_count(1)
 

@@ -1,6 +1,6 @@
 """Variants for one viewport, in order: search, name, prune, scope, prove."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -50,10 +50,13 @@ class Job:
         self.search = Search(screens, settings, progress)
         progress(Progress("search", "Searching for edits at {}x{}".format(*screens[0].size)))
 
-    def finish(self, states: Mapping[str, State], get_proof: Callable[[], Proof]) -> dict[str, Found]:
-        """Make each approach's edits fit to ship."""
-        proof = get_proof()
-        namer = Namer(self._tab, None if proof.tab is self._tab else proof.tab, self._conditions)
+    def finish(self, states: Mapping[str, State], fresh: Proof | None) -> dict[str, Found]:
+        """Make each approach's edits fit to ship. Without a `fresh` load they are proved in place."""
+        benches = self.search.benches
+        proof = fresh or Proof(
+            [each.screen for each in benches], self._settings.limits, [each.sight for each in benches]
+        )
+        namer = Namer(self._tab, fresh.tab if fresh else None, self._conditions)
         candidates = {approach: Candidate() for approach in states}
         for attempt in range(SEARCHES):
             refusals = {approach: len(candidate.refused) for approach, candidate in candidates.items()}

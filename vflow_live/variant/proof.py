@@ -23,16 +23,13 @@ class Outcome:
 
 
 class Proof:
-    def __init__(self, screens: Sequence[Screen], limits: Strength) -> None:
+    def __init__(self, screens: Sequence[Screen], limits: Strength, sights: Sequence[Sight] = ()) -> None:
+        """`sights` are of the unedited screens, if they have been looked at already."""
         self.tab = screens[0].visit.tab
         self._screens = screens
         self._limits = limits
-        self._sights = []
-        self.before: list[View] = []
-        for screen in screens:
-            screen.show()
-            self._sights.append(screen.look())
-            self.before.append(screen.described(self._sights[-1], everything=False))
+        self._sights = sights or [_shown(screen) for screen in screens]
+        self.before = [screen.described(sight, False) for screen, sight in zip(screens, self._sights, strict=True)]
         self._known: dict[str, Outcome] = {"": Outcome(self.before, [])}
 
     def of(self, patches: Sequence[Patch]) -> Outcome:
@@ -59,6 +56,11 @@ class Proof:
             outcome.harms.append(Harm("part of the path would be hidden"))
         finally:
             tab.call("setSheet", "variant", "")
+
+
+def _shown(screen: Screen) -> Sight:
+    screen.show()
+    return screen.look()
 
 
 def fainter(before: Sight, after: Sight) -> Iterator[Harm]:

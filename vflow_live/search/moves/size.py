@@ -80,7 +80,7 @@ def resize_pictures(design: Design) -> Iterator[Edit]:
             continue
         sharp = float(design.styles[own.node]["natural-width"] or "inf") * 1.2 / max(node.box[2], 1)
         growing = [f for f in _growing(design, 0.75) if f <= sharp] if piece in design.path else []
-        for factors in (growing, _shrinking(design)):
+        for factors in (growing, [] if _sets_the_measure(design, own.node) else _shrinking(design)):
             yield from ladder(
                 _scaled(design, piece, nodes, factor, partial(_picture, design, factor) if own.boxed else None)
                 for factor in factors
@@ -134,6 +134,15 @@ def _reach(design: Design, piece: int) -> float:
 
 def _is_prose(design: Design, piece: int) -> bool:
     return len(design.capture.pieces[piece].text) > 70 and design.capture.layout.font[piece] < 24
+
+
+def _sets_the_measure(design: Design, node: int) -> bool:
+    """Whether a picture is exactly as wide as the block above or below it, so that a smaller one would leave a notch."""
+    capture = design.capture
+    left, top, width, _ = capture.nodes[node].box
+    siblings = (other for each in capture.ancestors(node)[:2] for other in capture.children[capture.nodes[each].parent])
+    boxes = (capture.nodes[other].box for other in siblings if not capture.holds(other, node))
+    return width > 200 and any(abs(x - left) < 2 and abs(w - width) < 2 and y != top for x, y, w, _ in boxes)
 
 
 def _is_control(design: Design, piece: int) -> bool:
