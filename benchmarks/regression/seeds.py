@@ -47,6 +47,12 @@ _OWNER = """(element) => {
   const { x, y, width, height } = (whole ? owner.parentElement : owner).getBoundingClientRect();
   return [x, y, width, height];
 }"""
+_SCROLL_TO = """(element) => {
+  element.scrollIntoView({ block: "center", behavior: "instant" });
+  for (let outer = element.parentElement; outer !== document.body; outer = outer.parentElement) {
+    if (getComputedStyle(outer).overflow === "hidden") outer.scrollTo(0, 0); // no visitor can scroll a closed menu
+  }
+}"""
 _RETYPE = """(selector) => {
   const done = new WeakSet();
   const retype = () => {
@@ -88,7 +94,7 @@ def choose(page: Page, url: str, kinds: list[str], seed: str) -> list[Seed]:
 def _shows(page: Page, selector: str, css: str | None, script: str) -> bool:
     """Whether ten pixels or more change by more than 8 levels, with the element scrolled into view."""
     element = page.locator(selector).first
-    element.evaluate("(element) => element.scrollIntoView({ block: 'center', behavior: 'instant' })")
+    element.evaluate(_SCROLL_TO)
     on_top = """(element) => { const { x, y, width, height } = element.getClientRects()[0] ?? new DOMRect(-9);
       return element.contains(document.elementFromPoint(x + width / 2, y + height / 2)) }"""
     if not (box := element.bounding_box()) or not element.evaluate(on_top):
@@ -119,7 +125,7 @@ def served(url: str, seeds: list[Seed]) -> Iterator[list[str]]:
 
     class Handler(http.server.BaseHTTPRequestHandler):
         def do_GET(self) -> None:
-            path, _, number = self.path.partition("?seed=")
+            path, _, number = self.path.partition("&seed=")
             try:
                 answer = opener.open(f"http://{parts.netloc}{path}")
             except urllib.error.HTTPError as error:
@@ -142,6 +148,8 @@ def served(url: str, seeds: list[Seed]) -> Iterator[list[str]]:
     with Server(("127.0.0.1", 0), Handler) as server:
         threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
         try:
-            yield [f"http://127.0.0.1:{server.server_port}{parts.path}?seed={n}" for n in range(len(seeds))]
+            yield [
+                f"http://127.0.0.1:{server.server_port}{parts.path}?{parts.query}&seed={n}" for n in range(len(seeds))
+            ]
         finally:
             server.shutdown()
