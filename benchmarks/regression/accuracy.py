@@ -23,8 +23,8 @@ from benchmarks import corpus
 from benchmarks.regression import rivals, seeds
 from vflow_live.browser.access import Access
 from vflow_live.browser.chromium import QUIET_FLAGS, find
+from vflow_live.browser.session import Browsers
 from vflow_live.regression.api import check_page
-from vflow_live.regression.opening import Browsers
 from vflow_live.regression.project import Page
 
 LOADED = 0.3

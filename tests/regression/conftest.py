@@ -6,9 +6,9 @@ import shutil
 import pytest
 
 from vflow_live.browser.access import Access
+from vflow_live.browser.session import Browsers
 from vflow_live.files import bundled
 from vflow_live.regression.api import check_page
-from vflow_live.regression.opening import Browsers
 from vflow_live.regression.project import Page
 
 SHOP = bundled("fixtures/regression/shop.html").read_text()

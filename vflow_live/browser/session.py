@@ -7,6 +7,7 @@ import contextlib
 import re
 import threading
 import time
+import weakref
 from collections.abc import Awaitable, Callable, Coroutine
 from concurrent.futures import Future
 from functools import partial
@@ -98,6 +99,7 @@ class Session:
         self._loop = asyncio.new_event_loop()
         self._playwright: Playwright | None = None
         self._guests: list[Page] = []
+        self._loads: weakref.WeakSet[Future[Loaded]] = weakref.WeakSet()
         self._thread = threading.Thread(target=self._loop.run_forever, name="vflow-browser", daemon=True)
         self._thread.start()
         self._browser = self._submit(self._start())
@@ -118,7 +120,34 @@ class Session:
     def open(self, url: str, size: Size, prepare: Prepare | None = None) -> Callable[[], OpenedTab]:
         """Start loading a page with cookies and caches of its own. The function returned waits for it."""
         loading = self._submit(self._load(url, size, prepare))
+        self._loads.add(loading)
         return lambda: OpenedTab(loading.result(), self)
+
+    def wait_until_started(self) -> None:
+        """Raises the reason if the browser cannot start."""
+        self._browser.result()
+
+    @property
+    def lost(self) -> bool:
+        """Whether the browser started, and then crashed or was killed."""
+        started = self._browser.done() and not self._browser.exception()
+        return started and not self._closing and not self._browser.result().is_connected()
+
+    @property
+    def usable(self) -> bool:
+        return not self._closing and not self.lost
+
+    def close_pages(self) -> None:
+        """Close every page, loaded or not, with its cookies and caches, and keep the browser."""
+        for loading in list(self._loads):
+            loading.cancel()
+        with contextlib.suppress(Exception):  # a browser that is gone or hung is no longer `usable`
+            self.perform(self._close_contexts)
+
+    async def _close_contexts(self) -> None:
+        if not self._access.attach:
+            for context in (await asyncio.wrap_future(self._browser)).contexts:
+                await context.close()
 
     async def _start(self) -> Browser:
         from playwright.async_api import Error, async_playwright
@@ -178,7 +207,7 @@ class Session:
             with contextlib.suppress(Exception):  # the request may have been cancelled
                 await session.send(
                     "Fetch.continueRequest",
-                    {"requestId": paused["requestId"], **(change if _origin(request["url"]) == _origin(url) else {})},
+                    {"requestId": paused["requestId"], **(change if origin(request["url"]) == origin(url) else {})},
                 )
 
         session.on("Fetch.requestPaused", resume)
@@ -210,7 +239,27 @@ class Session:
             self._loop.call_soon(self._loop.stop)
 
 
-def _origin(url: str) -> tuple[str, str | None, int]:
+class Browsers:
+    """Keeps a browser open from one page to the next, for as long as it works and they log in the same way."""
+
+    def __init__(self) -> None:
+        self._login: object = None
+        self._session: Session | None = None
+
+    def session(self, access: Access) -> Session:
+        login = access.stored_login(), dict(access.headers), access.attach, access.sandbox
+        if self._session is None or login != self._login or not self._session.usable:
+            self.close()
+            self._login, self._session = login, Session(access)
+        return self._session
+
+    def close(self) -> None:
+        session, self._session = self._session, None
+        if session:
+            session.close()
+
+
+def origin(url: str) -> tuple[str, str | None, int]:
     parts = urlsplit(url)
     return parts.scheme, parts.hostname, parts.port or (443 if parts.scheme == "https" else 80)
 

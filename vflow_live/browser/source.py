@@ -2,13 +2,14 @@
 
 import contextlib
 from collections.abc import Callable, Iterator
+from contextvars import ContextVar
 from pathlib import Path
 from typing import Any
 
 from vflow_live.browser import selecting
 from vflow_live.browser.access import Access
 from vflow_live.browser.driven import BorrowedTab
-from vflow_live.browser.session import Session
+from vflow_live.browser.session import Browsers, Session
 from vflow_live.browser.tab import LOADING_LIMIT_MS, QUIET_MS, Tab
 from vflow_live.browser.targets import reachable, without_secrets
 from vflow_live.errors import InputError
@@ -21,6 +22,7 @@ _UNSETTLED = {
     "loading": f"The page was still loading after {LOADING_LIMIT_MS // 1000} seconds, and was measured as it stood.",
     "moving": "The page never stopped changing, and was measured as it stood. Use --hide on whatever keeps moving.",
 }
+_REUSED: ContextVar[Browsers | None] = ContextVar("reused", default=None)
 
 
 class Source:
@@ -32,14 +34,15 @@ class Source:
         self._access = access
         self._stack = stack
         self._session: Session | None = None
+        self._reused = _REUSED.get()
         self._first: Callable[[], Tab]
         self.borrowed = not isinstance(target, str | Path)
         if isinstance(target, str | Path):
             self.name = without_secrets(str(target))
             self._size: Size | None = size or DEFAULT_VIEWPORT
             self._url = stack.enter_context(reachable(target))
-            self._session = Session(access)
-            stack.callback(self._session.close)
+            self._session = self._reused.session(access) if self._reused else Session(access)
+            stack.callback(self._session.close_pages if self._reused else self._session.close)
             self._first = self._session.open(self._url, size or DEFAULT_VIEWPORT)
         elif isinstance(target, Tab):
             self._size = size
@@ -66,7 +69,7 @@ class Source:
 
     def finished(self) -> None:
         """Nothing more is needed from the page."""
-        if self._session and self.ours:
+        if self._session and self.ours and not self._reused:
             self._session.begin_closing()
 
     def _ready(self, tab: Tab) -> Tab:
@@ -86,6 +89,16 @@ class Source:
         if state != "still" and _UNSETTLED[state] not in self.notes:
             self.notes.append(_UNSETTLED[state])
         return tab
+
+
+@contextlib.contextmanager
+def reusing(browsers: Browsers) -> Iterator[None]:
+    """Within the block, targets open in a browser that outlasts them, each in a context that closes with it."""
+    token = _REUSED.set(browsers)
+    try:
+        yield
+    finally:
+        _REUSED.reset(token)
 
 
 @contextlib.contextmanager

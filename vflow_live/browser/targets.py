@@ -50,8 +50,8 @@ def reachable(target: str | Path) -> Iterator[str]:
         raise InputError(f"{without_secrets(text)!r} is not a file, a folder or an http(s) URL. Check its spelling.")
 
 
-@contextlib.contextmanager
-def _served(path: Path) -> Iterator[str]:
+def site_of(path: Path) -> tuple[Path, Path]:
+    """The HTML file that an absolute path stands for, and the folder that is served with it."""
     page = path / "index.html" if path.is_dir() else path
     if not page.is_file():
         raise InputError(f"{path} has no index.html. Name the HTML file itself.")
@@ -67,7 +67,12 @@ def _served(path: Path) -> Iterator[str]:
     # A built site names them from its root: the nearest folder above that has both a home page and such a file.
     rooted = re.findall(rb"""(?:<link\b[^<>]*\bhref=|\bsrc=)\s*["']?/(\w[\w./-]{0,200})""", markup, re.I)[:20]
     sites = (folder for folder in (root, *root.parents) if (folder / "index.html").is_file())
-    root = next((site for site in sites if any((site / name.decode()).is_file() for name in rooted)), root)
+    return page, next((site for site in sites if any((site / name.decode()).is_file() for name in rooted)), root)
+
+
+@contextlib.contextmanager
+def _served(path: Path) -> Iterator[str]:
+    page, root = site_of(path)
     with _Server(("127.0.0.1", 0), functools.partial(_Handler, directory=root)) as server:
         server.page = "/" + page.relative_to(root).as_posix()
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()

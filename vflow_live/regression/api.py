@@ -9,9 +9,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
 from vflow_live.browser.access import Access
+from vflow_live.browser.session import Browsers
 from vflow_live.browser.source import Target
 from vflow_live.errors import InputError, VflowError
-from vflow_live.regression.opening import Browsers, Subject
+from vflow_live.regression.opening import Subject
 from vflow_live.regression.project import Page, is_project, read_project
 from vflow_live.regression.settings import Options, Settings
 from vflow_live.request import Size, viewports
@@ -48,7 +49,7 @@ def check(
             ):
                 progress(f"Checking {page.name}")
                 try:
-                    outcomes += check_page(_overridden(page, sizes, access, options), browsers, update=update)
+                    outcomes += check_page(overridden(page, sizes, access, options), browsers, update=update)
                 except VflowError as error:
                     raise type(error)(f"{page.name}: {error}") from error
         elif base or pages:
@@ -105,7 +106,8 @@ def _chosen(pages: list[Page], names: Sequence[str]) -> list[Page]:
     return [checked[name] for name in dict.fromkeys(map(str.lower, names))] or list(checked.values())
 
 
-def _overridden(page: Page, sizes: list[Size], access: Access, options: Options) -> Page:
+def overridden(page: Page, sizes: list[Size], access: Access, options: Options) -> Page:
+    """A page of a project, with the options of the command line over its own."""
     own, masks = page.access, options.get("mask", ())
     access = replace(
         access,

@@ -8,7 +8,7 @@ from typing import Any
 
 from vflow_live.browser.access import Access
 from vflow_live.browser.driven import BorrowedTab, DrivenTab
-from vflow_live.browser.session import Session
+from vflow_live.browser.session import Browsers, Session
 from vflow_live.browser.source import Target, opened
 from vflow_live.browser.targets import reachable, without_secrets
 from vflow_live.errors import InputError, VflowError
@@ -18,26 +18,6 @@ from vflow_live.request import DEFAULT_VIEWPORT, Size
 
 Load = contextlib.AbstractContextManager[Callable[[], SteadyTab]]
 """Entering starts the page loading. The function that it gives waits until the page is at rest."""
-
-
-class Browsers:
-    """Keeps a browser open from one check to the next, for as long as they log in the same way."""
-
-    def __init__(self) -> None:
-        self._login: object = None
-        self._session: Session | None = None
-
-    def session(self, access: Access) -> Session:
-        login = access.storage_state, dict(access.headers), access.attach, access.sandbox
-        if self._session is None or login != self._login:
-            self.close()
-            self._login, self._session = login, Session(access)
-        return self._session
-
-    def close(self) -> None:
-        session, self._session = self._session, None
-        if session:
-            session.close()
 
 
 class Subject:
