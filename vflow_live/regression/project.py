@@ -141,7 +141,7 @@ def _page(own: dict[str, Any], shared: dict[str, Any], folder: Path, base: str |
     keys |= {key: folder / Path(keys[key]).expanduser() for key in _FILES if key in keys}
     if (job := keys.get("job", "check").strip().lower()) not in JOBS:
         raise InputError(f"The job cannot be {job!r}. Choose from: {', '.join(JOBS)}.")
-    if not (name := folder_name(own.get("name") or _name_for(target))):
+    if not (name := folder_name(own.get("name") or name_for(target))):
         raise InputError("Its name has no letter or digit. Give it one such as checkout.")
     page = Page(
         name=name,
@@ -166,7 +166,7 @@ def _located(target: str, base: str | None, folder: Path) -> str:
     return str(path) if base or path.exists() else web_address(target) or str(path)
 
 
-def _name_for(target: str) -> str:
+def name_for(target: str) -> str:
     """From the address without its host, so that one baseline serves a laptop, staging and production."""
     parts = urlsplit(without_secrets(target))
     path = re.sub(r"(^|/)index\.html?$|\.html?$", "", parts.path)

@@ -36,11 +36,16 @@ def view_heatmap(view: View) -> Image:
     return heatmap([component.box for component in view.components], view.prediction.share, width, height)
 
 
-def attention_picture(view: View) -> Image:
-    """The screenshot under the heatmap, the components' numbers and the likely viewing order."""
+def heated(view: View) -> Image:
+    """The screenshot under the heatmap."""
     heat = cv2.resize(view_heatmap(view), view.screenshot.shape[1::-1])
     opacity = heat[..., 3].astype(np.float32) / 255
-    picture = np.asarray(cv2.blendLinear(heat[..., :3].copy(), view.screenshot, opacity, 1 - opacity), np.uint8)
+    return np.asarray(cv2.blendLinear(heat[..., :3].copy(), view.screenshot, opacity, 1 - opacity), np.uint8)
+
+
+def attention_picture(view: View) -> Image:
+    """The screenshot under the heatmap, the components' numbers and the likely viewing order."""
+    picture = heated(view)
     sheet = layers.sheet_for(view)
     order, numbers = layers.viewing_order(view, sheet), layers.numbered(view, sheet)
     for frame in numbers.frames:
