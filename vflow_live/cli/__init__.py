@@ -15,6 +15,7 @@ COMMANDS = [
     "ab.apply",
     "ab.ab",
     "check.check",
+    "batch.batch",
     "models.train",
     "models.evaluate",
     "gaze.gaze",

@@ -1,0 +1,135 @@
+"""A real Dask scheduler and two worker processes, on loopback."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import distributed
+import psutil
+import pytest
+
+from tests.batch.helpers import PATIENCE_S, Gate, finish, html, loads, start
+from vflow_live.batch import parcels
+from vflow_live.batch.cluster import cluster
+from vflow_live.batch.jobs import Job, Result
+from vflow_live.browser.access import Access
+from vflow_live.errors import InputError
+from vflow_live.regression.project import Page
+
+PROJECT = """
+[[page]]
+name = "held"
+job = "inspect"
+target = "{held}"
+
+[[page]]
+name = "account"
+target = "{account}"
+storage_state = "login.json"
+
+[[page]]
+name = "shop"
+job = "optimize"
+target = "site/index.html"
+path = [".price", "h1"]
+only = "size"
+"""
+
+
+@pytest.fixture
+def dask(tmp_path_factory):
+    elsewhere = tmp_path_factory.mktemp("workers")
+    local = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+    with distributed.LocalCluster(n_workers=0, scheduler_kwargs={"dashboard": False}, **local) as scheduler:
+        command = [sys.executable, "-m", "distributed.cli.dask_worker", scheduler.scheduler_address, "--nthreads", "1"]
+        command += ["--host", "127.0.0.1", "--dashboard-address", "127.0.0.1:0", "--no-dashboard", "--no-nanny"]
+        workers = [subprocess.Popen(command, cwd=elsewhere, stderr=subprocess.DEVNULL) for _ in range(2)]
+        try:
+            scheduler.wait_for_workers(2, PATIENCE_S)
+            yield scheduler.scheduler_address, workers
+        finally:
+            for worker in workers:
+                worker.kill()
+                worker.wait()
+
+
+def test_a_project_survives_the_loss_of_a_worker(dask, site, tmp_path):
+    address, workers = dask
+    gate = Gate()
+    account = site.add("/account", lambda headers: html("In" if headers["Cookie"] == "id=s3cret" else "Out"))
+    cookie = {"name": "id", "value": "s3cret", "url": account}
+    (tmp_path / "login.json").write_text(json.dumps({"cookies": [cookie]}))
+    (tmp_path / "site").mkdir()
+    (tmp_path / "site/index.html").write_text(html(more="<script src=title.js></script>"))
+    (tmp_path / "site/title.js").write_text("document.title = 'Shipped'")
+    (tmp_path / "vflow.toml").write_text(PROJECT.format(held=site.add("/held", gate), account=account))
+
+    process = start(tmp_path, "vflow.toml", "--scheduler", address, "--update", "--per-host", 1)
+    gate.wait()
+    next(worker for worker in workers if _is_loading(worker, site)).kill()
+    gate.open.set()
+    status, jobs, err = finish(process)
+    assert status == 0, (jobs, err)
+    assert {name: job["status"] for name, job in jobs.items()} == {
+        "held": "done",
+        "account": "recorded",
+        "shop": "done",
+    }
+    assert loads(site, "/held") == 2
+    assert (jobs["account"]["title"], jobs["shop"]["title"]) == ("In", "Shipped")
+    assert jobs["shop"]["match_rate"] > jobs["shop"]["match_rate_before"]
+    result = json.loads((tmp_path / "vflow-out/shop/result.json").read_text())
+    assert result["target"] == str(tmp_path / "site/index.html")
+    assert (tmp_path / "vflow-out/shop/variant.css").read_text()
+
+    site.add("/account", html("In").replace("£4.20", "£9.99"))
+    (tmp_path / "vflow.toml").write_text(f'storage_state = "login.json"\npages = ["{account}"]')
+    status, jobs, _ = finish(start(tmp_path, "vflow.toml", "--scheduler", address))
+    assert (status, jobs["account"]["status"]) == (1, "failed") and "£9.99" in jobs["account"]["message"]
+
+
+def _is_loading(worker, site):
+    sockets = [each for child in psutil.Process(worker.pid).children(True) for each in _connections(child)]
+    return any(each.raddr and each.raddr.port == site.server_port for each in sockets)
+
+
+def _connections(process):
+    try:
+        return process.net_connections()
+    except psutil.Error:
+        return []
+
+
+def test_a_parcel_needs_none_of_the_senders_files(tmp_path):
+    home = tmp_path / "home"
+    files = ["index.html", "a/b.css", "login.json", ".env", "notes.docx", "v.css", "base/320x240/baseline.json"]
+    for name in files:
+        (home / name).parent.mkdir(parents=True, exist_ok=True)
+        (home / name).write_text(name)
+    access, options = Access(storage_state=home / "login.json"), {"variant": home / "v.css"}
+    job = Job.of(Page("p", str(home), "check", [], access, home / "base", options), False, 60)
+    parcel = parcels.pack(job)
+    site = parcels.pack_site(parcel.root, {home / "login.json", home / "base"})
+    assert sorted(site) == ["a/b.css", "index.html", "v.css"]
+    home.rename(tmp_path / "gone")
+
+    def do(copy):
+        page = copy.page
+        found = [
+            page.target,
+            page.access.storage_state,
+            page.options["variant"],
+            page.baseline / "320x240/baseline.json",
+        ]
+        assert [Path(file).read_text() for file in found] == ["index.html", "login.json", "v.css", files[-1]]
+        return Result(copy.row(status="error", message=f"No baseline in {page.baseline}"))
+
+    assert parcels.unpacked(parcel, site, "key", do).row.message == f"No baseline in {home / 'base'}"
+
+
+def test_a_login_does_not_cross_a_network_unencrypted(tmp_path, monkeypatch):
+    monkeypatch.setattr(distributed, "Client", lambda *_, **__: pytest.fail("it connected"))
+    page = Page("p", "https://shop.example/", "inspect", [], Access(headers={"Authorization": "x"}), tmp_path)
+    with pytest.raises(InputError, match="unencrypted"):
+        cluster("tcp://head.example:8786", None, [Job.of(page, False, 60)], tmp_path).__enter__()

@@ -1,0 +1,82 @@
+import json
+import signal
+
+import psutil
+
+from tests.batch.helpers import Gate, finish, html, listing, loads, run, start
+
+TRACE = """<script>document.title = `${document.cookie}|${localStorage.length}`;
+document.cookie = "seen=1"; localStorage.seen = 1</script>"""
+
+
+def test_a_sitemap_becomes_a_sortable_report(site, tmp_path, page):
+    crowd = "".join(f"<p>Paragraph number {n} competes</p>" for n in range(10))
+    urls = [
+        site.add("/calm", html(more=TRACE)),
+        site.add("/busy", html("&lt;img src=x&gt;", crowd)),
+        site.add("/gone", status=404),
+        site.add("/later", html(more=TRACE)) + "?token=hunter2",
+    ]
+    sitemap = site.add("/sitemap.xml", f"<urlset>{''.join(f'<url><loc>{url}</loc></url>' for url in urls)}</urlset>")
+    status, jobs, err = run(tmp_path, sitemap, "--workers", 1)
+    assert status == 1 and "[4/4]" in err
+    assert list(jobs) == ["gone", "busy", "calm", "later-token"]
+    assert "HTTP 404" in jobs["gone"]["message"]
+    assert jobs["calm"]["title"] == jobs["later-token"]["title"] == "|0"  # one browser, and nothing carried over
+    out = tmp_path / "vflow-out"
+    assert json.loads((out / "calm/result.json").read_text())["target"] == urls[0]
+    assert not any(b"hunter2" in file.read_bytes() for file in out.rglob("*") if file.is_file())
+
+    page.goto((out / "report.html").as_uri())
+    assert page.locator("tbody img").evaluate_all("all => all.map(each => each.naturalWidth)") == [352] * 3
+    assert page.locator("td.page a").first.inner_text() == "<img src=x>"
+
+    def order():
+        return page.locator("td.page:visible").evaluate_all("all => all.map(each => each.dataset.key)")
+
+    page.get_by_role("button", name="Predicted focus").dblclick()
+    assert order() == ["calm", "later-token", "busy", "gone"]
+    page.get_by_role("searchbox").fill("/BUSY")
+    assert order() == ["busy"]
+    page.locator("td.page a:visible").click()
+    assert page.url.endswith("/busy/report.html")
+
+
+def test_a_killed_browser_or_worker_and_a_hung_page_cost_no_other_job(site, tmp_path):
+    gates = {"browser": Gate(), "worker": Gate()}
+    urls = [site.add(f"/{name}", gate) for name, gate in gates.items()]
+    urls += [site.add("/hung", html(more="<script>for (;;);</script>")), site.add("/fine", html())]
+    process = start(tmp_path, listing(tmp_path, urls), "--workers", 1, "--timeout", 8)
+    seen = []
+    for name, gate in gates.items():
+        gate.wait()
+        [worker] = psutil.Process(process.pid).children()
+        seen += worker.children(recursive=True)
+        [driver] = worker.children()
+        for victim in driver.children() if name == "browser" else [worker]:
+            victim.kill()
+    status, jobs, _ = finish(process)
+    assert status == 1 and "more than 8 seconds" in jobs.pop("hung")["message"]
+    assert {name: job["status"] for name, job in jobs.items()} == dict.fromkeys(["browser", "worker", "fine"], "done")
+    assert [loads(site, f"/{name}") for name in ("browser", "worker", "hung", "fine")] == [2, 2, 1, 1]
+    assert all(each.status() == psutil.STATUS_ZOMBIE for each in psutil.wait_procs(seen, timeout=0)[1])
+
+
+def test_an_interrupted_run_resumes(site, tmp_path):
+    gate = Gate()
+    jobs = listing(tmp_path, [site.add("/a", html()), site.add("/b", gate), site.add("/c", html())])
+    process = start(tmp_path, jobs, "--workers", 1)
+    gate.wait()
+    process.send_signal(signal.SIGINT)
+    status, printed, err = finish(process)
+    assert (status, printed) == (130, None) and "resume" in err
+    status, done, err = run(tmp_path, jobs, "--workers", 1)
+    assert (status, sorted(done)) == (0, ["a", "b", "c"]) and "Kept 1 of 3" in err
+    assert [loads(site, path) for path in ("/a", "/b", "/c")] == [1, 2, 1]
+
+
+def test_no_browser_is_one_error_and_not_one_for_each_page(site, tmp_path, monkeypatch):
+    monkeypatch.setenv("VFLOW_CHROMIUM", str(tmp_path / "nothing"))
+    status, printed, err = run(tmp_path, listing(tmp_path, [site.add("/a"), site.add("/b")]), "--workers", 1)
+    assert (status, printed) == (2, None)
+    assert err.startswith("vflow: VFLOW_CHROMIUM") and err.count("\n") == 1

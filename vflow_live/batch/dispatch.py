@@ -1,0 +1,80 @@
+"""Hands jobs to workers as fast as they and each host allow."""
+
+import time
+from collections import Counter, OrderedDict, deque
+from collections.abc import Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from typing import Protocol
+
+from vflow_live.batch.jobs import Job, Result
+
+_LOOK_AGAIN_S = 1.0
+
+
+class Workers(Protocol):
+    def capacity(self) -> int:
+        """How many jobs can run at once just now."""
+
+    def submit(self, job: Job) -> Future[Result]: ...
+
+    def result(self, job: Job, future: Future[Result]) -> Result:
+        """Of a finished job. Raises if the batch cannot go on."""
+
+
+class Queue:
+    """Hosts take turns. Each has at most `per_host` jobs running, started `delay_s` apart; files have no limit."""
+
+    def __init__(self, jobs: Iterable[Job], per_host: int, delay_s: float) -> None:
+        self._per_host = per_host
+        self._delay_s = delay_s
+        self._waiting: OrderedDict[str | None, deque[Job]] = OrderedDict()
+        self._running = Counter[str | None]()
+        self._free_at: dict[str | None, float] = {}
+        for job in jobs:
+            self.add(job)
+
+    def __bool__(self) -> bool:
+        return bool(self._waiting)
+
+    def add(self, job: Job) -> None:
+        self._waiting.setdefault(job.host, deque()).append(job)
+
+    def take(self, now: float) -> Job | None:
+        for host, jobs in self._waiting.items():
+            if host is None or (self._running[host] < self._per_host and now >= self._free_at.get(host, now)):
+                job = jobs.popleft()
+                self._running[host] += 1
+                self._free_at[host] = now + self._delay_s
+                self._waiting.move_to_end(host)
+                if not jobs:
+                    del self._waiting[host]
+                return job
+        return None
+
+    def release(self, job: Job) -> None:
+        self._running[job.host] -= 1
+
+    @property
+    def pause_s(self) -> float:
+        """How long to wait before asking again, if no job ends first."""
+        return min(max(self._delay_s / 10, 0.01), _LOOK_AGAIN_S) if self._delay_s else _LOOK_AGAIN_S
+
+
+def dispatch(queue: Queue, workers: Workers) -> Iterator[tuple[Job, Result]]:
+    """Each job's result, as it ends. A job whose browser or process died gets a second try."""
+    running: dict[Future[Result], Job] = {}
+    retried: set[str] = set()
+    while queue or running:
+        capacity = workers.capacity()
+        while len(running) < capacity and (job := queue.take(time.monotonic())):
+            running[workers.submit(job)] = job
+        if not running:
+            time.sleep(queue.pause_s)
+        for future in wait(running, queue.pause_s, FIRST_COMPLETED).done:
+            queue.release(job := running.pop(future))
+            result = workers.result(job, future)
+            if result.crashed and job.name not in retried:
+                retried.add(job.name)
+                queue.add(job)
+            else:
+                yield job, result

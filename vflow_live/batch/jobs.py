@@ -1,0 +1,88 @@
+"""What goes to a worker and what comes back, as plain data."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal
+from urllib.parse import urlsplit
+
+from vflow_live.browser.targets import without_secrets
+from vflow_live.regression.project import Page
+
+THUMBNAIL = "thumbnail.jpg"
+OUTPUTS = {
+    "inspect": ("report.html", "result.json", THUMBNAIL, "attention.png"),
+    "optimize": ("report.html", "result.json", THUMBNAIL, "variant.css", "before.png", "after.png"),
+    "check": ("report.html", "result.json", THUMBNAIL, "junit.xml", "summary.md"),
+}
+"""The files in the folder of each kind of job."""
+
+
+@dataclass(frozen=True)
+class Row:
+    """A job's line in the report."""
+
+    name: str
+    job: str
+    target: str
+    status: Literal["error", "failed", "passed", "recorded", "done"]
+    """`error`: the job could not be done. `failed`: a check found a difference."""
+    message: str = ""
+    title: str = ""
+    match_rate: float | None = None
+    """Predicted, for the page as it is or, after `optimize`, with its variant."""
+    match_rate_before: float | None = None
+    """Predicted, without the variant or for the baseline."""
+    focus: float | None = None
+    """The share of looks that is predicted to go to the three components that get most."""
+    findings: int = 0
+    notes: list[str] = field(default_factory=list)
+    seconds: float = 0
+
+    @property
+    def bad(self) -> bool:
+        return self.status in ("error", "failed")
+
+    @property
+    def rank(self) -> tuple[Any, ...]:
+        """Lowest for the worst page."""
+        measures = (2 if measure is None else measure for measure in (self.match_rate, self.focus))
+        return self.status != "error", not self.bad, -self.findings, *measures, self.name
+
+
+@dataclass(frozen=True)
+class Result:
+    row: Row
+    files: Mapping[str, bytes] = field(default_factory=dict)
+    baseline: Mapping[str, bytes] = field(default_factory=dict)
+    """The baseline that a worker on another machine recorded."""
+    crashed: bool = False
+    """The browser or its process died under the job, which may be no fault of the page."""
+
+
+@dataclass(frozen=True)
+class Job:
+    page: Page = field(repr=False)  # Dask logs its arguments, and a URL can hold a password
+    update: bool
+    limit_s: float
+    shown: str
+    """The target as outputs name it."""
+
+    @classmethod
+    def of(cls, page: Page, update: bool, limit_s: float) -> "Job":
+        return cls(page, update and page.job == "check", limit_s, without_secrets(page.target))
+
+    @property
+    def name(self) -> str:
+        return self.page.name
+
+    @property
+    def host(self) -> str | None:
+        """None for a file."""
+        parts = urlsplit(self.page.target)
+        return parts.hostname if parts.scheme in ("http", "https") else None
+
+    def row(self, **found: Any) -> Row:
+        return Row(self.name, self.page.job, self.shown, **found)
+
+    def error(self, message: str, crashed: bool = False) -> Result:
+        return Result(self.row(status="error", message=message), crashed=crashed)

@@ -1,0 +1,149 @@
+"""From a sitemap, a list or a project file to pages that are ready to run. Mistakes are found before any runs."""
+
+import os
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any, cast
+from urllib.parse import unquote, urlsplit
+
+from vflow_live.batch import sitemaps
+from vflow_live.batch.jobs import Row
+from vflow_live.batch.lists import read_list
+from vflow_live.browser.access import Access
+from vflow_live.browser.session import origin
+from vflow_live.browser.targets import web_address, without_secrets
+from vflow_live.errors import InputError
+from vflow_live.regression.api import overridden
+from vflow_live.regression.project import JOBS, Page, folder_name, is_project, name_for, read_project
+from vflow_live.regression.settings import Options
+from vflow_live.request import Request, Size
+
+_TAKEN = ("report.html", "result.json")
+"""No job's folder can have these names."""
+
+
+@dataclass(frozen=True)
+class Plan:
+    name: str
+    pages: list[Page]
+    unread: list[Row] = field(default_factory=list)
+    """An error for each sitemap of an index that could not be read."""
+    notes: list[str] = field(default_factory=list)
+
+
+def plan(
+    jobs: str,
+    sizes: list[Size],
+    access: Access,
+    options: Mapping[str, Any],
+    base: str | None = None,
+    baseline: Path | None = None,
+) -> Plan:
+    """`sizes`, `access` and `options` are for every page, over a project file's own."""
+    if access.attach:
+        raise InputError("A batch starts its own browsers. Leave out --attach, and log in with --storage-state.")
+    if is_project(jobs):
+        found = Plan(jobs, read_project(Path(jobs), base=base, baseline=baseline))
+    elif base or baseline:
+        raise InputError("--base and --baseline are for a project file. Leave them out.")
+    else:
+        found = _listed(jobs, access)
+    pages = []
+    for own in found.pages:
+        page = overridden(own, sizes, access if is_project(jobs) else Access(), cast(Options, options))
+        page = replace(
+            page,
+            name=f"{page.name}@page" if page.name.lower() in _TAKEN else page.name,
+            access=page.access if is_project(jobs) else own.access,
+            options={key: value for key, value in page.options.items() if key in JOBS[page.job]},
+        )
+        pages += _by_viewport(page)
+    _check(pages)
+    return replace(found, pages=pages)
+
+
+def _listed(jobs: str, access: Access) -> Plan:
+    name, file = without_secrets(jobs), Path(jobs).expanduser()
+    is_file = "://" not in jobs and (file.exists() or not urlsplit(f"//{jobs}").path)
+    home = None if is_file else web_address(jobs)
+    if home and sitemaps.is_url(home):
+        listing = sitemaps.from_url(home, access.headers)
+    elif (text := _text(file, name)).lstrip().startswith("<"):
+        listing = sitemaps.from_file(text, name)
+    else:
+        listing = sitemaps.Listing(read_list(file, text))
+    if len(listing.targets) > sitemaps.MOST_PAGES:
+        raise InputError(f"{name} lists more than {sitemaps.MOST_PAGES:,} pages. Run it in parts.")
+    if not (targets := list(dict.fromkeys(listing.targets))):
+        raise InputError(" ".join([f"{name} lists no pages.", *listing.notes, *list(listing.unread.values())[:1]]))
+    origins = {target: origin(target) for target in targets if sitemaps.is_url(target)}
+    if access.headers and not home and len(set(origins.values())) > 1:
+        raise InputError(f"{name} lists several sites, and each would get --header. Give each site its own list.")
+    stranger, notes = replace(access, headers={}), listing.notes
+    strangers = {target for target in targets if home and origins[target] != origin(home)}
+    if strangers and access.headers:
+        notes.append(f"--header is sent to the sitemap's origin only. Pages on other origins: {len(strangers)}.")
+    with_host = len({host for _, host, _ in origins.values()}) > 1
+    shared = os.path.commonpath([Path(target).parent for target in targets if target not in origins] or [""])
+    names = _distinct([_name(target, target in origins, with_host, shared) for target in targets])
+    pages = [
+        Page(name, target, "inspect", [], stranger if target in strangers else access, Path())
+        for name, target in zip(names, targets, strict=True)
+    ]
+    unread = [Row(url, "sitemap", url, "error", why) for url, why in listing.unread.items()]
+    return Plan(name, pages, unread, notes)
+
+
+def _text(file: Path, name: str) -> str:
+    try:
+        with file.open("rb") as stream:
+            return sitemaps.text_of(stream.read(sitemaps.MAX_BYTES + 1), name)
+    except OSError as error:
+        raise InputError(
+            f"Cannot read {name}: {error.strerror}. Give a sitemap's file or URL, a list of URLs, or a project file."
+        ) from error
+
+
+def _name(target: str, is_url: bool, with_host: bool, folder: str) -> str:
+    if not is_url:
+        name = name_for(Path(target).relative_to(folder).as_posix())
+    else:
+        parts = urlsplit(without_secrets(target))
+        name = name_for(parts._replace(path=unquote(parts.path)).geturl())
+        name = folder_name(f"{parts.hostname} {name}") if with_host else name
+    return name.encode()[:200].decode(errors="ignore")  # file systems count bytes
+
+
+def _distinct(names: Sequence[str]) -> list[str]:
+    """Even on a file system that ignores case. No name has an @ of its own."""
+    counts, distinct = Counter[str](), []
+    for name in names:
+        counts[name.lower()] += 1
+        distinct.append(name if counts[name.lower()] == 1 else f"{name}@{counts[name.lower()]}")
+    return distinct
+
+
+def _by_viewport(page: Page) -> list[Page]:
+    """`inspect` takes one viewport at a time."""
+    if page.job != "inspect" or len(page.viewports) < 2:
+        return [page]
+    return [replace(page, name=f"{page.name}@{w}x{h}", viewports=[(w, h)]) for w, h in page.viewports]
+
+
+def _check(pages: Sequence[Page]) -> None:
+    for page in pages:
+        given = page.options
+        try:
+            path, lock, regions = (given.get(key, ()) for key in ("path", "lock", "regions"))
+            if not Request.checked(path, lock, regions, given.get("structure")).path and page.job == "optimize":
+                raise InputError('It has no path to optimize. Give it one, such as path = ["h1", ".buy"].')
+        except InputError as error:
+            raise InputError(f"{page.name}: {error}") from error
+    for access in {page.access.storage_state: page.access for page in pages}.values():
+        access.stored_login()
+    for model in {page.options["model"] for page in pages if page.options.get("model")}:
+        from vflow_live.attention.model import load_model
+
+        load_model(Path(model))
