@@ -84,7 +84,7 @@ def test_a_reused_browser_keeps_no_context(site):
         with reusing(browsers):
             assert vflow_live.inspect(site.add("/", html()), access=access).components
             with pytest.raises(vflow_live.BrowserError, match="404"):
-                vflow_live.inspect(site.add("/gone", status=404), access=access)
+                vflow_live.inspect(site.add("/gone", "Gone", status=404), access=access)
         assert browsers.session(access) is session
         assert session._browser.result().contexts == []
     finally:

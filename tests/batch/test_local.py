@@ -4,6 +4,11 @@ import signal
 import psutil
 
 from tests.batch.helpers import Gate, finish, html, listing, loads, run, start
+from vflow_live.batch.dispatch import Queue, dispatch
+from vflow_live.batch.jobs import Job
+from vflow_live.batch.processes import local
+from vflow_live.browser.access import Access
+from vflow_live.regression.project import Page
 
 TRACE = """<script>document.title = `${document.cookie}|${localStorage.length}`;
 document.cookie = "seen=1"; localStorage.seen = 1</script>"""
@@ -14,7 +19,7 @@ def test_a_sitemap_becomes_a_sortable_report(site, tmp_path, page):
     urls = [
         site.add("/calm", html(more=TRACE)),
         site.add("/busy", html("&lt;img src=x&gt;", crowd)),
-        site.add("/gone", status=404),
+        site.add("/gone", "Gone", status=404),
         site.add("/later", html(more=TRACE)) + "?token=hunter2",
     ]
     sitemap = site.add("/sitemap.xml", f"<urlset>{''.join(f'<url><loc>{url}</loc></url>' for url in urls)}</urlset>")
@@ -42,11 +47,11 @@ def test_a_sitemap_becomes_a_sortable_report(site, tmp_path, page):
     assert page.url.endswith("/busy/report.html")
 
 
-def test_a_killed_browser_or_worker_and_a_hung_page_cost_no_other_job(site, tmp_path):
+def test_a_killed_browser_or_worker_costs_no_other_job(site, tmp_path):
     gates = {"browser": Gate(), "worker": Gate()}
     urls = [site.add(f"/{name}", gate) for name, gate in gates.items()]
-    urls += [site.add("/hung", html(more="<script>for (;;);</script>")), site.add("/fine", html())]
-    process = start(tmp_path, listing(tmp_path, urls), "--workers", 1, "--timeout", 8)
+    urls += [site.add("/fine", html())]
+    process = start(tmp_path, listing(tmp_path, urls), "--workers", 1)
     seen = []
     for name, gate in gates.items():
         gate.wait()
@@ -56,10 +61,22 @@ def test_a_killed_browser_or_worker_and_a_hung_page_cost_no_other_job(site, tmp_
         for victim in driver.children() if name == "browser" else [worker]:
             victim.kill()
     status, jobs, _ = finish(process)
-    assert status == 1 and "more than 8 seconds" in jobs.pop("hung")["message"]
+    assert status == 0
     assert {name: job["status"] for name, job in jobs.items()} == dict.fromkeys(["browser", "worker", "fine"], "done")
-    assert [loads(site, f"/{name}") for name in ("browser", "worker", "hung", "fine")] == [2, 2, 1, 1]
+    assert [loads(site, f"/{name}") for name in ("browser", "worker", "fine")] == [2, 2, 1]
     assert all(each.status() == psutil.STATUS_ZOMBIE for each in psutil.wait_procs(seen, timeout=0)[1])
+
+
+def test_a_hung_page_costs_only_its_own_job(site, tmp_path):
+    def job(name, more, limit_s):
+        target = site.add(f"/{name}", html(more=more))
+        return Job.of(Page(name, target, "inspect", [], Access(sandbox=False), tmp_path), False, limit_s)
+
+    jobs = [job("before", "", 90), job("hung", "<script>for (;;);</script>", 1.5), job("after", "", 90)]
+    with local(1) as workers:
+        before, hung, after = (result.row for _, result in dispatch(Queue(jobs, 1, 0), workers))
+    assert (before.status, hung.status, after.status) == ("done", "error", "done")
+    assert "more than 1.5 seconds" in hung.message
 
 
 def test_an_interrupted_run_resumes(site, tmp_path):

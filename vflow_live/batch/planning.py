@@ -86,7 +86,7 @@ def _listed(jobs: str, access: Access) -> Plan:
     if strangers and access.headers:
         notes.append(f"--header is sent to the sitemap's origin only. Pages on other origins: {len(strangers)}.")
     with_host = len({host for _, host, _ in origins.values()}) > 1
-    shared = os.path.commonpath([Path(target).parent for target in targets if target not in origins] or [""])
+    shared = os.path.commonpath([Path(target).parent for target in targets if target not in origins] or [Path()])
     names = _distinct([_name(target, target in origins, with_host, shared) for target in targets])
     pages = [
         Page(name, target, "inspect", [], stranger if target in strangers else access, Path())

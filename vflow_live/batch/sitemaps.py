@@ -81,7 +81,7 @@ def from_url(url: str, headers: Mapping[str, str]) -> Listing:
 
 
 class _WebRedirects(urllib.request.HTTPRedirectHandler):
-    def redirect_request(self, *given: Any) -> urllib.request.Request | None:  # type: ignore[override]
+    def redirect_request(self, *given: Any) -> urllib.request.Request | None:
         return super().redirect_request(*given) if is_url(given[-1]) else None
 
 
