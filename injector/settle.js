@@ -42,7 +42,8 @@ function endAnimations() {
 /** Undo everything but the variant. */
 function release() {
   setInline([]);
-  for (const name of sheets.keys()) if (name !== "still") setSheet(name, name === "variant" ? variant : "");
+  for (const name of sheets.keys()) if (name !== "still") setSheet(name, "");
+  setSheet("variant", variant);
   scrollHome();
   document.documentElement.getBoundingClientRect(); // styles take effect while transitions are still off
   setSheet("still", "");

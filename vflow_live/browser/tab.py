@@ -108,7 +108,8 @@ class Tab:
         return self._find_beyond_css(selector) if found is None else found
 
     def _find_beyond_css(self, selector: str) -> list[int]:
-        return []
+        """Without Playwright, a selector is plain CSS and stops at shadow roots."""
+        return list(self.call("select", selector))
 
     def click(self, selector: str) -> None:
         raise BrowserError("This connection to the browser cannot click.")

@@ -34,7 +34,7 @@ class Roles:
         cells: dict[int, int] = defaultdict(int)
         self.of: list[int] = []
         for node in capture.nodes:
-            cells[node.parent] += node.tag in ("td", "th")
+            cells[node.parent] += node.tag == "td"
             place = (self.of[node.parent] if self.of else -1, node.tag, cells[node.parent])
             key = told.get(node.element, (place, node.classes))
             if key not in known:
@@ -59,6 +59,10 @@ class Roles:
         """Its parallels, and whatever else on the page is styled by the very same classes."""
         own = self._nodes[node]
         twins = self._like(node, self._twins[own.tag, own.classes]) if own.classes and node not in self.told else []
+        if own.tag == "td":  # a table is set in one size
+            twins += self._like(
+                node, [cell for cell in range(own.parent, self._nodes[own.parent].end) if self._nodes[cell].tag == "td"]
+            )
         roles = {self.of[twin] for twin in [node, *twins] if twin == node or twin not in self.told}
         return sorted(other for role in roles for other in self._like(node, self._players[role]))
 

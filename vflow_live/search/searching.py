@@ -1,13 +1,13 @@
 """The search over all the screens of a path."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from vflow_live.arrays import Floats
 from vflow_live.progress import Listener, Progress
-from vflow_live.search.approaches import APPROACHES, BEST, WORTH_TESTING, look_different
+from vflow_live.search.approaches import APPROACHES, BEST, SECOND, WORTH_TESTING, changes, look_different
 from vflow_live.search.bench import Bench
 from vflow_live.search.edits import Edit, State, cost, toggled
 from vflow_live.search.energy import price
@@ -23,10 +23,13 @@ class Search:
         self._price = price(settings)
         self._rng = np.random.default_rng(settings.seed)
         self._progress = progress
+        self._best: State = ()
 
     def run(self, approach: str, state: State = (), banned: Collection[Edit] = ()) -> State:
         """Screen by screen; each keeps what the others chose."""
-        allowed: Callable[[Edit], bool] = APPROACHES[approach]
+        allowed = APPROACHES[approach]
+        if approach == SECOND and (lifts := self.paying(self._best)):
+            banned = [*banned, max(lifts, key=lifts.__getitem__)]
         for bench in self.benches:
             taken = [*(edit for edit in state if edit not in bench.edits), *banned]
             edits = [edit for edit in bench.edits if allowed(edit) and not any(map(edit.excludes, taken))]
@@ -36,6 +39,8 @@ class Search:
                     bench.display(state)
                     self._progress(Progress("improved", "; ".join(edit.description for edit in state)))
             bench.display(())
+        if approach == BEST:
+            self._best = state
         return state
 
     def alternatives(self, count: int) -> dict[str, State]:
@@ -50,8 +55,10 @@ class Search:
         return chosen
 
     def differ(self, first: State, second: State) -> bool:
-        boxes = [[bench.sight.boxes(layout) for layout in bench.layouts([first, second])] for bench in self.benches]
-        return any(look_different(first, second, *pair) for pair in boxes)
+        def noticed(bench: Bench, state: State) -> dict[object, float]:
+            return changes(state, bench.sight.view.path, *map(bench.sight.boxes, bench.layouts([(), state])))
+
+        return any(look_different(noticed(bench, first), noticed(bench, second)) for bench in self.benches)
 
     def paying(self, state: State) -> dict[Edit, float]:
         """The edits that pay for themselves, each with the factor by which it raises the match rate."""

@@ -96,7 +96,6 @@ class Desk:
         if css != self._css:
             self._css = None
             with self._tab.held():
-                self._tab.call("setSheet", "variant", css)
                 self._tab.call("keep", css)
             self._css = css
 

@@ -11,8 +11,9 @@ Band = tuple[int, int | None]
 NARROWEST, WIDEST = 360, 2560
 DESKTOP = (1200, 1920)
 """A variant made for a desktop should hold over this range."""
-_USUAL = (NARROWEST, 600, 768, 1024, DESKTOP[0], 1440, DESKTOP[1], WIDEST)
-_NEAR = 60
+_USUAL = (NARROWEST, 393, 430, 500, 600, 680, 768, 880, 1024, 1100, 1366, 1440, 1536, 1680, *DESKTOP, WIDEST)
+"""Common screens, and steps between them where things wrap."""
+_NEAR = 0.04
 _MOST_PER_SIDE = 24
 
 _LENGTH = r"([\d.]+)(px|r?em)"
@@ -35,7 +36,7 @@ def breakpoints(queries: Iterable[str]) -> list[int]:
 def outward(start: int, end: int, breaks: Sequence[int]) -> list[int]:
     """Widths from just past `start` up to `end`: both sides of each breakpoint, and usual widths between them."""
     sides = {width for each in breaks for width in (each - 1, each)}
-    usual = {width for width in _USUAL if width in DESKTOP or all(abs(width - side) > _NEAR for side in sides)}
+    usual = {width for width in _USUAL if width in DESKTOP or all(abs(width - side) > _NEAR * width for side in sides)}
     widths = [
         width for width in sides | usual | {end} if min(start, end) <= width <= max(start, end) and width != start
     ]

@@ -137,7 +137,7 @@ def _is_prose(design: Design, piece: int) -> bool:
 
 
 def _sets_the_measure(design: Design, node: int) -> bool:
-    """Whether a picture is exactly as wide as the block above or below it, so that a smaller one would leave a notch."""
+    """Whether a picture is exactly as wide as a block above or below it, so that less would leave a notch."""
     capture = design.capture
     left, top, width, _ = capture.nodes[node].box
     siblings = (other for each in capture.ancestors(node)[:2] for other in capture.children[capture.nodes[each].parent])
