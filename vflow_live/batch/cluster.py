@@ -105,7 +105,8 @@ def cluster(address: str, most: int | None, jobs: Sequence[Job], out: Path) -> I
     _check_privacy(address, jobs)
     logins = {Path(job.page.access.storage_state) for job in jobs if job.page.access.storage_state}
     leave_out = {path.resolve() for path in (out, *logins, *(j.page.baseline for j in jobs if j.page.job == "check"))}
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # each failure has one message of ours
+    for name in ("distributed", "distributed.client"):
+        logging.getLogger(name).setLevel(logging.CRITICAL)  # each failure has one message of ours
     connect: Any = distributed.Client
     with dask.config.set({"distributed.admin.large-graph-warning-threshold": 2 * parcels.MAX_SITE_BYTES}):
         try:

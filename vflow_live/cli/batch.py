@@ -1,5 +1,6 @@
 """`vflow batch`: many pages, one report."""
 
+import math
 import sys
 from pathlib import Path
 from typing import Any
@@ -59,6 +60,8 @@ def batch(
 
     if given["restart"] and given["retry"]:
         raise InputError("--restart does every job again, and --retry only some. Choose one.")
+    if math.isnan(given["delay"] + given["timeout"]):
+        raise InputError("--delay and --timeout take a number of seconds.")
     chosen = {name: value for name in ("path", "model") if (value := given.pop(name))}
     planned = plan(jobs, viewports(viewport) if viewport else [], access, chosen, base, given.pop("baseline"))
     if given["update"] and all(page.job != "check" for page in planned.pages):
