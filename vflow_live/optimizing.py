@@ -16,7 +16,7 @@ from vflow_live.variant.breakpoints import bands, breakpoints
 from vflow_live.variant.job import Found, Job
 from vflow_live.variant.naming import has_dark_mode
 from vflow_live.variant.proof import Proof
-from vflow_live.variant.stylesheet import Patch, written
+from vflow_live.variant.stylesheet import Patch, winning, written
 from vflow_live.visit import Visit
 
 
@@ -62,7 +62,7 @@ def run(
             before=[view for part in parts for view in part.before],
             after=[view for part in parts for view in part.after],
             match_rate=MatchRate(advice.rate_of(parts[0].before), advice.rate_of(parts[0].after)),
-            edits=[_applied(patch) for patch in patches],
+            edits=[_applied(patch) for patch in winning(patches)],
             dropped=[dropped for part in parts for dropped in part.dropped],
             css=written(patches),
             energy=parts[0].energy,

@@ -1,6 +1,8 @@
 import pytest
 
 from vflow_live.search.edits import Change, Edit
+from vflow_live.search.rules import Harm
+from vflow_live.variant.mending import mend
 from vflow_live.variant.stylesheet import Patch, written
 
 
@@ -33,3 +35,13 @@ def test_a_wider_button_wins_over_a_larger_row_of_buttons(page):
     larger = patch("#bar button", {"padding": "10px 20px"})
     page.set_content(f"<style>{written([wider, larger])}</style><p id=bar><button class=buy>Buy</button></p>")
     assert page.eval_on_selector(".buy", "e => getComputedStyle(e).padding") == "10px 40px"
+
+
+def test_mending_takes_back_only_the_guilty():
+    first, second, innocent = (patch(name, {}, lift=lift) for name, lift in (("a", 2), ("b", 3), ("c", 1.1)))
+
+    def examine(candidates):
+        return [[Harm("it wraps")] if first in each or second in each else [] for each in candidates]
+
+    mended = mend([first, second, innocent], examine, soften=False)
+    assert (mended.kept, mended.removed) == ([innocent], [(first, "it wraps"), (second, "it wraps")])

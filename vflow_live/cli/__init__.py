@@ -1,6 +1,7 @@
 """The `vflow` command: thin wrappers over the Python API, which they import only when they run."""
 
 import importlib
+import io
 import sys
 
 import click
@@ -37,8 +38,15 @@ for _module, _name in (entry.split(".") for entry in COMMANDS):
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     try:
-        vflow()
+        sys.exit(vflow(standalone_mode=False))
+    except click.ClickException as error:
+        error.show()
+        sys.exit(2)
     except VflowError as error:
         click.echo(f"vflow: {error}", err=True)
         sys.exit(2)
+    except click.Abort:
+        sys.exit(130)  # Ctrl-C, which must not read as a failed check

@@ -40,6 +40,8 @@ def train(study: Path, out: Path, task: str | None, from_bundled: bool | None, a
     """Train an attention model on an eye-tracking study.
 
     STUDY is a folder with images/, fixations.csv and perhaps boxes.csv, or a .mat file in the layout of Pang et al.
+
+    Example: vflow train my-study --out my-model.npz
     """
     from vflow_live.attention import training
     from vflow_live.attention.model import FORMAT, is_model
@@ -86,6 +88,8 @@ def evaluate(
     """Score a model against the viewers of an eye-tracking study.
 
     It is scored on the test split or, without one, on every page that it was not trained on.
+
+    Example: vflow evaluate my-study --model my-model.npz
     """
     from vflow_live.attention import evaluation
     from vflow_live.attention.model import load_model

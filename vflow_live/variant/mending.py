@@ -32,6 +32,11 @@ def mend(patches: Sequence[Patch], examine: Examine, soften: bool) -> Mended:
             cured = [harm for harm in found if harm not in left[place]] or found
             removed.append((kept[place], cured[0].reason))
             kept, found = without[place], left[place]
+    # Where no single removal helped, an innocent patch may have gone before the guilty ones.
+    for patch, reason in sorted(removed[:-1], key=lambda each: -each[0].lift):
+        if not examine([[*kept, patch]])[0]:
+            kept.append(patch)
+            removed.remove((patch, reason))
     return Mended(kept, removed)
 
 

@@ -59,8 +59,7 @@ class Patch:
 
 def draft(patches: Sequence[Patch]) -> str:
     """The stylesheet, unformatted."""
-    ordered = sorted(patches, key=lambda patch: (precedence(patch.edit), patch.min_width or 0, patch.media))
-    ordered = [_winning(patch, ordered) for patch in ordered]
+    ordered = sorted(winning(patches), key=lambda patch: (precedence(patch.edit), patch.min_width or 0, patch.media))
     blocks = []
     for media, same in groupby(ordered, key=lambda patch: patch.media):
         rules = "".join(patch.rules for patch in same)
@@ -87,8 +86,12 @@ def written(patches: Sequence[Patch]) -> str:
     return re.sub(r"\}\n(?= *[/@])", "}\n\n", text) + "\n" if text else ""
 
 
-def _winning(patch: Patch, patches: Sequence[Patch]) -> Patch:
-    """The patch, with enough specificity to override the more general ones on the same elements."""
+def winning(patches: Sequence[Patch]) -> list[Patch]:
+    """Each patch with enough specificity to override the more general ones on the same elements."""
+    return [_boosted(patch, patches) for patch in patches]
+
+
+def _boosted(patch: Patch, patches: Sequence[Patch]) -> Patch:
     edit = patch.edit
     general = [other for other in patches if precedence(other.edit) < precedence(edit) and other.edit.aspect == "size"]
     rivals = [weight for other in general if other.edit.elements & edit.elements for weight in other.specificities]
