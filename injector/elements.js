@@ -110,7 +110,7 @@ function isInk(node) {
 
 /** @param {Element} element */
 function isVisible(element) {
-  if (getComputedStyle(element).display === "contents") return [...element.childNodes].some(isInk);
+  if (getComputedStyle(element).display === "contents") return [...element.childNodes].some(isInk) || [...element.children].some(isVisible);
   const { width, height } = element.getBoundingClientRect();
   const hasSize = (width > 1 && height > 1) || (width !== 1 && [...element.children].some(isVisible));
   return hasSize && element.checkVisibility({ visibilityProperty: true, opacityProperty: true });

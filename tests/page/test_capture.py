@@ -85,6 +85,32 @@ def test_repeated_items_their_parts_and_their_order_are_found(page, site):
     assert groups["Kettle", "Range", "Help"].sorted_by is None
 
 
+@pytest.mark.parametrize(
+    ("prices", "in_order"),
+    [
+        (["49,90 €", "89,90 €", "1.249,00 €"], True),
+        (["900 kr", "1 200 kr", "12 000 kr"], True),
+        (["９００円", "１，２００円", "３，４００円"], True),
+        (["$0.125", "$9.50", "$1,200.00"], True),
+        (["1.249,00 €", "9,90 €", "89,90 €"], False),
+    ],
+)
+def test_prices_are_read_as_their_country_writes_them(page, prices, in_order):
+    page.set_content("<ul>" + "".join(f"<li>{price}" for price in prices))
+    assert [bool(group.sorted_by) for group in vflow_live.inspect(page).groups] == [in_order]
+
+
+def test_an_element_without_a_box_takes_up_that_of_its_children(page):
+    cells = "<div>Name</div><div>Size</div><div>Kind</div>"
+    page.set_content(
+        f"""<body style="margin: 10px; display: grid; grid: 40px 40px / 100px 100px 100px">
+        <style>section {{ display: contents }}</style><section id=a>{cells}</section><section id=b>{cells}</section>"""
+    )
+    rows = next(group for group in vflow_live.inspect(page).groups if group.name == "2 rows")
+    assert [item.box for item in rows.items] == [(10, 10, 300, 40), (10, 50, 300, 40)]
+    assert [each["kind"] for each in vflow_live.inspect(page, ["#a", "#b"]).to_dict()["path"]] == ["group", "group"]
+
+
 def test_a_file_corrects_the_structure(page, site, tmp_path):
     page.goto(serve(site, "plans"))
     file = tmp_path / "structure.toml"

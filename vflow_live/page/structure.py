@@ -1,6 +1,7 @@
 """Designed structure (Ishikawa et al. 2015, section 3): which items are parallel, contrasted or ordered."""
 
 import re
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
@@ -9,6 +10,9 @@ from itertools import pairwise
 from vflow_live.page.capture import Capture
 from vflow_live.page.components import Box
 from vflow_live.page.roles import Roles
+
+_THOUSANDS = re.compile(r"(?<=\d)(?<!\b0)[,. '’](?=\d{3}(?!\d))")
+"""The separator in 1,249 and 1.249,00 and 1 249, but not in 0.125."""
 
 
 @dataclass(frozen=True)
@@ -82,7 +86,7 @@ def _group(
     found = [
         Item(
             _title([capture.pieces[piece].text for piece in pieces]) or f"item {place + 1}",
-            Box(*capture.nodes[node].box),
+            _box(capture, node),
             [numbers[piece] for piece in pieces],
             place + 1 if sorted_by else None,
         )
@@ -90,6 +94,16 @@ def _group(
     ]
     name = f"{len(found)} {_noun(capture, items)}"
     return Group(name, found, [[numbers[piece] for piece in part] for part in parts], sorted_by)
+
+
+def _box(capture: Capture, node: int) -> Box:
+    """An element with `display: contents` has no box of its own, and takes up that of its children."""
+    own = Box(*capture.nodes[node].box)
+    inner = [] if own.w or own.h else [_box(capture, child) for child in capture.children[node]]
+    if not (inner := [box for box in inner if box.w or box.h]):
+        return own
+    left, top = min(box.x for box in inner), min(box.y for box in inner)
+    return Box(left, top, max(box.x + box.w for box in inner) - left, max(box.y + box.h for box in inner) - top)
 
 
 def _title(texts: list[str]) -> str:
@@ -103,7 +117,7 @@ def _noun(capture: Capture, items: dict[int, list[int]]) -> str:
     if capture.nodes[first].tag == "tr":
         return "rows"
     if len(pieces) > 2:
-        boxes = [capture.nodes[node].box for node in items]
+        boxes = [_box(capture, node) for node in items]
         return "cards" if abs(boxes[0][1] - boxes[1][1]) < boxes[0][3] / 2 else "rows"
     if len(kinds) == 1:
         return {"link": "menu entries", "text": "items", "input": "fields"}.get(kind := kinds.pop(), f"{kind}s")
@@ -112,7 +126,8 @@ def _noun(capture: Capture, items: dict[int, list[int]]) -> str:
 
 def _is_sorted(texts: list[str]) -> bool:
     """Whether short labels each hold one number, as prices and ratings do, that rises or falls throughout."""
-    found = [re.findall(r"\d+(?:\.\d+)?", re.sub(r"(?<=\d),(?=\d{3})", "", text)) for text in texts]
+    plain = (_THOUSANDS.sub("", unicodedata.normalize("NFKC", text)).replace(",", ".") for text in texts)
+    found = [re.findall(r"\d+(?:\.\d+)?", text) for text in plain]
     if any(len(numbers) != 1 for numbers in found) or max(map(len, texts)) > 24:
         return False
     steps = [float(b[0]) - float(a[0]) for a, b in pairwise(found)]
