@@ -14,12 +14,12 @@ from vflow_live.browser.tab import Tab
 from vflow_live.errors import BrowserError, InputError
 from vflow_live.progress import Listener, Progress
 from vflow_live.request import Request, Selector, viewports
+from vflow_live.request import Viewport as Viewport
 from vflow_live.search.settings import KINDS, Settings, Weights
 
 if TYPE_CHECKING:
     from vflow_live.outputs import Attention, Variant
 
-Viewport = str | Sequence[int]
 Region = str | Sequence[float]
 MOST_VARIANTS = 26
 _PICTURES = (".png", ".jpg", ".jpeg", ".webp", ".bmp", ".tif", ".tiff")
@@ -89,7 +89,10 @@ def variants(target: Target, path: Sequence[Selector], count: int = 3, **options
     """
     if not isinstance(count, int) or not 1 <= count <= MOST_VARIANTS:
         raise InputError(f"The count cannot be {count!r}. Ask for 1 to {MOST_VARIANTS} variants.")
-    return [variant for variant in _variants(target, path, count, **options) if variant.edits]
+    found = _variants(target, path, count, **options)
+    from vflow_live.outputs import Variants
+
+    return Variants(variant for variant in found if variant.edits)
 
 
 def _variants(

@@ -14,6 +14,7 @@ from vflow_live.page import images
 from vflow_live.page.components import Component
 from vflow_live.page.structure import Group
 from vflow_live.report import pages, pictures
+from vflow_live.report.numbers import percent
 from vflow_live.results import AppliedEdit, Inspection, MatchRate, Optimization, View
 
 FORMAT = 1
@@ -64,6 +65,9 @@ class Attention:
         report = pages.inspection_report(self.inspection)
         files = {"report.html": report, "result.json": to_json(self.to_dict()), "attention.png": self._repr_png_()}
         write_outputs(Path(folder), files)  # type: ignore[arg-type]
+
+    def __repr__(self) -> str:
+        return f"<Attention: {len(self.components)} components of {self.inspection.target}>"
 
     def _repr_png_(self) -> bytes:
         return _png([pictures.attention_picture(view) for view in self.inspection.views])
@@ -119,8 +123,25 @@ class Variant:
         }
         write_outputs(Path(folder), files)
 
+    def __repr__(self) -> str:
+        rate, edits = self.match_rate, f"{len(self.edits)} edit{'' if len(self.edits) == 1 else 's'}"
+        return f"<Variant: {edits}, predicted match rate {percent(rate.before)} to {percent(rate.after)}>"
+
     def _repr_png_(self) -> bytes:
-        return _png([view.screenshot for view in (*self.optimization.before, *self.optimization.after)])
+        return _compared([self])
+
+
+class Variants(list[Variant]):
+    """A list that a notebook shows as one picture."""
+
+    def _repr_png_(self) -> bytes | None:
+        return _compared(self) if self else None
+
+
+def _compared(variants: Sequence[Variant]) -> bytes:
+    """The page as it was, then with each variant."""
+    views = [*variants[0].optimization.before, *(view for each in variants for view in each.optimization.after)]
+    return _png([view.screenshot for view in views])
 
 
 def _png(screens: list[Image]) -> bytes:

@@ -3,7 +3,7 @@
 import math
 import re
 import tomllib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from numbers import Integral, Real
 from pathlib import Path
@@ -14,6 +14,7 @@ from vflow_live.page.components import Box
 Selector = str | int
 """A Playwright selector, or a component's number."""
 Size = tuple[int, int]
+Viewport = str | Sequence[int] | Mapping[str, object]
 
 DEFAULT_VIEWPORT = (1280, 800)
 LONGEST_PATH = 12
@@ -49,7 +50,7 @@ class Request:
 
 def _selectors(given: Selector | Sequence[Selector]) -> list[Selector]:
     selectors: list[Selector] = []
-    for each in [given] if isinstance(given, str | int) else given:
+    for each in given if isinstance(given, Iterable) and not isinstance(given, str) else [given]:
         if isinstance(each, Integral) or (isinstance(each, str) and re.fullmatch(r"\s*-?[0-9]{1,9}\s*", each)):
             selectors.append(int(each))
         elif isinstance(each, str) and each.strip():
@@ -59,9 +60,10 @@ def _selectors(given: Selector | Sequence[Selector]) -> list[Selector]:
     return selectors
 
 
-def viewports(given: str | Sequence[int] | Sequence[str | Sequence[int]]) -> list[Size]:
-    """One size or several, each as "1280x800" or a pair."""
-    single = isinstance(given, str) or any(isinstance(each, Real) for each in given)
+def viewports(given: Viewport | Sequence[Viewport]) -> list[Size]:
+    """One size or several, each as "1280x800", a pair, or Playwright's width and height."""
+    several = isinstance(given, Iterable) and not isinstance(given, str | Mapping)
+    single = not several or any(isinstance(each, Real) for each in given)
     sizes = list(dict.fromkeys(_viewport(each) for each in ([given] if single else given)))
     if len({width for width, _ in sizes}) < len(sizes):
         raise InputError("Two viewports have the same width. Rules are scoped by width, so give each width once.")
@@ -69,7 +71,7 @@ def viewports(given: str | Sequence[int] | Sequence[str | Sequence[int]]) -> lis
 
 
 def _viewport(given: object) -> Size:
-    numbers = _numbers(given)
+    numbers = _numbers([given.get("width"), given.get("height")] if isinstance(given, Mapping) else given)
     if len(numbers) != 2 or numbers[0] not in _WIDTHS or numbers[1] not in _HEIGHTS:
         raise InputError(
             f"The viewport cannot be {given!r}. Give a size such as 1280x800, "
