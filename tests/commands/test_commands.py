@@ -8,7 +8,9 @@ from pathlib import Path
 import cv2
 import pytest
 
+import vflow_live
 from tests.pages import FIXTURES
+from vflow_live.cli.summaries import of_inspection
 from vflow_live.errors import InputError
 from vflow_live.files import write_outputs
 
@@ -70,6 +72,18 @@ def test_bad_input_is_exit_2_and_one_message(tmp_path, args, message):
     assert "Traceback" not in done.stderr
     assert (tmp_path / "mine/variant.css").read_text() == "precious"
     assert not (tmp_path / "vflow-out").exists()
+
+
+@pytest.mark.parametrize("command", ["inspect", "evaluate", "gaze report"])
+def test_a_name_that_the_system_refuses_is_exit_2_and_one_message(tmp_path, command):
+    done = vflow(*command.split(), "x" * 300, cwd=tmp_path)
+    assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1), done.stderr
+
+
+def test_wide_characters_keep_the_columns_in_line(page):
+    page.set_content("<h1>抹茶の店</h1><p>Tea shop</p>")
+    lines = of_inspection(vflow_live.inspect(page).inspection, Path()).splitlines()[1:3]
+    assert len({len(line.replace("抹茶の店", "Tea shop").rsplit("  ", 1)[0]) for line in lines}) == 1
 
 
 def test_outputs_replace_ours_but_not_once_edited(tmp_path):

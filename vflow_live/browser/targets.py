@@ -1,6 +1,7 @@
 """From what a user calls a page to a URL. Files and folders are served on loopback."""
 
 import contextlib
+import errno
 import functools
 import http.server
 import re
@@ -41,13 +42,22 @@ def reachable(target: str | Path) -> Iterator[str]:
         yield text
         return
     path = Path(url2pathname(urlsplit(text).path) if text.startswith("file:") else text).expanduser()
-    if text and path.exists():
+    if text and _exists(path):
         with _served(path.resolve()) as url:
             yield url
     elif url := web_address(text):
         yield url
     else:
         raise InputError(f"{without_secrets(text)!r} is not a file, a folder or an http(s) URL. Check its spelling.")
+
+
+def _exists(path: Path) -> bool:
+    try:
+        return path.exists()
+    except OSError as error:
+        if error.errno == errno.ENAMETOOLONG:  # it may still be an address
+            return False
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
 
 
 def site_of(path: Path) -> tuple[Path, Path]:

@@ -48,5 +48,10 @@ def main() -> None:
     except VflowError as error:
         click.echo(f"vflow: {error}", err=True)
         sys.exit(2)
+    except OSError as error:
+        if not error.filename:
+            raise
+        click.echo(f"vflow: Cannot use {error.filename}: {error.strerror}. Check its name and permissions.", err=True)
+        sys.exit(2)
     except click.Abort:
         sys.exit(130)  # Ctrl-C, which must not read as a failed check

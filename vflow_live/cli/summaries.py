@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import unicodedata
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -30,7 +31,7 @@ def of_inspection(found: Inspection, out: Path) -> str:
     order = view.prediction.viewing_order
     lines = [f"{len(order)} components. Predicted viewing order:"]
     for component in (view.components[number] for number in order[:8]):
-        lines.append(f"  {component.number:>3}  {component.name:<40} {component.selector or ''}".rstrip())
+        lines.append(f"  {component.number:>3}  {_padded(component.name, 40)} {component.selector or ''}".rstrip())
     for each in found.views:
         if forecast := each.forecast:
             names = [each.components[number].name for number in each.path]
@@ -39,6 +40,11 @@ def of_inspection(found: Inspection, out: Path) -> str:
                 f"({percent(forecast.low)} to {percent(forecast.high)}). Weakest step: {names[forecast.weakest]}."
             )
     return closed(lines, found.notes, f"Report: {out / 'report.html'}")
+
+
+def _padded(text: str, columns: int) -> str:
+    """Chinese, Japanese and Korean characters take two columns of a terminal."""
+    return text.ljust(columns - sum(unicodedata.east_asian_width(letter) in "WF" for letter in text))
 
 
 def closed(lines: list[str], notes: list[str], *files: str) -> str:
