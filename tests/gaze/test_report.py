@@ -51,6 +51,16 @@ def test_a_wrong_path_is_named(tmp_path, step, cause):
         run("report", followed_by(tmp_path, 3), "--path", "a", "--path", step, "--out", tmp_path / "out")
 
 
+def test_a_path_may_give_the_last_step_of_a_stored_selector(tmp_path):
+    boxes = followed_by(tmp_path, 3) / "boxes.csv"
+    selectors = ["selector", "main h1", ".hero .price", "nav > .buy", ".old .price", "p.buy", "#h1"]
+    boxes.write_text("".join(f"{a},{b}\n" for a, b in zip(boxes.read_text().splitlines(), selectors, strict=True)))
+    (path,) = run("report", tmp_path, "--path", "h1", "--path", ".buy", "--out", tmp_path / "out")["paths"]
+    assert [step["number"] for step in path["path"]] == [0, 2]
+    with pytest.raises(InputError, match="fits the boxes"):
+        run("report", tmp_path, "--path", "h1", "--path", ".price", "--out", tmp_path / "out")
+
+
 def test_the_page_works_and_names_stay_text(tmp_path, page):
     hostile = "<img src=x onerror=alert(1)>"
     run(

@@ -96,7 +96,7 @@ def read_cases(file: Path) -> list[Case]:
 
 
 def resolve(page: Layout, steps: Sequence[Selector]) -> list[int]:
-    """The box for each step: its number, its selector, its name, or a part of its name that no other has."""
+    """The box for each step: its number, its selector or its name, or a part of either that no other has."""
     if page.boxes is None or page.file is None:
         raise InputError(f"A path needs the picture of {page.name}. Add it with `vflow gaze import --image`.")
     names, selectors = [name.casefold() for name in _words(page, "name")], _words(page, "selector")
@@ -108,6 +108,7 @@ def resolve(page: Layout, steps: Sequence[Selector]) -> list[int]:
             word = step.casefold().removeprefix("text=")
             found = [number for number, selector in enumerate(selectors) if selector == step]
             found = found or [number for number, name in enumerate(names) if name == word]
+            found = found or [number for number, selector in enumerate(selectors) if selector.endswith(f" {step}")]
             found = found or [number for number, name in enumerate(names) if word in name]
         if len(found) != 1:
             problem = f"fits the boxes {listed(map(str, found))}" if found else f"is none of the {len(names)} boxes"
