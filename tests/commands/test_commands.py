@@ -58,7 +58,7 @@ def test_inspect_numbers_a_page_and_then_its_picture(tmp_path):
         (["--path", "h1", "--path", ".buy", "--out", "mine/variant.css/out"], "Cannot write"),
         (["--path", "h1", "--path", ".buy", "--out", "mine"], "not written by vflow"),
         (["--path", "h1", "--path", ".buy", "--model", "mine/variant.css"], "model"),
-        (["--path", "h1", "--path", ".buy", "--storage-state", "mine/variant.css"], "storage state"),
+        (["--path", "h1", "--path", ".buy", "--storage-state", "mine/variant.css"], "JSON breaks at line 1"),
         (["--path", "h1", "--path", ".buy", "--header", "no colon"], "Name: value"),
     ],
 )
@@ -78,6 +78,11 @@ def test_bad_input_is_exit_2_and_one_message(tmp_path, args, message):
 def test_a_name_that_the_system_refuses_is_exit_2_and_one_message(tmp_path, command):
     done = vflow(*command.split(), "x" * 300, cwd=tmp_path)
     assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1), done.stderr
+
+
+def test_a_second_viewport_is_refused_where_it_would_replace_the_first(tmp_path):
+    done = vflow("inspect", PLAIN, "--viewport", "1280x800", "--viewport", "390x844", cwd=tmp_path)
+    assert (done.returncode, "takes one --viewport" in done.stderr) == (2, True)
 
 
 def test_wide_characters_keep_the_columns_in_line(page):

@@ -40,14 +40,16 @@ class Access:
             state = json.loads(Path(self.storage_state).read_bytes())
         except OSError as error:
             raise InputError(f"Cannot read {self.storage_state}: {error.strerror}.") from error
+        except json.JSONDecodeError as error:
+            raise self.not_a_login(f": its JSON breaks at line {error.lineno}, column {error.colno}") from None
         except ValueError:
             state = None
         if not isinstance(state, dict) or not state.keys() & {"cookies", "origins"}:
             raise self.not_a_login()
         return state
 
-    def not_a_login(self) -> InputError:
+    def not_a_login(self, cause: str = "") -> InputError:
         return InputError(
-            f"{self.storage_state} is not a Playwright storage state. "
+            f"{self.storage_state} is not a Playwright storage state{cause}. "
             "Save one with `playwright open --save-storage=login.json URL`."
         )

@@ -45,8 +45,8 @@ def reachable(target: str | Path) -> Iterator[str]:
     if text and _exists(path):
         with _served(path.resolve()) as url:
             yield url
-    elif url := web_address(text):
-        yield url
+    elif address := web_address(text):
+        yield address
     else:
         raise InputError(f"{without_secrets(text)!r} is not a file, a folder or an http(s) URL. Check its spelling.")
 

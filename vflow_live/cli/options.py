@@ -43,6 +43,12 @@ def _header(_: click.Context, __: click.Parameter, lines: tuple[str, ...]) -> di
     return {name.strip(): value.strip() for name, value in (line.split(":", 1) for line in lines)}
 
 
+def _one_viewport(_: click.Context, __: click.Parameter, sizes: tuple[str, ...]) -> str | None:
+    if len(sizes) > 1:
+        raise InputError("This command takes one --viewport. Run it once for each size.")
+    return sizes[0] if sizes else None
+
+
 def together(*options: Decorator) -> Decorator:
     """Several options as one decorator."""
     return lambda command: functools.reduce(lambda inner, option: option(inner), reversed(options), command)
@@ -53,7 +59,9 @@ def selectors(name: str, help: str) -> Decorator:
 
 
 path = selectors("--path", "A component of the path, by selector or number. Repeat it, in order.")
-viewport = click.option("--viewport", metavar="WxH", help="Window size.  [default: 1280x800]")
+viewport = click.option(
+    "--viewport", multiple=True, callback=_one_viewport, metavar="WxH", help="Window size.  [default: 1280x800]"
+)
 components = together(
     click.option("--region", "regions", multiple=True, metavar="X,Y,W,H", help="A fixed component, such as a face."),
     click.option("--structure", type=Path, metavar="FILE", help="Corrections to the designed structure."),
