@@ -14,7 +14,7 @@ from vflow_live.page import images
 from vflow_live.page.components import Component
 from vflow_live.page.structure import Group
 from vflow_live.report import pages, pictures
-from vflow_live.report.numbers import percent
+from vflow_live.report.numbers import counted, percent
 from vflow_live.results import AppliedEdit, Inspection, MatchRate, Optimization, View
 
 FORMAT = 1
@@ -124,7 +124,7 @@ class Variant:
         write_outputs(Path(folder), files)
 
     def __repr__(self) -> str:
-        rate, edits = self.match_rate, f"{len(self.edits)} edit{'' if len(self.edits) == 1 else 's'}"
+        rate, edits = self.match_rate, counted(len(self.edits), "edit")
         return f"<Variant: {edits}, predicted match rate {percent(rate.before)} to {percent(rate.after)}>"
 
     def _repr_png_(self) -> bytes:

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from vflow_live.report.numbers import ordinal, percent, times, width_range
+from vflow_live.report.numbers import counted, ordinal, percent, times, width_range
 
 
 @pytest.mark.parametrize(
@@ -38,3 +38,7 @@ def test_lifts_widths_and_places():
         "768 to 1920 px",
     ]
     assert [ordinal(place) for place in (1, 2, 3, 4, 12, 21)] == ["1st", "2nd", "3rd", "4th", "12th", "21st"]
+
+
+def test_a_noun_agrees_with_its_number():
+    assert [counted(number, "page") for number in (0, 1, 1200)] == ["0 pages", "1 page", "1,200 pages"]

@@ -113,7 +113,7 @@ def _score(folds: Sequence[Fold], models: Sequence[Model], ablate: bool, progres
     ablations: dict[str, list[Guess]] = defaultdict(list)
     random = np.random.default_rng(0)
     for fold, model in zip(folds, models, strict=True):
-        progress(f"Scoring {len(fold.test)} pages")
+        progress(f"Scoring {len(fold.test)} page{'' if len(fold.test) == 1 else 's'}")
         habits = Habits([_recording(sample) for sample in fold.train or fold.test])
         simulators = {"Boccignone and Ferraro": habits.levy_flights, "Le Meur and Coutrot": habits.biased_saccades}
         for sample in fold.test:

@@ -1,6 +1,7 @@
 """Training every model on a study."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -19,7 +20,7 @@ _STEPS = 200
 _REFIT_STEPS = 60
 
 
-def train(study: Study, progress: Progress, from_bundled: bool | None = None) -> tuple[Model, dict[str, object]]:
+def train(study: Study, progress: Progress, from_bundled: bool | None = None) -> tuple[Model, dict[str, Any]]:
     """A model fitted to the study's pages outside its test split, and a description of what went in."""
     samples = prepare(study, [page for page in study.pages if not page.held_out], progress, recut=True)
     if not samples:

@@ -11,6 +11,7 @@ import click
 from vflow_live.cli import options
 from vflow_live.errors import InputError
 from vflow_live.files import write_atomically
+from vflow_live.report.numbers import counted
 
 _COLUMNS = {
     "rmse_transition": "RMSE T",
@@ -56,9 +57,8 @@ def train(study: Path, out: Path, task: str | None, from_bundled: bool | None, a
     model, facts = training.train(recorded, options.progress, from_bundled)
     write_atomically(out, model.to_bytes())
     start = ", starting from the bundled model" if facts["from_bundled"] else ""
-    summary = (
-        f"Trained on {facts['pages']} pages and {facts['scanpaths']:,} scanpaths{start}.\nUse it with --model {out}"
-    )
+    amount = f"{counted(facts['pages'], 'page')} and {counted(facts['scanpaths'], 'scanpath')}"
+    summary = f"Trained on {amount}{start}.\nUse it with --model {out}"
     options.finish({"format": FORMAT, "model": str(out), **facts}, summary, as_json)
 
 
@@ -112,7 +112,7 @@ def _summary(result: Mapping[str, Any]) -> str:
         apart = "pages and viewers" if result["viewers_apart"] else "pages"
         how = f"{result['pages']} pages in {result['folds']} folds, with {apart} kept apart."
     else:
-        how = f"{result['pages']} pages that the model was not trained on."
+        how = f"{counted(result['pages'], 'page')} that the model was not trained on."
     parts = [result["note"], how, _table(result["methods"])]
     if rates := result["match_rate"]:
         parts.append(f"Mean ten-look match rate: {rates['predicted']:.1%} predicted, {rates['observed']:.1%} observed.")

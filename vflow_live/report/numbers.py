@@ -25,6 +25,11 @@ def width_range(low: int | None, high: int | None) -> str:
     return f"{low} px and wider" if high is None else f"{low} to {high} px"
 
 
+def counted(number: int, noun: str) -> str:
+    """1 page, 1,200 pages."""
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
 def ordinal(place: int) -> str:
     """1st, 2nd, 11th."""
     ending = "th" if 11 <= place % 100 <= 13 else {1: "st", 2: "nd", 3: "rd"}.get(place % 10, "th")
