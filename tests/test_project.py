@@ -22,29 +22,30 @@ LAYERS = [
     {"report", "advice"},
     {"variant"},
     {"optimizing", "inspecting", "outputs", "api"},
-    {"ab", "gaze", "regression", "studio"},
-    {"batch"},
+    {"ab", "gaze", "regression", "studio", "report.ab", "report.gaze", "report.checks"},
+    {"batch", "report.batch"},
     {"cli", "__init__"},
 ]
 """A part may import from its own layer and from those above it in this list."""
 
 
-def imported_parts(file):
-    tree = ast.parse(file.read_text("utf-8"))
-    for node in ast.walk(tree):
+def depth(module):
+    """The layer of a dotted name within the package; the longest name in LAYERS that it starts with decides."""
+    known = {part: place for place, parts in enumerate(LAYERS) for part in parts}
+    return known[max((part for part in known if f"{module}.".startswith(f"{part}.")), key=len)]
+
+
+def imported(file):
+    for node in ast.walk(ast.parse(file.read_text("utf-8"))):
         if isinstance(node, ast.ImportFrom) and node.module.startswith("vflow_live"):
-            yield from node.module.split(".")[1:2] or [alias.name for alias in node.names]
+            yield from (f"{node.module}.{alias.name}".removeprefix("vflow_live.") for alias in node.names)
 
 
 def test_imports_run_one_way():
-    depth = {part: place for place, parts in enumerate(LAYERS) for part in parts}
-    against = {
-        (str(file.relative_to(ROOT)), part)
-        for file in (ROOT / "vflow_live").rglob("*.py")
-        for part in imported_parts(file)
-        if depth[part] > depth[file.relative_to(ROOT / "vflow_live").parts[0].removesuffix(".py")]
-    }
-    assert against == set()
+    package = ROOT / "vflow_live"
+    modules = {".".join(file.relative_to(package).with_suffix("").parts): file for file in package.rglob("*.py")}
+    against = [(own, other) for own, file in modules.items() for other in imported(file) if depth(other) > depth(own)]
+    assert against == []
 
 
 def commands(group=vflow, name="vflow"):
