@@ -3,7 +3,7 @@
     python -m benchmarks.batch [--speed N] [--memory N]
 
 Speed: the first N corpus pages, one at a time, by `vflow inspect` and by a batch with one worker.
-Memory: a batch of N / 10 and one of N small local pages, with two workers. The figure is the peak, over samples, of the
+Memory: a batch of N / 10 and one of N small local pages at 480x320, with two workers. The figure is the peak of the
 proportional set size of all its processes, browsers included (Linux only). 0 skips a part.
 """
 
@@ -49,23 +49,23 @@ def megabytes(process: psutil.Process) -> float:
     return 0
 
 
-def peak(count: int, folder: Path) -> tuple[float, float]:
-    """Of all processes together, and of the command alone."""
+def peak(count: int, folder: Path) -> float:
+    """In MB, of all its processes together."""
     for number in range(count):
         (folder / f"{number}.html").write_text(SMALL.format(number))
     (folder / "pages.txt").write_text("\n".join(f"{number}.html" for number in range(count)))
-    command = [*VFLOW, "batch", "pages.txt", "--workers", "2", "--out", f"out-{count}"]
+    command = [*VFLOW, "batch", "pages.txt", "--workers", "2", "--viewport", "480x320", "--out", f"out-{count}"]
     most = own = 0.0
     with subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as run:
         while run.poll() is None:
             parent = psutil.Process(run.pid)
             own = max(own, now := megabytes(parent))
             most = max(most, now + sum(map(megabytes, parent.children(recursive=True))))
-            time.sleep(0.5)
+            time.sleep(1.5)
     if run.returncode:
         sys.exit(f"the batch ended with status {run.returncode}")
     print(f"{count} small pages: peak {most:.0f} MB, of which the command itself {own:.0f} MB", flush=True)
-    return most, own
+    return most
 
 
 def main() -> None:
@@ -77,7 +77,7 @@ def main() -> None:
         if given.speed:
             speed(given.speed, Path(folder))
         if given.memory:
-            few, many = (peak(count, Path(folder))[0] for count in (max(given.memory // 10, 1), given.memory))
+            few, many = (peak(count, Path(folder)) for count in (max(given.memory // 10, 1), given.memory))
             print(f"  ten times the pages take {many / few:.2f}× the memory")
 
 
