@@ -119,6 +119,7 @@ function stylesOf(ids) {
       ...SPECIFIED.map((name) => [name, String(specified.get(name))]),
       ...RESOLVED.map((name) => [name, resolved.getPropertyValue(name).slice(0, 24)]),
       ["natural-width", String(image?.naturalWidth ?? "")],
+      ["fixed-drawing", element instanceof SVGSVGElement && !element.hasAttribute("viewBox") ? "yes" : ""],
       ["focusable", element.matches(FOCUSABLE) || element.querySelector(FOCUSABLE) ? "yes" : ""],
     ]);
   });

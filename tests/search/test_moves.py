@@ -38,6 +38,16 @@ def test_only_bold_swaps_columns_and_never_if_tab_order_would_stop_matching(page
     assert "Swap" not in verbs(offered(page, ["h1", ".buy"], strength="bold"))
 
 
+@pytest.mark.parametrize("view_box", ["", "viewBox='0 0 160 160'"])
+def test_a_drawing_grows_with_its_box(page, view_box):
+    page.set_content(f"<h1>Tea</h1><svg width=160 height=160 {view_box}><rect width=160 height=160 /></svg>")
+    edit = next(edit for edit in offered(page, ["svg", "h1"]) if edit.description.startswith("Enlarge the image"))
+    page.add_style_tag(content=f"svg {{ {';'.join(map(':'.join, edit.changes[0].declarations))} }}")
+    box, drawing = (page.locator(tag).bounding_box()["width"] for tag in ("svg", "rect"))
+    assert drawing == pytest.approx(box, abs=1)
+    assert box > 165
+
+
 def test_a_field_and_its_button_grow_together(page):
     page.set_content(
         "<h1>News</h1><input style='height: 30px; box-sizing: border-box'><button style='height: 30px'>Join</button>"

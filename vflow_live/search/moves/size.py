@@ -310,7 +310,7 @@ def _control(design: Design, factor: float, node: int, style: Style) -> dict[str
 
 def _picture(design: Design, factor: float, node: int, style: Style) -> dict[str, str]:
     own = design.capture.nodes[node]
-    if own.tag not in ("img", "svg", "video") or style["width"].startswith("calc"):
+    if own.tag not in ("img", "svg", "video") or style["width"].startswith("calc") or style["fixed-drawing"]:
         return _zoom(factor, node, style)
     if style["width"].endswith("%"):
         return {"width": f"{number(float(style['width'][:-1]) * factor, 0)}%"}
