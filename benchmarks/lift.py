@@ -1,6 +1,6 @@
 """Lift in predicted match rate over the corpus, scored by a model that the search did not use.
 
-python -m benchmarks.lift [NAME ...] --study STUDY [--strength bold] [--without alignment] [--pictures DIR]
+python -m benchmarks.lift [NAME ...] --study STUDY [--strength bold] [--pictures DIR]
 """
 
 import hashlib
@@ -113,14 +113,12 @@ def summary(cases: list[Case]) -> str:
 @click.option("--paths", default="0,1,2", help="Which of each page's paths to run.")
 @click.option("--strength", default="normal")
 @click.option("--objective", default="match")
-@click.option("--without", multiple=True, help="A weight to set to 0.")
 @click.option("--audit", "auditing", is_flag=True, help="Look for harm at random widths.")
 @click.option("--pictures", type=Path, help="Save each case's outputs under this folder.")
 def main(
     names: list[str],
     study: Path | None,
     paths: str,
-    without: list[str],
     auditing: bool,
     pictures: Path | None,
     **given: Any,
@@ -131,9 +129,7 @@ def main(
         with corpus.serve(page) as url:
             for index in map(int, paths.split(",")):
                 start = time.perf_counter()
-                variant = vflow_live.optimize(
-                    url, page["paths"][index], model=model, weights=dict.fromkeys(without, 0), **given
-                )
+                variant = vflow_live.optimize(url, page["paths"][index], model=model, **given)
                 seconds = time.perf_counter() - start
                 cases.append(case := scored(variant, load_model(judge)))
                 name = f"{page['name']}-{index}"

@@ -44,13 +44,19 @@ class Bench:
             capture, whole.roles, dict(zip(nodes, styles, strict=True)), view.screenshot, shown, locked, settings.limits
         )
         self.edits: list[Edit] = possible_edits(design, settings.only)
-        self.energy = Energy(self.sight, design.palette, settings)
+        self._palette = design.palette
+        self.weigh(settings)
         self.forget()
+
+    def weigh(self, settings: Settings) -> None:
+        """Score by these settings from now on. Layouts that have been measured stay known."""
+        self.energy = Energy(self.sight, self._palette, settings)
+        self._energies: dict[frozenset[Edit], float] = {}
 
     def forget(self) -> None:
         """Start afresh: no state has been tried."""
         self._layouts: dict[frozenset[Edit], Layout] = {frozenset(): self.sight.capture.layout}
-        self._energies: dict[frozenset[Edit], float] = {}
+        self._energies = {}
 
     def _trial(self, states: Iterable[State], keep: State) -> list[Layout]:
         visit = self.screen.visit
