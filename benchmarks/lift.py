@@ -75,7 +75,7 @@ def scored(variant: Variant, judge: Model) -> Case:
 
 def audit(url: str, css: str, strength: str, seed: int) -> list[str]:
     """The harm that a stylesheet does on a new load, at widths drawn at random, which the product has not checked."""
-    widths = np.geomspace(NARROWEST, WIDEST, AUDITED + 1)
+    widths = np.geomspace(NARROWEST, WIDEST, AUDITED + 1).astype(int)
     found = []
     with opened(url, None, Access()) as source:
         visit = Visit(source.tab(), Request(), load_model())

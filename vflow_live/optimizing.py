@@ -44,7 +44,7 @@ def run(
             sizes, bands([width for width, _ in sizes], breakpoints(conditions["media"])), strict=True
         ):
             screens = visit.screens(size)
-            fresh = witness and background.submit(_fresh_proof, witness.result, size, settings)
+            fresh = background.submit(_fresh_proof, witness.result, size, settings) if witness else None
             job = Job(screens, band, settings, conditions, progress)
             states = {name: job.search.run(name) for name in found[0]} if found else job.search.alternatives(count)
             found.append(job.finish(states, fresh.result() if fresh else None))

@@ -29,6 +29,8 @@ class Source:
     """The page starts to load at once; `tab` waits for it."""
 
     def __init__(self, target: Target, size: Size | None, access: Access, stack: contextlib.ExitStack) -> None:
+        if not isinstance(access, Access):
+            raise InputError("access takes a vflow_live.Access, such as Access(hide=['#consent']).")
         self.name = ""
         self.notes: list[str] = []
         self._access = access

@@ -66,7 +66,7 @@ def _plot(analysis: Analysis) -> dict[str, object]:
     first, last = math.floor(least / step), math.ceil(most / step)
 
     def x(value: float) -> float:
-        return round(_LEFT + (_RIGHT - _LEFT) * (min(value / step, last) - first) / (last - first), 1)
+        return float(round(_LEFT + (_RIGHT - _LEFT) * (min(value / step, last) - first) / (last - first), 1))
 
     def span(interval: Interval | None) -> tuple[float, float, bool]:
         low, high = interval or (0, 0)

@@ -98,7 +98,8 @@ def dropped_a_line(page: Relations, after: Layout) -> Ints:
     """Close neighbours side by side stay side by side, aligned or not: a menu does not wrap."""
     first, second = page.abreast
     before, now = (layout.edges[second, 0] - layout.edges[first, 2] for layout in (page.layout, after))
-    return second[(before < 48) & (now < np.minimum(before, 0) - 8) & after.present[first] & after.present[second]]
+    dropped = (before < 48) & (now < np.minimum(before, 0) - 8)
+    return np.compress(dropped & after.present[first] & after.present[second], second)
 
 
 def escaped(page: Relations, after: Layout) -> Ints:

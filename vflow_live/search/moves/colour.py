@@ -71,7 +71,7 @@ def _painted(
 
 
 def _text_group(design: Design, piece: int, nodes: list[int]) -> list[int]:
-    """The text that must share a colour with this: its family, and siblings that share its colour now.
+    """The text that must share a colour with this: its family, and siblings no larger that share its colour now.
 
     Empty if the family is not all of one colour, as when the current entry of a menu is marked.
     """
@@ -83,7 +83,8 @@ def _text_group(design: Design, piece: int, nodes: list[int]) -> list[int]:
     parents = {capture.node_of(other).parent for other in family}
     siblings = [other for other in design.shares if capture.node_of(other).parent in parents]
     alike = [other for other in siblings if capture.pieces[other].ink == ink and not capture.pieces[other].boxed]
-    return [other for other in alike if other not in capture.path]
+    size = capture.layout.font
+    return [other for other in alike if other not in capture.path and size[other] <= size[piece]]
 
 
 def _keeps_its_backdrop(design: Design, piece: int) -> bool:
