@@ -28,7 +28,8 @@ const captures = new Map();
 function capture({ name, path, near, detail, everywhere }) {
   if (detail) refuseHugePage();
   let [top, bottom] = near ? [0, innerHeight] : [-Infinity, Infinity];
-  for (const element of [...(near ?? []).flatMap(matches), ...path.map(elementOf)]) {
+  for (const element of [...path.map(elementOf), ...(near ?? []).flatMap(matches)]) {
+    if (bottom > FARTHEST) break;
     const rect = element.getBoundingClientRect();
     [top, bottom] = [Math.min(top, rect.top), Math.max(bottom, rect.bottom)];
   }

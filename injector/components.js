@@ -91,13 +91,13 @@ function isBackdrop({ nodes, pieces }, picture) {
  * @param {Surroundings} around
  */
 function visit(walk, element, index, around) {
+  const rect = element.getBoundingClientRect();
+  const isRoot = element === document.documentElement || element === document.body;
+  if (!isRoot && rect.height && (rect.top > walk.bottom || rect.bottom < walk.top)) return;
   const style = getComputedStyle(element);
   const { display, position } = style;
   if (display === "none" || style.opacity === "0") return;
   if (display !== "contents" && !element.checkVisibility()) return;
-  const rect = element.getBoundingClientRect();
-  const isRoot = element === document.documentElement || element === document.body;
-  if (!isRoot && rect.height && (rect.top > walk.bottom || rect.bottom < walk.top)) return;
   if (position === "absolute" && /^rect\((0|1)px,? (0|1)px/.test(style.clip)) return;
 
   const parent = walk.nodes[around.node];

@@ -131,8 +131,11 @@ function singleSelector(targets) {
   const strangers = new Map();
   /** @type {(leaf: string, selector: string) => boolean} */
   const isExact = (leaf, selector) => {
-    if (!strangers.has(leaf)) strangers.set(leaf, matches(leaf).filter((element) => !wanted.has(element)));
-    return !strangers.get(leaf)?.some((element) => element.matches(selector));
+    // A few strangers refute most candidates sooner than a search of the whole page would.
+    if (!strangers.has(leaf)) strangers.set(leaf, matches(leaf).filter((element) => !wanted.has(element)).slice(0, 30));
+    const few = strangers.get(leaf) ?? [];
+    if (few.some((element) => element.matches(selector))) return false;
+    return few.length < 30 || matches(selector).every((element) => wanted.has(element));
   };
 
   const anchors = options.slice(1).flatMap((level, depth) => level.slice(0, 3).map(({ text, cost }) => ({ text, cost: cost + 0.05 * depth, depth })));
@@ -147,12 +150,15 @@ function singleSelector(targets) {
 
   // Spell out the whole line of ancestors, with positions, then leave out what is not needed but one anchor.
   const steps = levels.map((level, depth) => {
-    const places = new Set(level.map(placeOf));
-    const rarest = options[depth].slice(0, 4).map(({ text }) => text)
-      .find((text) => level.every((element) => [...(element.parentElement?.children ?? [])].every((other) => level.includes(other) || !other.matches(text))));
+    const first = placeOf(level[0]);
+    const samePlace = level.every((element) => placeOf(element) === first);
+    const own = new Set(level);
+    const parents = new Set(level.map((element) => element.parentElement));
+    const siblings = [...parents].flatMap((parent) => [...(parent?.children ?? [])]).filter((other) => !own.has(other));
+    const rarest = options[depth].slice(0, 4).find(({ text }) => !siblings.some((other) => other.matches(text)))?.text;
     const name = rarest ?? options[depth][0].text;
     const typed = /^[.#[]/.test(name) && level.every((element) => element.localName === level[0].localName) ? optionsOf(level[0]).find(({ text }) => /^[a-z\d-]+$/.test(text))?.text ?? "" : "";
-    return { name, typed, place: places.size === 1 && !rarest && name !== "*" ? `:nth-of-type(${[...places][0]})` : "", kept: true };
+    return { name, typed, place: samePlace && !rarest && name !== "*" ? `:nth-of-type(${first})` : "", kept: true };
   });
   const spell = () => steps.reduce((text, { name, typed, place, kept }, depth) => {
     const compound = place ? typed + name + place : name;
