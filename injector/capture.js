@@ -5,7 +5,16 @@ const MAX_HEIGHT = 500_000;
 /** How far from the screen a capture of part of the page reaches, in pixels. */
 const FARTHEST = 20_000;
 const FOCUSABLE = "a[href], button, input, select, textarea, summary, iframe, video, [tabindex], [contenteditable]";
-const SPECIFIED = ["width", "height", "min-height", "line-height", "margin-top", "margin-bottom", "row-gap", "column-gap"];
+const SPECIFIED = [
+  "width",
+  "height",
+  "min-height",
+  "line-height",
+  "margin-top",
+  "margin-bottom",
+  "row-gap",
+  "column-gap",
+];
 const RESOLVED = [
   ...["display", "position", "float", "text-align", "direction", "flex-direction", "box-sizing", "background-image"],
   ...["padding-top", "padding-right", "padding-bottom", "padding-left", "border-top-width", "zoom"],
@@ -65,7 +74,14 @@ function capture({ name, path, near, detail, everywhere }) {
     const members = (piece.members ?? []).map((member) => member.node);
     const looks = detail && kind !== "frame" && (everywhere || onScreen(row)) ? looksOf(piece, walk) : {};
     const picture = Math.max(row[2] - row[0], row[3] - row[1]) > ICON_SIZE ? "image" : "icon";
-    return { kind: piece.marks.length && !piece.texts.length && !boxed ? picture : kind, node, boxed, members, extra: i >= natural, ...looks };
+    return {
+      kind: piece.marks.length && !piece.texts.length && !boxed ? picture : kind,
+      node,
+      boxed,
+      members,
+      extra: i >= natural,
+      ...looks,
+    };
   });
   const layout = [...measure([], nodes), ...walk.pieces.flatMap((piece) => (rows.get(piece) ?? []).map(tenths))];
   watched = { nodes, pieces: walk.pieces, layout, drift: null };
@@ -103,7 +119,10 @@ function looksOf(piece, { nodes, pieces }) {
   return {
     text: element instanceof HTMLElement && element.isContentEditable ? "" : words.toWellFormed() || wordsOf(element),
     weight: Number(style.fontWeight),
-    ink: alpha && (writers.length || piece.textWidth) ? over([r, g, b, alpha * node.opacity], node.ground).slice(0, 3) : null,
+    ink:
+      alpha && (writers.length || piece.textWidth)
+        ? over([r, g, b, alpha * node.opacity], node.ground).slice(0, 3)
+        : null,
   };
 }
 
@@ -135,7 +154,9 @@ function conditions() {
   const readRules = (rules) => {
     for (const rule of rules) {
       if (rule instanceof CSSStyleRule) {
-        const theme = rule.selectorText.match(/^(?:html|body|:root)?(\.(?:theme-)?dark(?:-mode|-theme)?|\[data-[\w-]+="dark"\])(?![\w-])/);
+        const theme = rule.selectorText.match(
+          /^(?:html|body|:root)?(\.(?:theme-)?dark(?:-mode|-theme)?|\[data-[\w-]+="dark"\])(?![\w-])/,
+        );
         if (theme) themes.add(theme[1]);
       } else if (rule instanceof CSSImportRule && rule.styleSheet) readSheet(rule.styleSheet);
       if (rule instanceof CSSMediaRule) media.add(rule.media.mediaText);

@@ -125,12 +125,22 @@ function pinClock(epoch, paced) {
   /** @param {any} scope A window. */
   function installTimers(scope) {
     /** @type {(repeats: boolean) => (act: any, delay: number, ...rest: unknown[]) => number} */
-    const setter = (repeats) => (act, delay, ...rest) =>
-      schedule(() => scope.closed || (typeof act === "function" ? act : scope.Function(act)).apply(scope, rest), delay, repeats);
+    const setter =
+      (repeats) =>
+      (act, delay, ...rest) =>
+        schedule(
+          () => scope.closed || (typeof act === "function" ? act : scope.Function(act)).apply(scope, rest),
+          delay,
+          repeats,
+        );
     scope.setTimeout = setter(false);
     scope.setInterval = setter(true);
-    scope.requestAnimationFrame = (/** @type {Timer["act"]} */ act) => schedule(act, Math.ceil(FRAME - (now % FRAME)), false);
-    scope.clearTimeout = scope.clearInterval = scope.cancelAnimationFrame = (/** @type {number} */ id) => void timers.delete(Number(id));
+    scope.requestAnimationFrame = (/** @type {Timer["act"]} */ act) =>
+      schedule(act, Math.ceil(FRAME - (now % FRAME)), false);
+    scope.clearTimeout =
+      scope.clearInterval =
+      scope.cancelAnimationFrame =
+        (/** @type {number} */ id) => void timers.delete(Number(id));
   }
 
   /** @param {any} scope */
@@ -180,7 +190,10 @@ function pinClock(epoch, paced) {
     const { fetch } = scope;
     scope.fetch = (/** @type {any} */ input, /** @type {any} */ options) =>
       new scope.Promise((/** @type {(answer: unknown) => void} */ resolve) =>
-        request(String(input?.url ?? input), options?.body, (done) => resolve(fetch.call(scope, input, options).finally(done))));
+        request(String(input?.url ?? input), options?.body, (done) =>
+          resolve(fetch.call(scope, input, options).finally(done)),
+        ),
+      );
     const { prototype } = scope.XMLHttpRequest;
     const { open, send } = prototype;
     const addresses = new WeakMap();

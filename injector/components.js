@@ -103,8 +103,7 @@ function visit(walk, element, index, around) {
   const parent = walk.nodes[around.node];
   const at = walk.nodes.length;
   const behind = parent?.ground ?? [255, 255, 255, 1];
-  const isControl =
-    element.matches(CONTROLS) || ((parent?.control ?? -1) < 0 && !isRoot && style.cursor === "pointer");
+  const isControl = element.matches(CONTROLS) || ((parent?.control ?? -1) < 0 && !isRoot && style.cursor === "pointer");
   /** @type {PageNode} */
   const node = {
     id: idOf(element, index),
@@ -228,7 +227,11 @@ function shapeOf(element, rect) {
       const lines = textRects(node);
       rects.push(...lines);
       if (lines.length) texts++;
-    } else if (node instanceof Element && (node.localName === "svg" || (!node.firstChild && node instanceof HTMLElement))) rects.push(node.getBoundingClientRect());
+    } else if (
+      node instanceof Element &&
+      (node.localName === "svg" || (!node.firstChild && node instanceof HTMLElement))
+    )
+      rects.push(node.getBoundingClientRect());
   }
   const drawn = rects.filter((part) => part.width);
   const span = Math.max(...drawn.map((part) => part.right)) - Math.min(...drawn.map((part) => part.left));
@@ -247,7 +250,8 @@ function shapeOf(element, rect) {
 function fieldTextWidth(element, style) {
   const field = /** @type {HTMLInputElement} */ (element);
   if (element.localName === "textarea" || /checkbox|radio|range|color|file/.test(field.type)) return 0;
-  const text = element instanceof HTMLSelectElement ? element.selectedOptions[0]?.text : field.value || field.placeholder;
+  const text =
+    element instanceof HTMLSelectElement ? element.selectedOptions[0]?.text : field.value || field.placeholder;
   pen.font = `${style.fontWeight} 100px ${style.fontFamily}`;
   return pen.measureText(text || " ").width / 100;
 }

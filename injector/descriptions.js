@@ -11,8 +11,16 @@ function addressOf(element) {
   const step = (each) => {
     const id = each.getAttribute("id");
     if (id && SAFE_NAME.test(id) && !isGenerated(id)) return `#${CSS.escape(id)}`;
-    const names = [...each.classList].filter((name) => SAFE_NAME.test(name) && !STATE.test(name) && !UTILITY.test(name) && !isGenerated(name));
-    return each.localName + names.slice(0, 2).map((name) => `.${CSS.escape(name)}`).join("");
+    const names = [...each.classList].filter(
+      (name) => SAFE_NAME.test(name) && !STATE.test(name) && !UTILITY.test(name) && !isGenerated(name),
+    );
+    return (
+      each.localName +
+      names
+        .slice(0, 2)
+        .map((name) => `.${CSS.escape(name)}`)
+        .join("")
+    );
   };
   const [own, outer] = [step(element), element.parentElement];
   return own.startsWith("#") || !outer || outer === document.body ? own : `${step(outer)} > ${own}`;
@@ -46,7 +54,9 @@ function writtenBy(node, writers) {
   if (!(node instanceof Element) || (node instanceof HTMLElement && node.isContentEditable)) return "";
   if (node.localName === "br") return " ";
   const own = writers.has(node);
-  return [...drawnChildren(node)].map((child) => (child instanceof Text ? (own ? child.data : " ") : writtenBy(child, writers))).join("");
+  return [...drawnChildren(node)]
+    .map((child) => (child instanceof Text ? (own ? child.data : " ") : writtenBy(child, writers)))
+    .join("");
 }
 
 /** @param {Element} element */
@@ -77,7 +87,9 @@ function describePiece(piece, element) {
     font: ofText((each) => each.fontFamily.split(",")[0].replaceAll('"', "").toWellFormed()),
     "line height": ofText((each) => each.lineHeight),
     "letter spacing": ofText((each) => each.letterSpacing),
-    "text style": ofText((each) => [each.fontStyle, each.textDecorationLine, each.textTransform].filter((word) => !/^no/.test(word)).join(" ")),
+    "text style": ofText((each) =>
+      [each.fontStyle, each.textDecorationLine, each.textTransform].filter((word) => !/^no/.test(word)).join(" "),
+    ),
     border: borderCount(own) ? `${own.borderWidth} ${own.borderColor.replace(/\w+\([^)]*\)/g, hex)}` : "",
     corners: own.borderRadius,
     shadow: own.boxShadow,
@@ -87,10 +99,18 @@ function describePiece(piece, element) {
     tint: piece.kind === "icon" ? hex(own.color) : "",
     picture: digest((isFrame ? "" : sourceOf(element)) + own.backgroundImage.replace("none", "")),
   };
-  const labelled = piece.kind === "icon" && !wordsOf(element) ? element.closest("a[aria-label], button[aria-label], a[title], button[title]") : null;
+  const labelled =
+    piece.kind === "icon" && !wordsOf(element)
+      ? element.closest("a[aria-label], button[aria-label], a[title], button[title]")
+      : null;
   const label = () => (labelled && !labelled.textContent?.trim() ? wordsOf(labelled) : wordsOf(element));
-  const text = writers.length ? writtenBy(element, new Set(writers)).replace(/\s+/g, " ").trim() : isFrame ? "" : label();
-  const isUsual = (/** @type {string[]} */ [name, value]) => (name === "opacity" ? value === "1" : /^(none|normal|(0px ?)*)$/.test(value));
+  const text = writers.length
+    ? writtenBy(element, new Set(writers)).replace(/\s+/g, " ").trim()
+    : isFrame
+      ? ""
+      : label();
+  const isUsual = (/** @type {string[]} */ [name, value]) =>
+    name === "opacity" ? value === "1" : /^(none|normal|(0px ?)*)$/.test(value);
   return {
     kind: /^h[1-6]$/.test(element.localName) && piece.kind === "text" ? "heading" : piece.kind,
     text: text.slice(0, LONGEST_TEXT).toWellFormed(),

@@ -110,7 +110,8 @@ function isInk(node) {
 
 /** @param {Element} element */
 function isVisible(element) {
-  if (getComputedStyle(element).display === "contents") return [...element.childNodes].some(isInk) || [...element.children].some(isVisible);
+  if (getComputedStyle(element).display === "contents")
+    return [...element.childNodes].some(isInk) || [...element.children].some(isVisible);
   const { width, height } = element.getBoundingClientRect();
   const hasSize = (width > 1 && height > 1) || (width !== 1 && [...element.children].some(isVisible));
   return hasSize && element.checkVisibility({ visibilityProperty: true, opacityProperty: true });
@@ -122,7 +123,9 @@ function isVisible(element) {
  * @returns {string}
  */
 function wordsOf(element) {
-  const attribute = ["aria-label", "alt", "placeholder", "title"].map((name) => element.getAttribute(name)).find(Boolean);
+  const attribute = ["aria-label", "alt", "placeholder", "title"]
+    .map((name) => element.getAttribute(name))
+    .find(Boolean);
   let words;
   if (element instanceof HTMLInputElement && isInputButton(element)) words = element.value;
   else if (element.matches("input, select, textarea")) {

@@ -103,7 +103,12 @@ const commands = {
    * The tags that each selector matches, to compare between loads.
    * @param {string[]} selectors
    */
-  census: (selectors) => selectors.map((selector) => matches(selector).map((element) => element.localName).join()),
+  census: (selectors) =>
+    selectors.map((selector) =>
+      matches(selector)
+        .map((element) => element.localName)
+        .join(),
+    ),
 
   /** @param {number[]} ids */
   hide(ids) {

@@ -23,7 +23,8 @@ function textRects(text) {
 const meet = (a, b) => [Math.max(a[0], b[0]), Math.max(a[1], b[1]), Math.min(a[2], b[2]), Math.min(a[3], b[3])];
 
 /** @type {(a: Edges | null, b: Edges) => Edges} */
-const join = (a, b) => (a ? [Math.min(a[0], b[0]), Math.min(a[1], b[1]), Math.max(a[2], b[2]), Math.max(a[3], b[3])] : b);
+const join = (a, b) =>
+  a ? [Math.min(a[0], b[0]), Math.min(a[1], b[1]), Math.max(a[2], b[2]), Math.max(a[3], b[3])] : b;
 
 /** @type {(rect: DOMRect) => Edges} */
 const edgesOf = (rect) => [rect.left, rect.top, rect.right, rect.bottom];

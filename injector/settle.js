@@ -29,7 +29,8 @@ function hold() {
 
 function endAnimations() {
   for (const animation of document.getAnimations()) {
-    if (animation.playState !== "running" || animation.timeline !== document.timeline || !animation.playbackRate) continue;
+    if (animation.playState !== "running" || animation.timeline !== document.timeline || !animation.playbackRate)
+      continue;
     if (Number.isFinite(animation.effect?.getComputedTiming().endTime)) animation.finish();
     else {
       paused.set(animation, animation.currentTime);
@@ -83,7 +84,9 @@ function canvasState() {
       );
       try {
         copy.drawImage(canvas, 0, 0, 128, 96);
-        return new Int32Array(copy.getImageData(0, 0, 128, 96).data.buffer).reduce((hash, pixel) => (hash * 31 + pixel) | 0);
+        return new Int32Array(copy.getImageData(0, 0, 128, 96).data.buffer).reduce(
+          (hash, pixel) => (hash * 31 + pixel) | 0,
+        );
       } catch {
         return 0; // empty, or painted from another origin
       }
@@ -169,7 +172,8 @@ function show(ids) {
   const scrollers = [];
   for (let outer = elements[0].parentElement; outer; outer = outer.parentElement) {
     scrolledFrom.set(outer, [outer.scrollLeft, outer.scrollTop]);
-    if (outer === document.scrollingElement || (outer.scrollHeight > outer.clientHeight && scrollsDown(outer))) scrollers.push(outer);
+    if (outer === document.scrollingElement || (outer.scrollHeight > outer.clientHeight && scrollsDown(outer)))
+      scrollers.push(outer);
   }
   elements[0].scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });
   const first = elements[0].getBoundingClientRect();

@@ -36,12 +36,16 @@ function withdraw(css) {
   const own = [...styleRules(sheet, true)];
   const texts = new Set(own.map(({ rule }) => rule.cssText));
   for (const theirs of [...document.styleSheets, ...document.adoptedStyleSheets]) {
-    for (const { rule } of styleRules(theirs, true)) if (texts.has(rule.cssText)) withdrawn.set(rule, rule.style.cssText);
+    for (const { rule } of styleRules(theirs, true))
+      if (texts.has(rule.cssText)) withdrawn.set(rule, rule.style.cssText);
   }
   for (const rule of withdrawn.keys()) rule.style.cssText = "";
-  const selectors = own.flatMap(({ rule, applies }) => selectorList(rule.selectorText).map((selector) => ({ selector, applies })));
+  const selectors = own.flatMap(({ rule, applies }) =>
+    selectorList(rule.selectorText).map((selector) => ({ selector, applies })),
+  );
   /** @type {(selector: string) => number} */
-  const count = (selector) => matches(selector.replace(/::[\w-]+$|(?<!\(|, ):(hover|active|focus(-\w+)?)\b/g, "") || "*").length;
+  const count = (selector) =>
+    matches(selector.replace(/::[\w-]+$|(?<!\(|, ):(hover|active|focus(-\w+)?)\b/g, "") || "*").length;
   return { onPage: withdrawn.size > 0, selectors: selectors.map((each) => ({ ...each, count: count(each.selector) })) };
 }
 

@@ -1,7 +1,8 @@
 // Makes a page look the same in every photograph, and undoes that: see regression/camera.py.
 
 const PLAIN = ":not(#_):not(#_) { scrollbar-width: none !important; scroll-snap-type: none !important }";
-const NO_POINTER = ":not(#_):not(#_), :not(#_):not(#_)::before, :not(#_):not(#_)::after { pointer-events: none !important }";
+const NO_POINTER =
+  ":not(#_):not(#_), :not(#_):not(#_)::before, :not(#_):not(#_)::after { pointer-events: none !important }";
 
 /**
  * Our inline styles, by purpose.
@@ -21,7 +22,10 @@ const censor = new MutationObserver(() => (census = null));
 function everything() {
   if (censor.takeRecords().length) census = null;
   if (census) return census;
-  const found = (census = { elements: /** @type {Element[]} */ ([]), roots: /** @type {(Document | ShadowRoot)[]} */ ([]) });
+  const found = (census = {
+    elements: /** @type {Element[]} */ ([]),
+    roots: /** @type {(Document | ShadowRoot)[]} */ ([]),
+  });
   /** @param {Document | ShadowRoot} root */
   const enter = (root) => {
     found.roots.push(root);
@@ -99,7 +103,10 @@ function stopMotion() {
         video.currentTime = 0;
       }
       const arriving = video.networkState === video.NETWORK_LOADING && video.readyState < video.HAVE_CURRENT_DATA;
-      busy ||= video.seeking || arriving || (video.autoplay && video.readyState > 0 && video.readyState < video.HAVE_CURRENT_DATA);
+      busy ||=
+        video.seeking ||
+        arriving ||
+        (video.autoplay && video.readyState > 0 && video.readyState < video.HAVE_CURRENT_DATA);
     }
     for (const animator of root.querySelectorAll("animate, animateTransform, animateMotion")) {
       const drawing = /** @type {SVGElement} */ (animator).ownerSVGElement;
@@ -132,7 +139,7 @@ function observedFrame() {
  */
 async function rest(limits) {
   const start = performance.now();
-  for (let loaded = start; ; ) {
+  for (let loaded = start; ;) {
     const before = everything();
     await observedFrame();
     const busy = stopMotion();
@@ -160,8 +167,14 @@ async function showStills(stills) {
   for (const element of everything().elements) {
     const { backgroundImage, width, height } = getComputedStyle(element);
     const still = element instanceof HTMLImageElement && stills[element.currentSrc];
-    if (still) changes.push([[idOf(element)], allowed ? { content: `url("${still}")`, width, height } : { filter: "opacity(0)" }]);
-    const behind = backgroundImage.replace(/url\("([^"]*)"\)/g, (all, url) => (url in stills ? `url("${stills[url]}")` : all));
+    if (still)
+      changes.push([
+        [idOf(element)],
+        allowed ? { content: `url("${still}")`, width, height } : { filter: "opacity(0)" },
+      ]);
+    const behind = backgroundImage.replace(/url\("([^"]*)"\)/g, (all, url) =>
+      url in stills ? `url("${stills[url]}")` : all,
+    );
     if (behind !== backgroundImage) changes.push([[idOf(element)], { "background-image": behind }]);
   }
   override("stills", changes);

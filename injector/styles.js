@@ -125,7 +125,8 @@ function trial(candidates, keep) {
 function boostNeeded(selector, declarations) {
   const elements = matches(selector).slice(0, 50);
   const names = Object.keys(declarations);
-  const read = () => elements.flatMap((element) => names.map((name) => String(element.computedStyleMap().get(name)))).join();
+  const read = () =>
+    elements.flatMap((element) => names.map((name) => String(element.computedStyleMap().get(name)))).join();
   const body = names.map((name) => `${name}: ${declarations[name]} !important`).join(";");
   try {
     setInline([[elements.map((element) => idOf(element)), declarations]]);
@@ -146,15 +147,19 @@ function boostNeeded(selector, declarations) {
  * @param {string} selector
  */
 function paintBehind(selector) {
-  return matches(selector).slice(0, 20).map((element) => {
-    const paints = [getComputedStyle(element).color];
-    for (let outer = /** @type {Element | null} */ (element); outer; outer = outer.parentElement) {
-      const { backgroundColor, backgroundImage } = getComputedStyle(outer);
-      if (rgba(backgroundColor)[3] || backgroundImage !== "none") paints.push(backgroundColor + backgroundImage.slice(0, 80));
-      if (rgba(backgroundColor)[3] === 1) break;
-    }
-    return paints.join();
-  }).join();
+  return matches(selector)
+    .slice(0, 20)
+    .map((element) => {
+      const paints = [getComputedStyle(element).color];
+      for (let outer = /** @type {Element | null} */ (element); outer; outer = outer.parentElement) {
+        const { backgroundColor, backgroundImage } = getComputedStyle(outer);
+        if (rgba(backgroundColor)[3] || backgroundImage !== "none")
+          paints.push(backgroundColor + backgroundImage.slice(0, 80));
+        if (rgba(backgroundColor)[3] === 1) break;
+      }
+      return paints.join();
+    })
+    .join();
 }
 
 /**

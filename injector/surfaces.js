@@ -19,7 +19,9 @@ let pins = { of: null, fixed: [], sticky: new Set() };
 
 /** @param {Element} element */
 function outerOf(element) {
-  return element.assignedSlot ?? element.parentElement ?? /** @type {ShadowRoot} */ (element.getRootNode()).host ?? null;
+  return (
+    element.assignedSlot ?? element.parentElement ?? /** @type {ShadowRoot} */ (element.getRootNode()).host ?? null
+  );
 }
 
 /**
@@ -57,7 +59,8 @@ function extentOf(element) {
 
 /** @param {Element} element */
 function isScroller(element) {
-  if (element === document.documentElement || element === surfaces[0].element || element === overflowRoot()) return false;
+  if (element === document.documentElement || element === surfaces[0].element || element === overflowRoot())
+    return false;
   const { clientWidth, clientHeight } = element;
   if (clientWidth < 16 || clientHeight < 16) return false;
   if (element.scrollHeight <= clientHeight + 2 && element.scrollWidth <= clientWidth + 2) return false;
@@ -68,7 +71,8 @@ function isScroller(element) {
 /** Find the surfaces, the page first, and scroll each home. */
 function findSurfaces() {
   surfaces = [{ element: document.scrollingElement ?? document.documentElement, home: [0, 0], origin: [0, 0] }];
-  for (const element of everything().elements.filter(isScroller)) surfaces.push({ element, home: [0, 0], origin: [0, 0] });
+  for (const element of everything().elements.filter(isScroller))
+    surfaces.push({ element, home: [0, 0], origin: [0, 0] });
   for (const surface of surfaces) {
     const { element } = surface;
     if (!scrollersWere.has(element)) scrollersWere.set(element, [element.scrollLeft, element.scrollTop]);
@@ -121,7 +125,10 @@ function exposed(element, edges) {
   const line = lineOf(element);
   const fixed = line.findIndex((outer) => getComputedStyle(outer).position === "fixed");
   const holders = fixed < 0 ? line : line.slice(0, fixed + 1);
-  return surfaces.filter((each, i) => !i || holders.includes(each.element)).map((each) => clientEdges(each.element)).reduce(meet, edges);
+  return surfaces
+    .filter((each, i) => !i || holders.includes(each.element))
+    .map((each) => clientEdges(each.element))
+    .reduce(meet, edges);
 }
 
 /**
@@ -168,12 +175,16 @@ function unpin(index, first) {
   }
   /** @param {Element} element */
   const isBackdrop = (element) =>
-    element.clientWidth * element.clientHeight > 0.9 * innerWidth * innerHeight && !(Number(getComputedStyle(element).zIndex) > 0);
+    element.clientWidth * element.clientHeight > 0.9 * innerWidth * innerHeight &&
+    !(Number(getComputedStyle(element).zIndex) > 0);
   const line = lineOf(surfaces[index].element);
   const hidden = first && !index ? [] : pins.fixed.filter((element) => !line.includes(element) && !isBackdrop(element));
   const inPlace = { position: "relative", top: "auto", right: "auto", bottom: "auto", left: "auto" };
   /** @type {Changes} */
-  const changes = [[[...pins.sticky].map((element) => idOf(element)), inPlace], [hidden.map((element) => idOf(element)), { opacity: "0" }]];
+  const changes = [
+    [[...pins.sticky].map((element) => idOf(element)), inPlace],
+    [hidden.map((element) => idOf(element)), { opacity: "0" }],
+  ];
   const changed = JSON.stringify(changes) !== JSON.stringify(overrides.get("pins"));
   override("pins", changes);
   return changed;
@@ -198,7 +209,14 @@ function sight(index, first, masked) {
   // An icon in a button or a line of text is listed by itself, so that a change to it can be named.
   const parts = pieces.flatMap((piece) => [
     ...(piece.boxed || piece.texts.length ? [{ ...piece, marks: [] }] : []),
-    ...piece.marks.map((id) => ({ ...piece, kind: "icon", node: nodeOf.get(id) ?? 0, boxed: true, texts: [], marks: [] })),
+    ...piece.marks.map((id) => ({
+      ...piece,
+      kind: "icon",
+      node: nodeOf.get(id) ?? 0,
+      boxed: true,
+      texts: [],
+      marks: [],
+    })),
   ]);
   for (const piece of parts) {
     const node = nodes[piece.node];

@@ -41,7 +41,7 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     try:
-        sys.exit(vflow(standalone_mode=False))
+        sys.exit(vflow(standalone_mode=False) or 0)
     except click.ClickException as error:
         error.show()
         sys.exit(2)
