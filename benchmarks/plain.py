@@ -109,7 +109,7 @@ def compare(names: Sequence[str], paths: Sequence[int]) -> str:
                 line = f"{page['name']}-{index}: the plain method reaches {lift:.2f}x in {seconds:.1f} s"
                 if lift >= WORTHWHILE:
                     ratios.append(seconds / ours(tab, page["paths"][index], lift))
-                    line += f"; the search is {ratios[-1]:.0f}x faster"
+                    line += f"; the search is {ratios[-1]:.0f}x faster" if ratios[-1] else "; the search ends lower"
                 click.echo(line, err=True)
     median = f"{statistics.median(ratios):.0f}x" if ratios else "not measured"
     return (

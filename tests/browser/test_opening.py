@@ -103,7 +103,7 @@ def test_redirects_slow_data_and_slow_images_are_waited_for_even_inside_an_event
     async def notebook_cell():
         return vflow_live.inspect(url)
 
-    with ThreadPoolExecutor() as thread:  # the session's sync Playwright owns this thread's loop
+    with ThreadPoolExecutor() as thread:  # the tests' own Playwright owns this thread's loop
         heading, image = thread.submit(asyncio.run, notebook_cell()).result().components
     assert (heading.text, image.box[2:]) == ("Arrived", (90, 70))
 

@@ -31,25 +31,20 @@ def one_of(tab: Tab, selector: str) -> int:
 
 
 def _wait(tab: Tab, selector: str, visible: bool) -> list[int]:
-    deadline = time.monotonic() + WAIT_S
-    late = False
-    while True:
+    def wanted() -> list[int]:
         found = tab.find(selector)
-        if wanted := (tab.call("visible", found) if visible and found else found):
-            if not late:
-                return list(wanted)
-            tab.settle()  # whatever brought it may still be arriving
-            late = False
-            deadline -= 1
-            if time.monotonic() > deadline:
-                return list(wanted)
-            continue
-        if time.monotonic() > deadline:
-            break
-        late = True
+        return list(tab.call("visible", found)) if visible and found else found
+
+    if found := wanted():
+        return found
+    deadline = time.monotonic() + WAIT_S
+    while time.monotonic() < deadline:
         time.sleep(0.05)
+        if found := wanted():
+            tab.settle()  # whatever brought it may still be arriving
+            return wanted() or found
     about = tab.call("about")
-    if found:
+    if tab.find(selector):
         raise InputError(
             f"{selector!r} is on the page but not visible at {about['size'][0]}x{about['size'][1]}. "
             "Choose something that shows, or reveal it with --click."

@@ -47,7 +47,8 @@ class Search:
         """Up to `count` states by approach: the best, then the best of those that look different."""
         chosen = {BEST: self.run(BEST)}
         others = {name: self.run(name) for name in APPROACHES if name != BEST and count > 1 and chosen[BEST]}
-        lifts = dict(zip(others, self._rates([*others.values(), ()]) / self._rates([()]), strict=False))
+        before, *rates = self._rates([(), *others.values()])
+        lifts = {name: rate / before for name, rate in zip(others, rates, strict=True)}
         for name in sorted(others, key=lambda name: -lifts[name]):
             fits = len(chosen) < count and lifts[name] >= WORTH_TESTING
             if fits and all(self.differ(others[name], state) for state in chosen.values()):
