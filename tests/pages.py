@@ -13,7 +13,9 @@ def serve(site, name, **options):
 
 
 def style(page, selector, name):
-    return page.locator(selector).first.evaluate("(e, name) => getComputedStyle(e).getPropertyValue(name)", name)
+    read = "(e, name) => getComputedStyle(e).getPropertyValue(name)"
+    values = (page.locator(selector).first.evaluate(read, name) for _ in range(20))
+    return next(filter(None, values))  # an element that was rendered anew in between has no style
 
 
 def font_size(page, selector):
