@@ -37,8 +37,17 @@ def resumed(studio):
 
 
 def test_a_server_that_stops_in_mid_search_then_a_closed_panel(studio, server):
+    # The stage can pass between two polls, so it is watched from before the click.
+    studio.panel.evaluate(
+        """() => { window.searching = new Promise((resolve) => {
+        new MutationObserver(() => {
+          const text = document.querySelector("#stage")?.textContent ?? "";
+          if (text.includes("Searching")) resolve(text);
+        }).observe(document.body, { subtree: true, childList: true, characterData: true });
+        setTimeout(resolve, 30000, "it never came") }) }"""
+    )
     studio.press("Optimize")
-    expect(studio.panel.locator("#stage")).to_contain_text("Searching")
+    assert "Searching" in studio.panel.evaluate("window.searching")
     server.__exit__()
     expect(studio.notice).to_contain_text("The server stopped")
     studio.expect_restored()

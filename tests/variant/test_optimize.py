@@ -7,6 +7,7 @@ import pytest
 
 import vflow_live
 from tests.pages import FIXTURES, PATH, fingerprint, font_size, serve, style
+from vflow_live.browser.driven import BorrowedTab
 
 
 @pytest.fixture
@@ -43,13 +44,13 @@ def test_a_seed_repeats_and_a_new_variant_replaces_the_last(plain):
 
 @pytest.mark.parametrize("stage", ["improved", "measure"])
 def test_ctrl_c_leaves_nothing_behind(plain, stage):
-    untouched, showing = fingerprint(plain), []
+    untouched, showing, link = fingerprint(plain), [], BorrowedTab.of(plain).link
 
     def interrupt(update):
         if update.stage == stage:
             showing.append(fingerprint(plain))
             plain.once("console", lambda _: os.kill(os.getpid(), signal.SIGINT))  # arrives during one of our calls
-            plain.evaluate("void setTimeout(() => console.log('now'), 20)")
+            link.ask(lambda: plain.evaluate("console.log('now')"))
 
     with pytest.raises(KeyboardInterrupt):
         vflow_live.optimize(plain, PATH, progress=interrupt)
