@@ -14,7 +14,7 @@ from vflow_live.attention.model import BUNDLED, RESAMPLES, Model
 from vflow_live.base.files import write_atomically
 from vflow_live.browser.access import Access
 from vflow_live.browser.device import Device
-from vflow_live.browser.source import Repeatable, opened
+from vflow_live.browser.loader import Repeatable, opened
 from vflow_live.cli.options import progress
 from vflow_live.measure.live_page import LivePage, Screen
 from vflow_live.measure.request import Request
@@ -96,8 +96,8 @@ class Judge:
 @contextlib.contextmanager
 def judging(url: str, path: Sequence[str], device: Device, model: Model, limits: Strength) -> Iterator[Judge]:
     """The page runs on a virtual clock, so that a countdown or a carousel does not move between scores."""
-    with opened(url, device, Access(), Repeatable(_CLOCK)) as source:
-        yield Judge(LivePage(source.tab(), Request.checked(path), model).screen(), limits)
+    with opened(url, device, Access(), Repeatable(_CLOCK)) as loader:
+        yield Judge(LivePage(loader.tab(), Request.checked(path), model).screen(), limits)
 
 
 def _rate(view: View) -> float:

@@ -13,16 +13,16 @@ from benchmarks import corpus
 from benchmarks.lift import GOALS, SETS, VIEWPORTS, Case, cases
 from vflow_live.attention.model import load_model
 from vflow_live.browser.access import Access
+from vflow_live.browser.loader import opened, reusing
 from vflow_live.browser.session import Browsers
-from vflow_live.browser.source import opened, reusing
 from vflow_live.measure.devices import devices
 from vflow_live.measure.live_page import LivePage
 from vflow_live.measure.request import Request
 
 
 def rate_with(case: Case, url: str, css: str) -> float:
-    with opened(url, devices(case.viewport)[0], Access()) as source:
-        tab = source.tab()
+    with opened(url, devices(case.viewport)[0], Access()) as loader:
+        tab = loader.tab()
         tab.injector.set_sheet("candidate", css)
         tab.settle()
         view = LivePage(tab, Request.checked(case.path), load_model()).screen().look().view

@@ -23,7 +23,7 @@ from vflow_live.attention.forest import DEPTH, Forest
 from vflow_live.attention.model import Model, load_model
 from vflow_live.base.arrays import Floats
 from vflow_live.browser.access import Access
-from vflow_live.browser.source import opened
+from vflow_live.browser.loader import opened
 from vflow_live.browser.tab import Tab
 from vflow_live.measure.live_page import LivePage
 from vflow_live.measure.request import Request
@@ -101,8 +101,8 @@ def compare(names: Sequence[str], paths: Sequence[int]) -> str:
     vars(model)["forests"] = {name: in_scikit_learn(forest) for name, forest in model.forests.items()}
     ratios, cases = [], 0
     for page in corpus.pages(names):
-        with corpus.serve(page) as url, opened(url, None, Access()) as source:
-            tab = source.tab()
+        with corpus.serve(page) as url, opened(url, None, Access()) as loader:
+            tab = loader.tab()
             for index in paths:
                 cases += 1
                 lift, seconds = plain(tab, page["paths"][index], model)

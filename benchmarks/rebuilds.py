@@ -17,7 +17,7 @@ from benchmarks import corpus
 from vflow_live.attention.model import load_model
 from vflow_live.browser.access import Access
 from vflow_live.browser.chromium import QUIET_FLAGS, find
-from vflow_live.browser.source import opened
+from vflow_live.browser.loader import opened
 from vflow_live.measure.live_page import LivePage
 from vflow_live.measure.request import Request
 from vflow_live.search.evaluator import Evaluator
@@ -73,8 +73,8 @@ def _measure(page: Page, entry: corpus.Page, others: int, show: bool) -> Counts:
     counts: Counts = Counter()
     seed, path = sum(entry["name"].encode()), entry["goals"].get("item") or entry["goals"]["path"]
     linked = page.evaluate(_LINKED)
-    with opened(page, None, Access()) as source:
-        evaluator = Evaluator(LivePage(source.tab(), Request.checked(path), load_model()).screen(), Settings())
+    with opened(page, None, Access()) as loader:
+        evaluator = Evaluator(LivePage(loader.tab(), Request.checked(path), load_model()).screen(), Settings())
         patches = _patches(evaluator, counts, show)
         rules = rules_of(patches)
         found = trials(page, rules, CHANGES, seed)

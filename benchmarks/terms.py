@@ -16,7 +16,7 @@ from benchmarks.lift import halves
 from benchmarks.plain import evaluator_for
 from vflow_live.attention.model import load_model
 from vflow_live.browser.access import Access
-from vflow_live.browser.source import opened
+from vflow_live.browser.loader import opened
 from vflow_live.search.energy import PRIOR, price
 from vflow_live.search.sampler import GuidedProposer, sample
 from vflow_live.search.settings import Settings, Weights
@@ -32,8 +32,8 @@ def main(names: list[str], study: Path) -> None:
     model, judge = map(load_model, halves(study))
     lifts, edits = defaultdict(list), defaultdict(list)
     for page in corpus.pages(names):
-        with corpus.serve(page) as url, opened(url, None, Access()) as source:
-            tab = source.tab()
+        with corpus.serve(page) as url, opened(url, None, Access()) as loader:
+            tab = loader.tab()
             for path in page["paths"]:
                 evaluator = evaluator_for(tab, path, model, Settings())
                 for run in RUNS:

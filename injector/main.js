@@ -29,7 +29,7 @@ const commands = {
   setAside,
   ...{ prepareCamera, showStills, mask, unmask },
   ...{ findSurfaces, scrollSurface, windowOf, unpin, noteComponents, notedComponents, rendering },
-  ...{ pageFront, failedParts, pageParts, liftScrollLock, lockedRows, belongings, maskedEdges, layoutBlocks },
+  ...{ pageFront, failedParts, pageParts, liftScrollLock, lockedRows, withOverlays, maskedEdges, layoutBlocks },
   ...{ listFrames, enterFrame, unfolding, hasBars, newBars, showPinned, notePinned, coveredByBars, maskedPins },
   ...{ noteTexts, watchLater, stirred, passingTexts, laterChanges },
   ...selectorCommands,
@@ -48,8 +48,8 @@ const commands = {
   /** @param {number} top */
   scrollPage: (top) => scrollTo({ top, behavior: "instant" }),
 
-  /** The layout of the watched pieces as they are now. */
-  layout: () => measure(watched.pieces, watched.nodes),
+  /** The layout of the watched shapes as they are now. */
+  layout: () => measure(watched.shapes, watched.nodes),
 
   /**
    * @param {string} css The stylesheet to leave on the page after `release`.

@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from vflow_live.browser.access import Access as Access
     from vflow_live.browser.clock import Moment as Moment
     from vflow_live.browser.clock import pin as pin
-    from vflow_live.browser.source import Target as Target
+    from vflow_live.browser.loader import Target as Target
     from vflow_live.measure.devices import Viewport as Viewport
     from vflow_live.measure.request import Region as Region
     from vflow_live.measure.request import SelectorLike as SelectorLike
@@ -71,7 +71,7 @@ _NAMES = {
     "batch.running": "Batch",
     "browser.access": "Access",
     "browser.clock": "pin Moment",
-    "browser.source": "Target",
+    "browser.loader": "Target",
     "measure.devices": "Viewport",
     "measure.request": "Region SelectorLike",
     "measure.results": "Finding",

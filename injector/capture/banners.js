@@ -9,7 +9,7 @@ const LARGE_LAYER = 0.25;
 /**
  * See Banner in page/survey.py. `at` is its node.
  * @param {PageNode[]} nodes
- * @param {Map<Piece, number[]>} rows The components, and their edges.
+ * @param {Map<Shape, number[]>} rows The components, and their edges.
  */
 function findBanners(nodes, rows) {
   const found = [];
@@ -20,7 +20,7 @@ function findBanners(nodes, rows) {
     const { position } = getComputedStyle(element);
     const isDialog = element.matches(DIALOG) && position !== "static" && position !== "relative";
     if (position !== "fixed" && position !== "sticky" && !isDialog) continue;
-    const beneath = [...rows].filter(([piece]) => piece.node < at || piece.node >= node.end);
+    const beneath = [...rows].filter(([shape]) => shape.node < at || shape.node >= node.end);
     if (!beneath.length || element.querySelector("main")) continue;
     const words = element instanceof HTMLElement ? element.innerText.slice(0, 2000) : "";
     const links = element.querySelectorAll("a[href]").length;
@@ -40,7 +40,7 @@ function findBanners(nodes, rows) {
     if (!share || !(asks || consent || isOver || isSheet)) continue;
     const title = element.querySelector("h1, h2, h3, h4, h5, [role=heading]") ?? element;
     const parts = nodes.slice(at, node.end).map((each) => each.id);
-    const veiled = beneath.filter(([, row]) => share === 1 || isUnder(host, row)).map(([piece]) => nodes[piece.node].id);
+    const veiled = beneath.filter(([, row]) => share === 1 || isUnder(host, row)).map(([shape]) => nodes[shape.node].id);
     const [xs, ys] = [0, 1].map((axis) => points.map((point) => point[axis]));
     const [x, y] = [Math.min(...xs), Math.min(...ys)];
     const box = width && height ? node.box : [x, y, Math.max(...xs) - x, Math.max(...ys) - y];

@@ -6,7 +6,7 @@ const MAX_HEIGHT = 500_000;
 const FARTHEST = 20_000;
 
 /**
- * Captures by name, so that trials can measure their pieces again.
+ * Captures by name, so that trials can measure their shapes again.
  * @type {Map<string, Walk>}
  */
 const captures = new Map();
@@ -33,56 +33,56 @@ function capture({ name, path, near, detail, depth, surface }) {
   const walk = walkPage(top - innerHeight / 2, Math.max(bottom, innerHeight + depth) + innerHeight / 2);
   const { nodes } = walk;
   const apertures = new Map();
-  /** @type {Set<Piece>} */
+  /** @type {Set<Shape>} */
   const uncovered = new Set();
-  const rows = new Map(walk.pieces.map((piece) => [piece, measurePiece(piece, nodes, apertures)]));
-  const isSeen = (/** @type {Piece} */ piece) => {
-    const row = rows.get(piece) ?? measurePiece(piece, nodes, apertures);
-    if (piece.kind === "frame") return row[2] > row[0];
+  const rows = new Map(walk.shapes.map((shape) => [shape, measureShape(shape, nodes, apertures)]));
+  const isSeen = (/** @type {Shape} */ shape) => {
+    const row = rows.get(shape) ?? measureShape(shape, nodes, apertures);
+    if (shape.kind === "frame") return row[2] > row[0];
     if (row[2] === row[0]) return !row[6]; // scrolled out of sight, not cut off for good
     const sideways = row[2] <= 0 || row[0] >= innerWidth;
     const tiny = row[2] - row[0] < 2 || row[3] - row[1] < 2;
     // What a fixed bar covers on the first screen comes out from under it.
-    const passes = depth > 0 && !nodes[piece.node].held && row[1] > 0.75 * innerHeight;
-    const covered = detail && onScreen(row) && isCovered(elementOf(nodes[piece.node].id), row);
-    if (covered && passes) uncovered.add(piece);
+    const passes = depth > 0 && !nodes[shape.node].held && row[1] > 0.75 * innerHeight;
+    const covered = detail && onScreen(row) && isCovered(elementOf(nodes[shape.node].id), row);
+    if (covered && passes) uncovered.add(shape);
     return !sideways && !tiny && (!covered || passes);
   };
-  walk.pieces = walk.pieces.filter(isSeen);
+  walk.shapes = walk.shapes.filter(isSeen);
 
-  const natural = walk.pieces.length;
+  const natural = walk.shapes.length;
   const chosen = path.map((id) => {
     const element = elementOf(id);
     const at = nodes.findIndex((node) => elementOf(node.id) === element);
     if (at < 0) return -1;
-    const piece = componentFor(walk, at);
-    if (walk.pieces.includes(piece)) return walk.pieces.indexOf(piece);
-    return isSeen(piece) ? walk.pieces.push(piece) - 1 : -1;
+    const shape = componentFor(walk, at);
+    if (walk.shapes.includes(shape)) return walk.shapes.indexOf(shape);
+    return isSeen(shape) ? walk.shapes.push(shape) - 1 : -1;
   });
   captures.set(name, walk);
-  const pieces = walk.pieces.map((piece, i) => {
-    const row = rows.get(piece) ?? measurePiece(piece, nodes, apertures);
-    rows.set(piece, row);
-    const { kind, node, boxed } = piece;
-    const members = (piece.members ?? []).map((member) => member.node);
+  const shapes = walk.shapes.map((shape, i) => {
+    const row = rows.get(shape) ?? measureShape(shape, nodes, apertures);
+    rows.set(shape, row);
+    const { kind, node, boxed } = shape;
+    const members = (shape.members ?? []).map((member) => member.node);
     const shows = row[2] > row[0] && row[3] > 0 && row[1] < innerHeight + depth;
-    const next = i < natural ? walk.pieces.slice(i + 1, Math.min(i + 3, natural)) : walk.pieces;
-    const looks = detail && kind !== "frame" && shows ? looksOf(piece, nodes, next) : {};
+    const next = i < natural ? walk.shapes.slice(i + 1, Math.min(i + 3, natural)) : walk.shapes;
+    const looks = detail && kind !== "frame" && shows ? looksOf(shape, nodes, next) : {};
     const picture = Math.max(row[2] - row[0], row[3] - row[1]) > ICON_SIZE ? "image" : "icon";
     return {
-      kind: piece.marks.length && !piece.texts.length && !boxed ? picture : kind,
+      kind: shape.marks.length && !shape.texts.length && !boxed ? picture : kind,
       node,
       boxed,
       members,
       extra: i >= natural,
-      covered: uncovered.has(piece),
+      covered: uncovered.has(shape),
       ...looks,
     };
   });
-  const layout = [...measure([], nodes), ...walk.pieces.flatMap((piece) => (rows.get(piece) ?? []).map(tenths))];
-  watched = { nodes, pieces: walk.pieces, layout, drift: null, version: pageVersion() };
+  const layout = [...measure([], nodes), ...walk.shapes.flatMap((shape) => (rows.get(shape) ?? []).map(tenths))];
+  watched = { nodes, shapes: walk.shapes, layout, drift: null, version: pageVersion() };
   const mirrored = getComputedStyle(document.body).direction === "rtl";
-  return { size: [innerWidth, innerHeight], mirrored, nodes: nodes.map(Object.values), pieces, path: chosen, layout };
+  return { size: [innerWidth, innerHeight], mirrored, nodes: nodes.map(Object.values), shapes, path: chosen, layout };
 }
 
 function refuseHugePage() {
@@ -100,24 +100,25 @@ function onScreen([left, top, right, bottom]) {
 }
 
 /**
- * @param {Piece} piece
+ * @param {Shape} shape
  * @param {PageNode[]} nodes
- * @param {Piece[]} pieces Any that lie inside it are among these.
+ * @param {Shape[]} shapes Any that lie inside it are among these.
  */
-function looksOf(piece, nodes, pieces) {
-  const node = nodes[piece.node];
+function looksOf(shape, nodes, shapes) {
+  const node = nodes[shape.node];
   const element = elementOf(node.id);
-  const writers = piece.texts.map(elementOf);
+  const writers = shape.texts.map(elementOf);
   const style = getComputedStyle(writers.find((writer) => writer === element) ?? writers[0] ?? element);
   const [r, g, b, alpha] = rgba(style.webkitTextFillColor);
   const ownWords = () => writers.flatMap((writer) => [...drawnChildren(writer)].filter(isInk).map((text) => text.data));
-  const holdsBlocks = writers.length > 0 && pieces.some((other) => other.node > piece.node && other.node < node.end);
+  const holdsBlocks = writers.length > 0 && shapes.some((other) => other.node > shape.node && other.node < node.end);
   const words = holdsBlocks || !wordsOf(element) ? ownWords().join(" ").replace(/\s+/g, " ").trim().slice(0, 120) : "";
   return {
     text: element instanceof HTMLElement && element.isContentEditable ? "" : words.toWellFormed() || wordsOf(element),
     weight: Number(style.fontWeight),
+    address: node.control >= 0 ? destinationOf(element, true) : "",
     ink:
-      alpha && (writers.length || piece.textWidth)
+      alpha && (writers.length || shape.textWidth)
         ? over([r, g, b, alpha * node.opacity], node.ground).slice(0, 3)
         : null,
   };

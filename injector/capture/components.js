@@ -9,7 +9,7 @@
  * @property {boolean} scrolls
  */
 /**
- * @typedef {object} Piece A component or a frame.
+ * @typedef {object} Shape A component or a frame.
  * @property {string} kind
  * @property {number} node
  * @property {Clipper | null} clipper
@@ -18,7 +18,7 @@
  * @property {number[]} marks Icons that are part of it.
  * @property {boolean} [whole] Blocks inside it are part of it too.
  * @property {number} [textWidth] Width of a field's text, in ems.
- * @property {Piece[]} [members] The components of a group.
+ * @property {Shape[]} [members] The components of a group.
  */
 /**
  * @typedef {object} PageNode A drawn element.
@@ -41,10 +41,10 @@
  * @property {number} node
  * @property {Clipper | null} clipper
  * @property {Clipper | null} positionedClipper The one that holds for absolutely positioned descendants.
- * @property {Piece | null} owner The component that takes in its text.
+ * @property {Shape | null} owner The component that takes in its text.
  */
 /** @typedef {Map<Element, {state: string, spans: number[][]}>} LongLists Where each child of a long list lay in it. */
-/** @typedef {{nodes: PageNode[], pieces: Piece[], top: number, bottom: number, lists?: LongLists}} Walk */
+/** @typedef {{nodes: PageNode[], shapes: Shape[], top: number, bottom: number, lists?: LongLists}} Walk */
 
 const MEDIA = new Set(["img", "svg", "canvas", "video", "iframe", "object", "embed", "progress", "meter"]);
 const FIELDS = new Set(["input", "select", "textarea"]);
@@ -65,26 +65,26 @@ const SCREEN_EDGE = { id: -1, outer: null, x: false, y: true, scrolls: false };
  */
 function walkPage(top, bottom, lists) {
   /** @type {Walk} */
-  const walk = { nodes: [], pieces: [], top, bottom, lists };
+  const walk = { nodes: [], shapes: [], top, bottom, lists };
   const stuck = [document.documentElement, document.body].some((root) => getComputedStyle(root).overflowY === "hidden");
   const clipper = stuck ? SCREEN_EDGE : null;
   visit(walk, document.documentElement, 0, { node: -1, clipper, positionedClipper: clipper, owner: null });
-  walk.pieces = walk.pieces.filter((piece) => piece.boxed || piece.texts.length || piece.marks.length);
-  for (const piece of walk.pieces) if (piece.kind === "image" && isBackdrop(walk, piece)) piece.kind = "frame";
+  walk.shapes = walk.shapes.filter((shape) => shape.boxed || shape.texts.length || shape.marks.length);
+  for (const shape of walk.shapes) if (shape.kind === "image" && isBackdrop(walk, shape)) shape.kind = "frame";
   return walk;
 }
 
 /**
  * Whether a picture fills most of the screen and has text on top of it.
  * @param {Walk} walk
- * @param {Piece} picture
+ * @param {Shape} picture
  */
-function isBackdrop({ nodes, pieces }, picture) {
+function isBackdrop({ nodes, shapes }, picture) {
   const [x, y, width, height] = nodes[picture.node].box;
   if (width * height < 0.6 * innerWidth * innerHeight) return false;
-  return pieces.some((piece) => {
-    const [left, top, w, h] = nodes[piece.node].box;
-    return piece.texts.length > 0 && left >= x && top >= y && left + w <= x + width + 1 && top + h <= y + height + 1;
+  return shapes.some((shape) => {
+    const [left, top, w, h] = nodes[shape.node].box;
+    return shape.texts.length > 0 && left >= x && top >= y && left + w <= x + width + 1 && top + h <= y + height + 1;
   });
 }
 
@@ -133,11 +133,11 @@ function visit(walk, element, index, around) {
   const shown = style.visibility === "visible";
   const inLine = display.startsWith("inline") || display === "contents";
   let owner = around.owner && (around.owner.whole || inLine) ? around.owner : null;
-  /** @type {(kind: string, boxed: boolean) => Piece} */
+  /** @type {(kind: string, boxed: boolean) => Shape} */
   const add = (kind, boxed) => {
-    const piece = { kind, node: at, clipper: boxed ? outside : clipper, boxed, texts: [], marks: [] };
-    walk.pieces.push(piece);
-    return piece;
+    const shape = { kind, node: at, clipper: boxed ? outside : clipper, boxed, texts: [], marks: [] };
+    walk.shapes.push(shape);
+    return shape;
   };
 
   const atom = shown && !isRoot && atomKind(element, style, rect);
@@ -149,14 +149,14 @@ function visit(walk, element, index, around) {
   if (shown && !owner?.whole) {
     const paint = isRoot ? "none" : paintOf(style, node.ground, behind);
     const hasText = [...drawnChildren(element)].some(isInk);
-    const shape = isControl || (paint === "box" && hasText) ? shapeOf(element, rect) : null;
-    if ((isControl || node.tag === "label") && paint === "box" && shape?.simple && (!owner || display !== "inline")) {
+    const label = isControl || (paint === "box" && hasText) ? labelFit(element, rect) : null;
+    if ((isControl || node.tag === "label") && paint === "box" && label?.simple && (!owner || display !== "inline")) {
       owner = Object.assign(add("button", true), { whole: true });
     } else if (!owner) {
-      if (paint === "box" && shape?.simple && shape.snug) owner = Object.assign(add("text", true), { whole: true });
+      if (paint === "box" && label?.simple && label.snug) owner = Object.assign(add("text", true), { whole: true });
       else {
         if (paint !== "none") add("frame", true);
-        if (isControl && shape?.simple && shape.compact) owner = Object.assign(add("link", false), { whole: true });
+        if (isControl && label?.simple && label.compact) owner = Object.assign(add("link", false), { whole: true });
         else if (hasText || PROSE.test(node.tag)) owner = add(node.control >= 0 ? "link" : "text", false);
       }
     }
@@ -249,7 +249,7 @@ function paintOf(style, ground, behind) {
  * @param {Element} element
  * @param {DOMRect} rect
  */
-function shapeOf(element, rect) {
+function labelFit(element, rect) {
   if (rect.height > BUTTON_HEIGHT) return null;
   const rects = [];
   let texts = 0;
@@ -292,21 +292,21 @@ function fieldTextWidth(element, style) {
  * The component that stands for a chosen element: its own, the one that it fills or holds, or a new one.
  * @param {Walk} walk
  * @param {number} at The element's node.
- * @returns {Piece}
+ * @returns {Shape}
  */
 function componentFor(walk, at) {
   const { nodes } = walk;
   const { id, end, control } = nodes[at];
-  const components = walk.pieces.filter((piece) => piece.kind !== "frame");
-  const own = components.find((piece) => piece.node === at);
-  const members = components.filter((piece) => piece.node > at && piece.node < end);
-  const frame = walk.pieces.find((piece) => piece.node === at);
+  const components = walk.shapes.filter((shape) => shape.kind !== "frame");
+  const own = components.find((shape) => shape.node === at);
+  const members = components.filter((shape) => shape.node > at && shape.node < end);
+  const frame = walk.shapes.find((shape) => shape.node === at);
   if (own || (members.length === 1 && !(frame && control === at))) return own ?? members[0];
   if (members.length) {
     return { kind: "group", node: at, clipper: frame?.clipper ?? null, boxed: !!frame, texts: [], marks: [], members };
   }
   const within = new Set(nodes.slice(at, end).map((node) => node.id));
-  const host = components.findLast((piece) => [...piece.texts, ...piece.marks].some((part) => within.has(part)));
+  const host = components.findLast((shape) => [...shape.texts, ...shape.marks].some((part) => within.has(part)));
   if (!host) return { kind: "image", node: at, clipper: null, boxed: true, texts: [], marks: [] };
   const texts = host.texts.filter((part) => within.has(part));
   const isAll = texts.length === host.texts.length;

@@ -67,18 +67,18 @@ function sourceOf(element) {
 }
 
 /**
- * @param {Piece} piece
+ * @param {Shape} shape
  * @param {Element} element
  */
-function describePiece(piece, element) {
-  const writers = piece.texts.map(elementOf);
+function describeShape(shape, element) {
+  const writers = shape.texts.map(elementOf);
   const [own, specified] = [getComputedStyle(element), element.computedStyleMap()];
   const written = writers.map((writer) => getComputedStyle(writer));
   /** @type {(value: (style: CSSStyleDeclaration) => string) => string} */
   const ofText = (value) => [...new Set(written.map(value))].join(", ");
   /** @type {(name: string) => string} */
   const sides = (name) => ["top", "right", "bottom", "left"].map((side) => specified.get(`${name}-${side}`)).join(" ");
-  const isFrame = piece.kind === "frame";
+  const isFrame = shape.kind === "frame";
   const style = {
     colour: ofText((each) => hex(each.webkitTextFillColor)),
     background: hex(own.backgroundColor),
@@ -96,11 +96,11 @@ function describePiece(piece, element) {
     opacity: own.opacity,
     margin: sides("margin"),
     padding: sides("padding"),
-    tint: piece.kind === "icon" ? hex(own.color) : "",
+    tint: shape.kind === "icon" ? hex(own.color) : "",
     picture: digest((isFrame ? "" : sourceOf(element)) + own.backgroundImage.replace("none", "")),
   };
   const labelled =
-    piece.kind === "icon" && !writtenWordsOf(element)
+    shape.kind === "icon" && !writtenWordsOf(element)
       ? element.closest("a[aria-label], button[aria-label], a[title], button[title]")
       : null;
   const label = () => (labelled && !labelled.textContent?.trim() ? writtenWordsOf(labelled) : writtenWordsOf(element));
@@ -112,7 +112,7 @@ function describePiece(piece, element) {
   const isUsual = (/** @type {string[]} */ [name, value]) =>
     name === "opacity" ? value === "1" : /^(none|normal|(0px ?)*)$/.test(value);
   return {
-    kind: /^h[1-6]$/.test(element.localName) && piece.kind === "text" ? "heading" : piece.kind,
+    kind: /^h[1-6]$/.test(element.localName) && shape.kind === "text" ? "heading" : shape.kind,
     text: text.slice(0, LONGEST_TEXT).toWellFormed(),
     address: addressOf(element),
     style: Object.fromEntries(Object.entries(style).filter((entry) => !isUsual(entry))),

@@ -1,4 +1,4 @@
-// Reads the real layout of pieces: one row of numbers each, in the order of page/layout.py.
+// Reads the real layout of shapes: one row of numbers each, in the order of page/layout.py.
 
 /** @typedef {[number, number, number, number]} Edges Left, top, right, bottom. */
 /** @typedef {{shows: Edges, keeps: Edges}} Aperture What a clipper shows now, and what it can be scrolled to show. */
@@ -54,15 +54,15 @@ function apertureOf(clipper, known) {
 }
 
 /**
- * The box around a piece's text and icons, its largest font, its lines, and the width of the last line.
- * @param {Piece} piece
+ * The box around a shape's text and icons, its largest font, its lines, and the width of the last line.
+ * @param {Shape} shape
  */
-function contentOf(piece) {
+function contentOf(shape) {
   /** @type {Edges | null} */
   let edges = null;
   let font = 0;
   const rects = [];
-  for (const id of piece.texts) {
+  for (const id of shape.texts) {
     const element = elementOf(id);
     font = Math.max(font, fontSize(element));
     for (const child of drawnChildren(element)) if (isInk(child)) rects.push(...textRects(child));
@@ -74,7 +74,7 @@ function contentOf(piece) {
     if (rect.top + rect.height * 0.6 > floor) [lines, tail, floor] = [lines + 1, 0, rect.bottom];
     tail += rect.width;
   }
-  for (const id of piece.marks) {
+  for (const id of shape.marks) {
     const rect = elementOf(id).getBoundingClientRect();
     if (rect.width) edges = join(edges, edgesOf(rect));
   }
@@ -87,51 +87,51 @@ function fontSize(element) {
 }
 
 /**
- * @param {Piece} piece
+ * @param {Shape} shape
  * @param {PageNode[]} nodes
  * @param {Map<Clipper, Aperture>} apertures
  * @returns {number[]} Left, top, right, bottom, font size, lines, pixels cut off, width of the last line.
  */
-function measurePiece(piece, nodes, apertures) {
-  const element = elementOf(nodes[piece.node].id);
-  const content = contentOf(piece);
+function measureShape(shape, nodes, apertures) {
+  const element = elementOf(nodes[shape.node].id);
+  const content = contentOf(shape);
   let { edges, font } = content;
   let spill = 0;
-  if (piece.boxed) {
+  if (shape.boxed) {
     const box = edgesOf(element.getBoundingClientRect());
     if (edges) spill = overhang(edges, box);
     edges = box;
-  } else if (piece.members) {
-    for (const member of piece.members) {
-      const row = /** @type {Edges} */ (measurePiece(member, nodes, apertures).slice(0, 4));
+  } else if (shape.members) {
+    for (const member of shape.members) {
+      const row = /** @type {Edges} */ (measureShape(member, nodes, apertures).slice(0, 4));
       if (row[2] > row[0]) edges = join(edges, row);
     }
   }
   if (!edges) return Array(ROW).fill(0);
-  if (piece.textWidth) {
+  if (shape.textWidth) {
     const style = getComputedStyle(element);
     const width = element.clientWidth - parseFloat(style.paddingLeft) - parseFloat(style.paddingRight);
     const height = element.clientHeight - parseFloat(style.paddingTop) - parseFloat(style.paddingBottom);
     const size = parseFloat(style.fontSize);
-    spill = Math.max(0, piece.textWidth * size - width, size - height);
+    spill = Math.max(0, shape.textWidth * size - width, size - height);
     font = fontSize(element);
   }
-  const { shows, keeps } = apertureOf(piece.clipper, apertures);
+  const { shows, keeps } = apertureOf(shape.clipper, apertures);
   const seen = meet(edges, shows);
   const box = seen[2] - seen[0] >= 1 && seen[3] - seen[1] >= 1 ? seen : [0, 0, 0, 0];
   return [...box, font, content.lines, spill + overhang(edges, keeps), content.tail];
 }
 
 /**
- * How far the page scrolls sideways, then a row per piece.
- * @param {Piece[]} pieces
+ * How far the page scrolls sideways, then a row per shape.
+ * @param {Shape[]} shapes
  * @param {PageNode[]} nodes
  * @returns {number[]}
  */
-function measure(pieces, nodes) {
+function measure(shapes, nodes) {
   const root = document.scrollingElement ?? document.documentElement;
   const values = [root.scrollWidth - root.clientWidth];
   const apertures = new Map();
-  for (const piece of pieces) for (const value of measurePiece(piece, nodes, apertures)) values.push(tenths(value));
+  for (const shape of shapes) for (const value of measureShape(shape, nodes, apertures)) values.push(tenths(value));
   return values;
 }

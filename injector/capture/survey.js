@@ -21,19 +21,19 @@ function survey() {
   const walk = walkPage(-innerHeight / 2, SURVEYED_SCREENS * innerHeight);
   const { nodes } = walk;
   const apertures = new Map();
-  const pieces = walk.pieces.filter((piece) => piece.kind !== "frame").slice(0, MOST_SURVEYED);
-  const rows = new Map(pieces.map((piece) => [piece, measurePiece(piece, nodes, apertures)]));
+  const shapes = walk.shapes.filter((shape) => shape.kind !== "frame").slice(0, MOST_SURVEYED);
+  const rows = new Map(shapes.map((shape) => [shape, measureShape(shape, nodes, apertures)]));
   const banners = findBanners(nodes, rows);
   const main = document.querySelector("main");
   const backdrops = nodes.flatMap((node, at) => (MEDIA.has(node.tag) && node.box[2] > 300 && node.box[3] > 150 ? at : []));
-  const things = [...rows].flatMap(([piece, row]) => {
-    if (banners.some(({ at }) => piece.node >= at && piece.node < nodes[at].end)) return [];
-    const [x, y, w, h] = nodes[piece.node].box;
+  const things = [...rows].flatMap(([shape, row]) => {
+    if (banners.some(({ at }) => shape.node >= at && shape.node < nodes[at].end)) return [];
+    const [x, y, w, h] = nodes[shape.node].box;
     // A banner may lock the page's scrolling, which cuts off all that is below the screen.
     const cutOff = row[2] <= row[0] && !(y >= innerHeight / 2 && (banners.length || !row[6]));
     if (cutOff || x + w <= 0 || x >= innerWidth || w < 2 || h < 2) return [];
-    return speakersOf(piece, nodes).flatMap(([at, writer]) => {
-      const thing = surveyed(piece, at, writer, nodes, main, backdrops);
+    return speakersOf(shape, nodes).flatMap(([at, writer]) => {
+      const thing = surveyed(shape, at, writer, nodes, main, backdrops);
       const matters = thing.kind === "control" || thing.font >= 20;
       return matters && !banners.length && onScreen(row) && isCovered(elementOf(thing.element), row) ? [] : thing;
     });
@@ -43,46 +43,46 @@ function survey() {
 
 /**
  * The node that a component stands for, and that of its first words. A paragraph of nothing but links stands for those.
- * @param {Piece} piece
+ * @param {Shape} shape
  * @param {PageNode[]} nodes
  * @returns {[number, number][]}
  */
-function speakersOf(piece, nodes) {
+function speakersOf(shape, nodes) {
   const writers = [];
-  for (let i = piece.node; i < nodes[piece.node].end; i++) if (piece.texts.includes(nodes[i].id)) writers.push(i);
+  for (let i = shape.node; i < nodes[shape.node].end; i++) if (shape.texts.includes(nodes[i].id)) writers.push(i);
   const links = new Map(writers.toReversed().map((writer) => [nodes[writer].control, writer]));
-  const onlyLinks = links.size > 0 && links.size <= MOST_LINKS && [...links.keys()].every((at) => at > piece.node);
-  return onlyLinks ? [...links].reverse() : [[piece.node, writers[0] ?? piece.node]];
+  const onlyLinks = links.size > 0 && links.size <= MOST_LINKS && [...links.keys()].every((at) => at > shape.node);
+  return onlyLinks ? [...links].reverse() : [[shape.node, writers[0] ?? shape.node]];
 }
 
 /**
  * See Thing in page/survey.py.
- * @param {Piece} piece
+ * @param {Shape} shape
  * @param {number} at
  * @param {number} writer
  * @param {PageNode[]} nodes
  * @param {Element | null} main
  * @param {number[]} backdrops The nodes of large pictures.
  */
-function surveyed(piece, at, writer, nodes, main, backdrops) {
+function surveyed(shape, at, writer, nodes, main, backdrops) {
   const { control } = nodes[writer];
   const node = nodes[at];
   const element = elementOf(node.id);
   const [style, written] = [getComputedStyle(element), getComputedStyle(elementOf(nodes[writer].id))];
   const isHeading = element.closest("h1, h2, h3, h4, h5, h6, [role=heading]");
-  const picture = piece.kind === "image" ? element : piece.marks.length === 1 && elementOf(piece.marks[0]);
-  const isBadge = control >= 0 && !piece.texts.length && picture && isStoreBadge(picture);
-  const isControl = isBadge || piece.kind === "button" || (node.control === at && piece.texts.length > 0 && !isHeading);
-  const kind = isControl ? "control" : piece.kind === "link" ? "text" : piece.kind;
+  const picture = shape.kind === "image" ? element : shape.marks.length === 1 && elementOf(shape.marks[0]);
+  const isBadge = control >= 0 && !shape.texts.length && picture && isStoreBadge(picture);
+  const isControl = isBadge || shape.kind === "button" || (node.control === at && shape.texts.length > 0 && !isHeading);
+  const kind = isControl ? "control" : shape.kind === "link" ? "text" : shape.kind;
   const line = [];
   for (let i = at; i >= 0; i = nodes[i].parent) line.unshift(i);
   const under = backdrops.filter((i) => (i < at || i >= node.end) && holdsMiddle(nodes[i].box, node.box));
   const [ground, behind] = isControl ? [isBadge ? null : groundOf(nodes, at, under), groundOf(nodes, node.parent, under)] : [];
   const form = isControl ? (element.closest("form") ?? fieldBeside(element)) : null;
-  const largest = Math.max(0, ...piece.texts.map((id) => fontSize(elementOf(id))));
+  const largest = Math.max(0, ...shape.texts.map((id) => fontSize(elementOf(id))));
   return {
     element: node.id,
-    component: nodes[piece.node].id,
+    component: nodes[shape.node].id,
     kind,
     words: isBadge ? wordsOf(picture).replace(/^\P{L}*$/u, "App store") : wordsOf(element),
     box: node.box,

@@ -18,8 +18,8 @@ function setAside(path, selectors) {
   const tails = tailsOf(document.body, 4 * (bottom + innerHeight));
   if (!tails.length) return false;
   const read = () => {
-    const { pieces, nodes } = walkPage(0, bottom + innerHeight);
-    const components = pieces.filter(({ kind }) => kind !== "frame");
+    const { shapes, nodes } = walkPage(0, bottom + innerHeight);
+    const components = shapes.filter(({ kind }) => kind !== "frame");
     return [components.map(({ node }) => nodes[node].id), measure(components, nodes)].join();
   };
   const [whole, rule] = [read(), `:is(${tails.join()}):not(#_):not(#_) { display: none !important }`];

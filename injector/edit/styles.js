@@ -81,20 +81,20 @@ function untouch(element, { attribute, text, before, ours }) {
 }
 
 /**
- * What trials measure: the pieces, their layout when captured, and how far the page has moved them by itself since.
- * @type {{nodes: PageNode[], pieces: Piece[], layout: number[], drift: number[] | null, version: number}}
+ * What trials measure: the shapes, their layout when captured, and how far the page has moved them by itself since.
+ * @type {{nodes: PageNode[], shapes: Shape[], layout: number[], drift: number[] | null, version: number}}
  */
-let watched = { nodes: [], pieces: [], layout: [0], drift: null, version: -1 };
+let watched = { nodes: [], shapes: [], layout: [0], drift: null, version: -1 };
 
 /**
- * Have trials measure some pieces of an earlier capture. Otherwise they measure all of the latest.
+ * Have trials measure some shapes of an earlier capture. Otherwise they measure all of the latest.
  * @param {string} name
  * @param {number[]} indices
  * @param {number[]} layout
  */
 function watch(name, indices, layout) {
-  const { nodes, pieces } = /** @type {Walk} */ (captures.get(name));
-  watched = { nodes, pieces: indices.map((i) => pieces[i]), layout, drift: null, version: -1 };
+  const { nodes, shapes } = /** @type {Walk} */ (captures.get(name));
+  watched = { nodes, shapes: indices.map((i) => shapes[i]), layout, drift: null, version: -1 };
 }
 
 /**
@@ -104,7 +104,7 @@ function watch(name, indices, layout) {
  * @returns {number[][]}
  */
 function trial(candidates, keep) {
-  const read = () => measure(watched.pieces, watched.nodes);
+  const read = () => measure(watched.shapes, watched.nodes);
   try {
     if (watched.version !== pageVersion()) {
       watched.version = version;

@@ -59,15 +59,15 @@ function showPinned(stickyToo) {
 function notePinned(id) {
   const bar = elementOf(id);
   /** @type {Walk} */
-  const walk = { nodes: [], pieces: [], top: 0, bottom: innerHeight };
+  const walk = { nodes: [], shapes: [], top: 0, bottom: innerHeight };
   visit(walk, bar, registry[id].index, { node: -1, clipper: null, positionedClipper: null, owner: null });
   let edges = edgesOf(bar.getBoundingClientRect());
-  const components = withIconsApart(walk).flatMap((piece) => {
-    const [left, top, right, bottom] = measurePiece(piece, walk.nodes, new Map());
+  const components = withIconsApart(walk).flatMap((shape) => {
+    const [left, top, right, bottom] = measureShape(shape, walk.nodes, new Map());
     if (right - left < 1 || !onScreen([left, top, right, bottom])) return [];
     edges = join(edges, [left, top, right, bottom]);
-    const [{ id }, box] = [walk.nodes[piece.node], [left, top, right - left, bottom - top].map(tenths)];
-    return [{ id, component: { ...describePiece(piece, elementOf(id)), surface: 0, box } }];
+    const [{ id }, box] = [walk.nodes[shape.node], [left, top, right - left, bottom - top].map(tenths)];
+    return [{ id, component: { ...describeShape(shape, elementOf(id)), surface: 0, box } }];
   });
   return { address: addressOf(bar), edges: meet(edges, [0, 0, innerWidth, innerHeight]), components };
 }

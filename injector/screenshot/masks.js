@@ -16,7 +16,7 @@ const withoutBackdrops = new Set();
  * @param {number[]} ids
  * @param {number[]} raised All that is in the top layer, including what no walk can reach.
  */
-function belongings(ids, raised) {
+function withOverlays(ids, raised) {
   const found = new Set(ids.map((id) => /** @type {Element} */ (elementOf(id))));
   const entered = new Set();
   const floats = (/** @type {Element} */ element) =>

@@ -221,15 +221,15 @@ function unpin(index, first) {
 }
 
 /**
- * The pieces of a walk, with each icon in a button or a line of text by itself, so that a change to it can be named.
+ * The shapes of a walk, with each icon in a button or a line of text by itself, so that a change to it can be named.
  * @param {Walk} walk
- * @returns {Piece[]}
+ * @returns {Shape[]}
  */
-function withIconsApart({ nodes, pieces }) {
+function withIconsApart({ nodes, shapes }) {
   const nodeOf = new Map(nodes.map((node, at) => [node.id, at]));
-  return pieces.flatMap((piece) => [
-    ...(piece.boxed || piece.texts.length ? [{ ...piece, marks: [] }] : []),
-    ...piece.marks.map((id) => ({ ...piece, kind: "icon", node: nodeOf.get(id) ?? 0, boxed: true, texts: [], marks: [] })),
+  return shapes.flatMap((shape) => [
+    ...(shape.boxed || shape.texts.length ? [{ ...shape, marks: [] }] : []),
+    ...shape.marks.map((id) => ({ ...shape, kind: "icon", node: nodeOf.get(id) ?? 0, boxed: true, texts: [], marks: [] })),
   ]);
 }
 
@@ -247,17 +247,17 @@ function noteComponents(index, first) {
   const places = new Map(surfaces.map(({ element }, i) => [idOf(element), i]));
   /** @type {Map<Clipper, Aperture>} */
   const apertures = new Map();
-  for (const piece of withIconsApart(walk)) {
-    const node = nodes[piece.node];
-    const key = `${node.id} ${piece.kind === "frame"}`;
-    let { clipper } = piece;
+  for (const shape of withIconsApart(walk)) {
+    const node = nodes[shape.node];
+    const key = `${node.id} ${shape.kind === "frame"}`;
+    let { clipper } = shape;
     while (clipper && !places.has(clipper.id)) clipper = clipper.outer;
     if (noted.has(key) || ((clipper && places.get(clipper.id)) ?? 0) !== index) continue;
     if (clipper) apertures.set(clipper, { shows: EVERYWHERE, keeps: EVERYWHERE });
-    const [left, top, right, bottom] = measurePiece(piece, nodes, apertures);
+    const [left, top, right, bottom] = measureShape(shape, nodes, apertures);
     if (right - left < 1 || right <= shown[0] || left >= shown[2] || bottom <= shown[1] || top >= shown[3]) continue;
     const box = [left + dx, top + dy, right - left, bottom - top].map(tenths);
-    noted.set(key, { id: node.id, component: { ...describePiece(piece, elementOf(node.id)), surface: index, box } });
+    noted.set(key, { id: node.id, component: { ...describeShape(shape, elementOf(node.id)), surface: index, box } });
   }
 }
 

@@ -13,8 +13,8 @@ from vflow_live.ab.folder import load, save_variants
 from vflow_live.api.results import Variant
 from vflow_live.base.errors import InputError
 from vflow_live.browser.access import Access
+from vflow_live.browser.loader import reusing
 from vflow_live.browser.session import Browsers
-from vflow_live.browser.source import reusing
 
 
 @pytest.fixture(scope="module", autouse=True)

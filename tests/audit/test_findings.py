@@ -8,7 +8,7 @@ import vflow_live
 from tests.support.landing import DIALOG, landing
 from tests.support.pages import FIXTURES, fingerprint
 from vflow_live.audit.purpose import purpose_of
-from vflow_live.browser.source import opened
+from vflow_live.browser.loader import opened
 from vflow_live.browser.survey_calls import Surveyor
 from vflow_live.page import images
 
@@ -121,8 +121,8 @@ def hero(actions, before=""):
 )  # fmt: skip
 def test_the_main_action_is_found_however_it_is_drawn(page, body, action):
     page.set_content(STYLE + body)
-    with opened(page, None, vflow_live.Access()) as source:
-        found = purpose_of(Surveyor(source.tab()).survey()).action
+    with opened(page, None, vflow_live.Access()) as loader:
+        found = purpose_of(Surveyor(loader.tab()).survey()).action
     assert (found and found.words) == action
 
 

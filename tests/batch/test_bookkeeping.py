@@ -12,8 +12,8 @@ from vflow_live.batch.dispatch import Queue
 from vflow_live.batch.jobs import OUTPUTS, Job, JobResult
 from vflow_live.batch.resume import Resume
 from vflow_live.browser.access import Access
+from vflow_live.browser.loader import reusing
 from vflow_live.browser.session import Browsers
-from vflow_live.browser.source import reusing
 from vflow_live.project.file import ProjectPage
 
 

@@ -12,8 +12,8 @@ from vflow_live import Access, BrowserError
 from vflow_live.base.errors import WrongPage
 from vflow_live.browser import driven, session, waiting
 from vflow_live.browser.device import DESKTOP
+from vflow_live.browser.loader import opened, reusing
 from vflow_live.browser.session import Browsers
-from vflow_live.browser.source import opened, reusing
 
 TEXT = f"<p>{'Kettles and teapots for every kitchen. ' * 70}</p>"
 SHOP = f"<!doctype html><title>Shop</title><h1 class=title>Kettles</h1>{TEXT}"
@@ -27,9 +27,9 @@ def arrive():
     with contextlib.closing(Browsers()) as browsers:
 
         def arrive(url, **access):
-            with reusing(browsers), opened(url, None, Access(**access)) as source:
-                source.tab()
-                return source
+            with reusing(browsers), opened(url, None, Access(**access)) as loader:
+                loader.tab()
+                return loader
 
         yield arrive
 
@@ -204,8 +204,8 @@ def test_a_callers_page_keeps_its_own_colour_scheme(scheme, browser):
     with browser.new_context(color_scheme=scheme, reduced_motion="reduce") as context:
         page = context.new_page()
         before = page.evaluate(asked)
-        with opened(page, None, Access()) as source:
-            source.tab().set_dark(not before[0])
+        with opened(page, None, Access()) as loader:
+            loader.tab().set_dark(not before[0])
             assert page.evaluate(asked) == [not before[0], True]
         assert page.evaluate(asked) == before
         page.emulate_media(color_scheme="light" if before[0] else "dark")

@@ -4,7 +4,7 @@ import json
 from types import SimpleNamespace
 
 from vflow_live.browser.access import Access
-from vflow_live.browser.source import opened
+from vflow_live.browser.loader import opened
 from vflow_live.page.edits import Change, Edit
 from vflow_live.variant.origins import recorded
 from vflow_live.variant.stylesheet import Patch, written
@@ -20,8 +20,8 @@ def record(page, url, out, *patches, everywhere=False):
     """Write the result of a run on the page that chose these edits."""
     page.set_viewport_size({"width": 1280, "height": 800})
     page.goto(url)
-    with opened(page, None, Access()) as source:
-        tab = source.tab()
+    with opened(page, None, Access()) as loader:
+        tab = loader.tab()
         screen = SimpleNamespace(show=lambda: None, page=SimpleNamespace(tab=tab), device=tab.device)
         origins = recorded(screen, patches, tab.conditions())
     edits = [

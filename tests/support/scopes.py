@@ -4,7 +4,7 @@ import contextlib
 
 from vflow_live.attention.model import load_model
 from vflow_live.browser.access import Access
-from vflow_live.browser.source import opened
+from vflow_live.browser.loader import opened
 from vflow_live.measure.live_page import LivePage
 from vflow_live.measure.request import Request
 from vflow_live.page.edits import Change, Edit
@@ -13,8 +13,8 @@ from vflow_live.variant.stylesheet import Patch
 
 @contextlib.contextmanager
 def screen_of(target, path=".price"):
-    with opened(target, None, Access()) as source:
-        yield LivePage(source.tab(), Request([path]), load_model()).screen()
+    with opened(target, None, Access()) as loader:
+        yield LivePage(loader.tab(), Request([path]), load_model()).screen()
 
 
 def patch_on(screen, kind, declarations, selector=".price"):

@@ -32,12 +32,12 @@ def preview_links(page: str, variants: Iterable[str]) -> dict[str, str]:
 
 def goal_notes(page: str, selector: str, access: Access) -> list[str]:
     """A selector that matches nothing is no error, since the goal may be on a later page."""
-    from vflow_live.browser.source import opened
+    from vflow_live.browser.loader import opened
 
     subject, shown = f"--goal-click {selector!r}", without_secrets(page)
     try:
-        with opened(page, None, access) as source:
-            tab = source.tab()
+        with opened(page, None, access) as loader:
+            tab = loader.tab()
             # The snippet's own first step, with which it would give up for every visitor.
             reply = tab.send("Runtime.evaluate", {"expression": f"void document.querySelector({json.dumps(selector)})"})
             is_valid = "exceptionDetails" not in reply

@@ -15,7 +15,7 @@ from vflow_live.base.files import PICTURE_SUFFIXES
 from vflow_live.base.progress import Progress, silent
 from vflow_live.browser.access import Access
 from vflow_live.browser.device import Device
-from vflow_live.browser.source import Target, opened
+from vflow_live.browser.loader import Target, opened
 from vflow_live.browser.tab import Tab
 from vflow_live.measure.devices import Viewport, devices, one_device
 from vflow_live.measure.invocation import Invocation, repeated
@@ -68,14 +68,14 @@ def inspect_page(
     target: Target, request: Request, device: Device | None, model: Path | str | None, access: Access, asked: Invocation
 ) -> Attention:
     """Its commands are written as `asked`: a worker of a batch has only copies of the user's files."""
-    with opened(target, device, access) as source:
+    with opened(target, device, access) as loader:
         from vflow_live.api.results import Attention
         from vflow_live.audit.inspection import of_page
 
-        address = source.name if source.name.startswith(("http", "file:")) else "PAGE"
-        asked = replace(asked, devices=[source.device], regions=request.regions)
-        asked = replace(asked, target=address) if source.borrowed else asked
-        return Attention(of_page(source, request, _model(model), asked))
+        address = loader.name if loader.name.startswith(("http", "file:")) else "PAGE"
+        asked = replace(asked, devices=[loader.device], regions=request.regions)
+        asked = replace(asked, target=address) if loader.borrowed else asked
+        return Attention(of_page(loader, request, _model(model), asked))
 
 
 def _model(file: Path | str | None) -> Model:
@@ -123,29 +123,29 @@ def _variants(target: Target, path: Sequence[SelectorLike], count: int, options:
 
 def _searched(target: Target, request: Request, count: int, options: Options, default: DefaultPath) -> list[Variant]:
     settings, chosen, progress = Settings.of(options), devices(options.get("viewport")), options.get("progress", silent)
-    with opened(target, chosen[0] if chosen else None, default.access) as source:
-        progress(Progress("open", f"Opening {source.name or 'the page'}"))
+    with opened(target, chosen[0] if chosen else None, default.access) as loader:
+        progress(Progress("open", f"Opening {loader.name or 'the page'}"))
         from vflow_live.api.results import Variant
         from vflow_live.report.document import prepare
         from vflow_live.variant import run
 
-        if source.ours:  # while the page loads
+        if loader.ours:  # while the page loads
             prepare("optimization")
-        found, tab = run.run(source, request, chosen, settings, _model(options.get("model")), progress, count)
+        found, tab = run.run(loader, request, chosen, settings, _model(options.get("model")), progress, count)
         suggested = {"suggested_path": default.path} if default.path else {}
         asked = Invocation(
             str(target), chosen, default.access, request.regions, options.get("structure"), options.get("model")
         )
         named = [*repeated("--path", default.path or request.path), *repeated("--lock", request.lock)]
         named += repeated("--separate", selectors(options.get("separate", ())))
-        again = "" if source.borrowed else _command(asked, named, settings, count)
+        again = "" if loader.borrowed else _command(asked, named, settings, count)
         best, *others = (
             replace(
                 each, settings=each.settings | suggested, shared_notes=[*default.notes, *each.shared_notes], again=again
             )
             for each in run.distinct(found)[:count]
         )
-        undo = functools.partial(_revert, tab, tab.injector.keep(best.css)) if source.borrowed else None
+        undo = functools.partial(_revert, tab, tab.injector.keep(best.css)) if loader.borrowed else None
         return [Variant(best, undo), *map(Variant, others)]
 
 

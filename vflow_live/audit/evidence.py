@@ -47,8 +47,8 @@ class Evidence:
         self.view = measured.view
         self.survey, self.purpose, self.banners = suggestion.survey, suggestion.purpose, suggestion.banners
         self._visit = self.view.prediction.visit
-        own = ((n, piece) for n, piece in measured.pieces.items() if n not in self._visit.parts)
-        self.numbers = {measured.capture.node_of(piece).element: number for number, piece in own}
+        own = ((n, shape) for n, shape in measured.shapes.items() if n not in self._visit.parts)
+        self.numbers = {measured.capture.node_of(shape).element: number for number, shape in own}
         self._veiled = {element for banner in self.banners.values() for element in banner.veiled}
 
     def shows(self, thing: Thing | None) -> bool:

@@ -11,10 +11,10 @@ from vflow_live.attention.prediction import Prediction, looks_for
 from vflow_live.audit.run import audit
 from vflow_live.base.errors import InputError
 from vflow_live.browser.device import Device
-from vflow_live.browser.source import Source
+from vflow_live.browser.loader import Loader
 from vflow_live.measure.invocation import Invocation
 from vflow_live.measure.live_page import LivePage
-from vflow_live.measure.notes import on_view, source_notes
+from vflow_live.measure.notes import loader_notes, on_view
 from vflow_live.measure.request import Request
 from vflow_live.measure.results import Audit, Inspection, View
 from vflow_live.measure.screen import MOST_NUMBERED
@@ -29,16 +29,16 @@ _ONLY_PIXELS = (
 )
 
 
-def of_page(source: Source, request: Request, model: Model, invocation: Invocation) -> Inspection:
-    screen = LivePage(tab := source.tab(), request, model).screen()
+def of_page(loader: Loader, request: Request, model: Model, invocation: Invocation) -> Inspection:
+    screen = LivePage(tab := loader.tab(), request, model).screen()
     measured = screen.look(MOST_SCREENS)
     view = screen.described(measured, everything=True)
-    notes = [*source_notes(source, tab), *view.notes]
+    notes = [*loader_notes(loader, tab), *view.notes]
     if len(view.components) >= MOST_NUMBERED or len(view.screenshot) > MOST_SCREENS * view.screen[1]:
         notes.append(f"The page is very long. Its first {len(view.components):,} components are listed.")
     found = audit(screen, replace(measured, view=view), invocation)
     notes += [invocation.note] if invocation.note and (found.findings or found.command) else []
-    return Inspection(source.name, source.final_url, tab.injector.about().title, view, notes, found, invocation)
+    return Inspection(loader.name, loader.final_url, tab.injector.about().title, view, notes, found, invocation)
 
 
 def of_screenshot(file: Path, boxes: Sequence[Sequence[float]] | None, request: Request, model: Model) -> Inspection:

@@ -15,8 +15,8 @@ from vflow_live.api import calls
 from vflow_live.base.errors import VflowError
 from vflow_live.base.outputs import REPORT
 from vflow_live.batch.jobs import OUTPUTS, THUMBNAIL, Job, JobResult
+from vflow_live.browser.loader import reusing
 from vflow_live.browser.session import Browsers
-from vflow_live.browser.source import reusing
 from vflow_live.measure.request import Request
 from vflow_live.regression.api import check_page
 

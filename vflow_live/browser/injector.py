@@ -242,8 +242,8 @@ class Injector(SelectorCalls):
     def hide(self, elements: Sequence[int]) -> None:
         self._run("hide", elements)
 
-    def watch(self, capture: str, pieces: Sequence[int], layout: Layout) -> None:
-        self._run("watch", capture, pieces, layout.pack())
+    def watch(self, capture: str, shapes: Sequence[int], layout: Layout) -> None:
+        self._run("watch", capture, shapes, layout.pack())
 
     def trial(self, candidates: Sequence[InlineStyles | str], keep: InlineStyles = ()) -> list[Layout]:
         return [_layout(each) for each in self._run("trial", candidates, keep)]
@@ -313,8 +313,8 @@ class Injector(SelectorCalls):
     def enter_frame(self, element: int) -> int:
         return int(self._run("enterFrame", element))
 
-    def belongings(self, elements: Sequence[int]) -> list[int]:
-        return list(self._run("belongings", elements, self._top_layer())) if elements else []
+    def with_overlays(self, elements: Sequence[int]) -> list[int]:
+        return list(self._run("withOverlays", elements, self._top_layer())) if elements else []
 
     def _top_layer(self) -> list[int]:
         """The open dialogs and popovers. DevTools also knows those in closed shadow roots."""

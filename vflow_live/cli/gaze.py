@@ -77,15 +77,15 @@ def import_(files: tuple[Path, ...], out: Path, access: Access, as_json: bool, *
 
 
 def _live_page(given: Mapping[str, Any], access: Access) -> Stimulus:
-    from vflow_live.browser.source import opened
+    from vflow_live.browser.loader import opened
     from vflow_live.gaze import live
     from vflow_live.measure.devices import one_device
     from vflow_live.measure.request import Request
 
     request = Request.checked((), regions=given["regions"], structure=given["structure"])
-    with opened(given["page"], one_device(given["viewport"]), access) as source:
-        page = (live.whole_page if given["full_page"] else live.first_screen)(source, request)
-    for note in source.notes:
+    with opened(given["page"], one_device(given["viewport"]), access) as loader:
+        page = (live.whole_page if given["full_page"] else live.first_screen)(loader, request)
+    for note in loader.notes:
         options.remark(note)
     return page
 

@@ -10,8 +10,8 @@ import pandas as pd
 from vflow_live.attention.model import load_model
 from vflow_live.attention.scene import MAX_COMPONENTS
 from vflow_live.base.errors import InputError
+from vflow_live.browser.loader import Loader
 from vflow_live.browser.screenshots import Camera
-from vflow_live.browser.source import Source
 from vflow_live.measure.live_page import LivePage
 from vflow_live.measure.request import Request
 from vflow_live.page.components import Box, Component, Kind
@@ -24,16 +24,16 @@ TALLEST = 16_000
 """Pixels."""
 
 
-def first_screen(source: Source, request: Request) -> Stimulus:
+def first_screen(loader: Loader, request: Request) -> Stimulus:
     """What `vflow inspect` sees of it, with the same component numbers."""
-    screen = LivePage(source.tab(), request, load_model()).screen()
+    screen = LivePage(loader.tab(), request, load_model()).screen()
     view = screen.described(screen.glance(), everything=True)
-    return Stimulus(source.name, view.screenshot, boxes=boxes_of(view.components, view.groups))
+    return Stimulus(loader.name, view.screenshot, boxes=boxes_of(view.components, view.groups))
 
 
-def whole_page(source: Source, request: Request) -> Stimulus:
+def whole_page(loader: Loader, request: Request) -> Stimulus:
     """The page from top to bottom, laid out for the window, which is not stretched."""
-    live = LivePage(tab := source.tab(), request, load_model())
+    live = LivePage(tab := loader.tab(), request, load_model())
     camera = Camera(tab, whole=True)
     _check_height(camera.surfaces()[0].size[1])
     camera.tour(camera.surfaces()[:1])  # brings in what loads late, as it did for the viewers
@@ -50,15 +50,15 @@ def whole_page(source: Source, request: Request) -> Stimulus:
     shown = np.flatnonzero((boxes[:, 2] > 0) & ~capture.of_kind("frame")).tolist()
     if not 0 < len(shown) <= MAX_COMPONENTS:
         raise InputError(f"The page has {len(shown):,} components; a study takes 1 to {MAX_COMPONENTS:,}. Check it.")
-    selectors = tab.injector.selector_of_each([capture.node_of(piece).element for piece in shown])
+    selectors = tab.injector.selector_of_each([capture.node_of(shape).element for shape in shown])
     components = [
-        Component(n, cast(Kind, capture.pieces[p].kind), Box(*boxes[p]), capture.pieces[p].text, selector)
+        Component(n, cast(Kind, capture.shapes[p].kind), Box(*boxes[p]), capture.shapes[p].text, selector)
         for n, (p, selector) in enumerate(zip(shown, selectors, strict=True))
     ]
     components += [Component(len(shown) + n, "region", box) for n, box in enumerate(request.regions)]
-    numbers = {piece: number for number, piece in enumerate(shown)}
+    numbers = {shape: number for number, shape in enumerate(shown)}
     groups = find_groups(capture, Roles(capture, live.corrections), numbers, live.corrections.ordered)
-    return Stimulus(source.name, picture, boxes=boxes_of(components, groups))
+    return Stimulus(loader.name, picture, boxes=boxes_of(components, groups))
 
 
 def _check_height(height: int) -> None:

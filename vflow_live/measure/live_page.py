@@ -66,14 +66,14 @@ class LivePage:
         """As `inspect` numbers them. The first screen's numbers need no tour."""
         self.tab.injector.find_surfaces()  # which scrolls to the top
         capture = self.capture([], detail=True)
-        first: list[Step] = [*(capture.node_of(piece).element for piece in numbered(capture)), *self.request.regions]
+        first: list[Step] = [*(capture.node_of(shape).element for shape in numbered(capture)), *self.request.regions]
         return first if all(0 <= number < len(first) for number in wanted) else self._toured
 
     @cached_property
     def _toured(self) -> list[Step]:
         """All components, after a scroll through the page that also brings out what appears on the way."""
         whole = Screen(self, self.tab.device, ()).look(MOST_SCREENS)
-        elements = {number: whole.capture.node_of(piece).element for number, piece in whole.pieces.items()}
+        elements = {number: whole.capture.node_of(shape).element for number, shape in whole.shapes.items()}
         return [elements.get(each.number, each.box) for each in whole.view.components]
 
     def _one(self, selector: Selector) -> Step:
@@ -158,7 +158,7 @@ class Screen:
     def look(self, screens: float = 0, keep_as: str = "", pinned_screens: float = MOST_SCREENS) -> Measurement:
         """Photograph, capture and predict the page from its top; see `tour`.
 
-        With `keep_as`, the whole page is captured, and trials can measure its pieces again under that name.
+        With `keep_as`, the whole page is captured, and trials can measure its shapes again under that name.
         """
         self.show()
         return self._measure(tour(self.page.tab, self.page.camera, self.elements, screens, pinned_screens), keep_as)
@@ -171,8 +171,8 @@ class Screen:
         page = self.page
         capture = page.capture(self.elements, near=None if name else (), detail=True, name=name, toured=toured)
         capture = self._worded(capture)
-        pieces = iter(capture.path)
-        path = [next(pieces) if isinstance(step, int) else step for _, step in self.path]
+        shapes = iter(capture.path)
+        path = [next(shapes) if isinstance(step, int) else step for _, step in self.path]
         self._check(capture, len(toured.pictures.page), path)
         roles = Roles(capture, page.corrections)
         measured = measure(capture, roles, toured, page.model, self.device, page.request.regions, path)
@@ -185,12 +185,12 @@ class Screen:
 
     def _worded(self, capture: Capture) -> Capture:
         """With each block of the path called by its heading."""
-        pieces = list(capture.pieces)
-        for piece in capture.path:
-            if piece >= 0 and (members := {*pieces[piece].members}):
-                inside = [i for i, each in enumerate(pieces) if each.node in members]
-                pieces[piece] = pieces[piece]._replace(text=title_of(capture, inside))
-        return replace(capture, pieces=pieces)
+        shapes = list(capture.shapes)
+        for shape in capture.path:
+            if shape >= 0 and (members := {*shapes[shape].members}):
+                inside = [i for i, each in enumerate(shapes) if each.node in members]
+                shapes[shape] = shapes[shape]._replace(text=title_of(capture, inside))
+        return replace(capture, shapes=shapes)
 
     def relations(self, limits: Strength, near: Sequence[str] | None) -> Relations:
         """What edits must keep, on the stretch of page that the selectors `near` reach, or else on all of it."""
@@ -215,10 +215,10 @@ class Screen:
     def described(self, measured: Measurement, everything: bool) -> View:
         """The view with its forecast, notes and the path's selectors. `everything` adds all selectors and structure."""
         view, capture = measured.view, measured.capture
-        numbers = [number for number in measured.pieces if everything or number in view.path]
-        elements = [capture.node_of(measured.pieces[number]).element for number in numbers]
+        numbers = [number for number in measured.shapes if everything or number in view.path]
+        elements = [capture.node_of(measured.shapes[number]).element for number in numbers]
         selectors = dict(zip(numbers, self.page.tab.injector.selector_of_each(elements), strict=True))
-        shown = {measured.pieces[number]: number for number in numbers if number not in view.prediction.visit.parts}
+        shown = {measured.shapes[number]: number for number in numbers if number not in view.prediction.visit.parts}
         mute = {n: (element, "") for n, element in zip(numbers, elements, strict=True) if _is_mute(view.components[n])}
         labels = dict(zip(mute, Surveyor(self.page.tab).better_words([*mute.values()]), strict=True))
         named = [
@@ -242,7 +242,7 @@ def _is_mute(component: Component) -> bool:
 
 def _titled(group: Group, measured: Measurement, view: View) -> Group:
     def title(numbers: list[int]) -> str:
-        return title_of(measured.capture, [measured.pieces[number] for number in numbers]) or (
+        return title_of(measured.capture, [measured.shapes[number] for number in numbers]) or (
             view.components[numbers[0]].text or view.components[numbers[0]].name
         )
 

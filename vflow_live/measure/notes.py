@@ -2,7 +2,7 @@
 
 from vflow_live.attention.scrolling import reach
 from vflow_live.base.numbers import percent
-from vflow_live.browser.source import Source
+from vflow_live.browser.loader import Loader
 from vflow_live.browser.tab import Tab
 from vflow_live.measure.results import View
 
@@ -47,7 +47,7 @@ def on_view(view: View) -> list[str]:
     return notes
 
 
-def source_notes(source: Source, tab: Tab) -> list[str]:
+def loader_notes(loader: Loader, tab: Tab) -> list[str]:
     """How the page was got at, where that could matter."""
     disguised = "The page was not loaded again, so its server and its scripts may not have taken it for this device."
-    return [*source.notes, *[disguised] * tab.disguised]
+    return [*loader.notes, *[disguised] * tab.disguised]

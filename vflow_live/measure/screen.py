@@ -33,8 +33,8 @@ class Measurement:
     capture: Capture
     roles: Roles
     view: View
-    pieces: dict[int, int]
-    """The piece of each component, by number. Regions have none."""
+    shapes: dict[int, int]
+    """The shape of each component, by number. Regions have none."""
     tour: Tour
     scroll: PageScroll
 
@@ -43,48 +43,48 @@ class Measurement:
 
     @cached_property
     def _arrays(self) -> tuple[Ints, Ints]:
-        looked_at = {n: piece for n, piece in self.pieces.items() if n not in self.view.prediction.visit.parts}
+        looked_at = {n: shape for n, shape in self.shapes.items() if n not in self.view.prediction.visit.parts}
         return np.array(list(looked_at), dtype=int), np.array(list(looked_at.values()), dtype=int)
 
     def boxes(self, layout: Layout) -> Floats:
         """(n, 4): the boxes that the model would get in another layout of the capture."""
-        (numbers, pieces), scene = self._arrays, self.view.prediction.scene
+        (numbers, shapes), scene = self._arrays, self.view.prediction.scene
         boxes, width = scene.boxes[0].copy(), self.capture.size[0]
-        boxes[numbers] = layout.on_screen((width, 10**7))[pieces] * (scene.size[0] / width)
+        boxes[numbers] = layout.on_screen((width, 10**7))[shapes] * (scene.size[0] / width)
         return np.asarray(boxes)
 
     def only(self, keep: Ints) -> "Measurement":
-        """With fewer pieces. The components of the others stay where they are in every layout."""
-        place = {int(piece): i for i, piece in enumerate(keep)}
-        pieces = {number: place[piece] for number, piece in self.pieces.items() if piece in place}
-        return replace(self, capture=self.capture.only(keep), pieces=pieces)
+        """With fewer shapes. The components of the others stay where they are in every layout."""
+        place = {int(shape): i for i, shape in enumerate(keep)}
+        shapes = {number: place[shape] for number, shape in self.shapes.items() if shape in place}
+        return replace(self, capture=self.capture.only(keep), shapes=shapes)
 
 
 def numbered(capture: Capture, window: tuple[float, float] | None = None) -> list[int]:
-    """The pieces that are the first screen's components, in the order of their numbers."""
+    """The shapes that are the first screen's components, in the order of their numbers."""
     boxes = Scrolling(capture.size, window=window, held=capture.held).at(0, capture.layout.on_screen(capture.size))
-    return sorted(_largest(capture, boxes, [i for i, piece in enumerate(capture.pieces) if not piece.covered]))
+    return sorted(_largest(capture, boxes, [i for i, shape in enumerate(capture.shapes) if not shape.covered]))
 
 
-def _largest(capture: Capture, boxes: Floats, pieces: Sequence[int]) -> list[int]:
+def _largest(capture: Capture, boxes: Floats, shapes: Sequence[int]) -> list[int]:
     area = boxes[:, 2:].prod(axis=1)
-    shown = [i for i in pieces if area[i] and capture.pieces[i].kind != "frame" and not capture.pieces[i].extra]
-    return sorted(shown, key=lambda piece: -area[piece])[:MOST_ON_A_SCREEN]
+    shown = [i for i in shapes if area[i] and capture.shapes[i].kind != "frame" and not capture.shapes[i].extra]
+    return sorted(shown, key=lambda shape: -area[shape])[:MOST_ON_A_SCREEN]
 
 
 def _below_the_fold(capture: Capture, boxes: Floats, first: Sequence[int], path: Sequence[int]) -> list[int]:
     """From top to bottom, so that their numbers are the same however far down the page is measured."""
     height = capture.size[1]
     screenfuls: dict[int, list[int]] = {}
-    for piece in sorted({*range(len(boxes))} - {*first}):
-        if boxes[piece, 1] + boxes[piece, 3] > height or capture.layout.edges[piece, 1] > height / 2:
-            screenfuls.setdefault(int(boxes[piece, 1] // height), []).append(piece)
-    kept = (piece for pieces in screenfuls.values() for piece in _largest(capture, boxes, pieces))
-    below = sorted(kept, key=lambda piece: (round(boxes[piece, 1]), piece))
+    for shape in sorted({*range(len(boxes))} - {*first}):
+        if boxes[shape, 1] + boxes[shape, 3] > height or capture.layout.edges[shape, 1] > height / 2:
+            screenfuls.setdefault(int(boxes[shape, 1] // height), []).append(shape)
+    kept = (shape for shapes in screenfuls.values() for shape in _largest(capture, boxes, shapes))
+    below = sorted(kept, key=lambda shape: (round(boxes[shape, 1]), shape))
     room = MOST_NUMBERED - len(first)
-    distance = {piece: min(abs(boxes[piece, 1] - boxes[path, 1]), default=height) for piece in below[room:]}
-    near = {*sorted((piece for piece in distance if distance[piece] < height), key=distance.__getitem__)[:450]}
-    return [*below[:room], *(piece for piece in below[room:] if piece in near)]
+    distance = {shape: min(abs(boxes[shape, 1] - boxes[path, 1]), default=height) for shape in below[room:]}
+    near = {*sorted((shape for shape in distance if distance[shape] < height), key=distance.__getitem__)[:450]}
+    return [*below[:room], *(shape for shape in below[room:] if shape in near)]
 
 
 def measure(
@@ -96,7 +96,7 @@ def measure(
     regions: Sequence[Box],
     path: Sequence[int | Box],
 ) -> Measurement:
-    """`path` holds pieces and regions.
+    """`path` holds shapes and regions.
 
     The first screen's components are numbered in document order. Then come the regions, the components below the fold,
     and what only the path made a component.
@@ -108,21 +108,21 @@ def measure(
     entries += [step for step in path if step not in entries]
     if not entries:
         raise NotOnPage("Nothing shows on the screen of this page. If it needs a login, pass --storage-state.")
-    pieces = {number: entry for number, entry in enumerate(entries) if isinstance(entry, int)}
+    shapes = {number: entry for number, entry in enumerate(entries) if isinstance(entry, int)}
     components = [
         Component(number, "region", entry)
         if isinstance(entry, Box)
         else Component(
-            number, cast(Kind, capture.pieces[entry].kind), Box(*boxes[entry].tolist()), capture.pieces[entry].text
+            number, cast(Kind, capture.shapes[entry].kind), Box(*boxes[entry].tolist()), capture.shapes[entry].text
         )
         for number, entry in enumerate(entries)
     ]
     steps = [entries.index(step) for step in path]
-    parts = {step: inside for step in steps if (inside := _parts(capture, pieces, step))}
-    held = {number: own for number, piece in pieces.items() if (own := capture.node_of(piece).held)}
+    parts = {step: inside for step in steps if (inside := _parts(capture, shapes, step))}
+    held = {number: own for number, shape in shapes.items() if (own := capture.node_of(shape).held)}
     found = {
         number: share
-        for step, share in zip((step for step in steps if step in pieces), tour.found, strict=True)
+        for step, share in zip((step for step in steps if step in shapes), tour.found, strict=True)
         for number in (step, *parts.get(step, ()))
         if share < 1
     }
@@ -130,9 +130,9 @@ def measure(
     scroll = PageScroll(tour.surface, tour.depth, zoom, capture.mirrored, held, parts, found, tour.goes_on)
     visit = scroll.visit(model, [each.box for each in components], tour.pictures)
     view = View(tour.pictures.page, components, Prediction(model, visit, looks_for(path)), device, capture.size, steps)
-    return Measurement(capture, roles, view, pieces, tour, scroll)
+    return Measurement(capture, roles, view, shapes, tour, scroll)
 
 
-def _parts(capture: Capture, pieces: Mapping[int, int], number: int) -> list[int]:
-    members = set(capture.pieces[pieces[number]].members) if number in pieces else set()
-    return [other for other, piece in pieces.items() if capture.pieces[piece].node in members]
+def _parts(capture: Capture, shapes: Mapping[int, int], number: int) -> list[int]:
+    members = set(capture.shapes[shapes[number]].members) if number in shapes else set()
+    return [other for other, shape in shapes.items() if capture.shapes[shape].node in members]

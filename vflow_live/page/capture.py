@@ -41,7 +41,7 @@ class Node(NamedTuple):
         return int(r), int(g), int(b)
 
 
-class Piece(NamedTuple):
+class Shape(NamedTuple):
     """A component, or a frame: a box or line that is drawn around others."""
 
     kind: str
@@ -58,44 +58,46 @@ class Piece(NamedTuple):
     weight: int = 400
     ink: Colour | None = None
     """The colour of its text."""
+    address: str = ""
+    """A fingerprint of where a link or a form's button leads. Empty if that is unknown."""
 
 
 @dataclass(frozen=True)
 class Capture:
     size: tuple[int, int]
     nodes: list[Node]
-    pieces: list[Piece]
+    shapes: list[Shape]
     layout: Layout
     path: list[int]
-    """The piece for each element asked for, or -1 where none shows."""
+    """The shape for each element asked for, or -1 where none shows."""
     mirrored: bool = False
     """Whether the page reads from right to left."""
 
     @classmethod
     def unpack(cls, data: Mapping[str, Any]) -> "Capture":
-        pieces = [Piece(**piece) for piece in data["pieces"]]
-        pieces = [
-            piece._replace(ink=(piece.ink[0], piece.ink[1], piece.ink[2])) if piece.ink else piece for piece in pieces
+        shapes = [Shape(**shape) for shape in data["shapes"]]
+        shapes = [
+            shape._replace(ink=(shape.ink[0], shape.ink[1], shape.ink[2])) if shape.ink else shape for shape in shapes
         ]
         nodes = list(map(Node._make, data["nodes"]))
         size = data["size"][0], data["size"][1]
-        return cls(size, nodes, pieces, Layout.unpack(data["layout"]), data["path"], data["mirrored"])
+        return cls(size, nodes, shapes, Layout.unpack(data["layout"]), data["path"], data["mirrored"])
 
     def only(self, keep: Ints) -> "Capture":
-        """The same page with fewer pieces."""
-        place = {int(piece): i for i, piece in enumerate(keep)}
+        """The same page with fewer shapes."""
+        place = {int(shape): i for i, shape in enumerate(keep)}
         return replace(
             self,
-            pieces=[self.pieces[piece] for piece in keep],
+            shapes=[self.shapes[shape] for shape in keep],
             layout=Layout(self.layout.sideways, self.layout.rows[keep]),
-            path=[place.get(piece, -1) for piece in self.path],
+            path=[place.get(shape, -1) for shape in self.path],
         )
 
-    def node_of(self, piece: int) -> Node:
-        return self.nodes[self.pieces[piece].node]
+    def node_of(self, shape: int) -> Node:
+        return self.nodes[self.shapes[shape].node]
 
-    def ground_of(self, piece: int) -> Colour:
-        return self.node_of(piece).plain_ground
+    def ground_of(self, shape: int) -> Colour:
+        return self.node_of(shape).plain_ground
 
     def ancestors(self, node: int) -> list[int]:
         """From the node itself up to the root."""
@@ -131,39 +133,39 @@ class Capture:
 
     @cached_property
     def starts(self) -> Ints:
-        """Each piece's node."""
-        return np.array([piece.node for piece in self.pieces], dtype=int)
+        """Each shape's node."""
+        return np.array([shape.node for shape in self.shapes], dtype=int)
 
     @cached_property
     def held(self) -> Floats:
-        """(pieces, 2): see `Node.held`, with infinity for ever."""
-        held = np.array([self.nodes[piece.node].held or (0, 0) for piece in self.pieces], float).reshape(-1, 2)
+        """(shapes, 2): see `Node.held`, with infinity for ever."""
+        held = np.array([self.nodes[shape.node].held or (0, 0) for shape in self.shapes], float).reshape(-1, 2)
         return np.where(held < 0, np.inf, held)
 
     @cached_property
     def _ends(self) -> Ints:
-        return np.array([self.nodes[piece.node].end for piece in self.pieces], dtype=int)
+        return np.array([self.nodes[shape.node].end for shape in self.shapes], dtype=int)
 
     @cached_property
     def _kinds(self) -> dict[str, Bools]:
-        kinds = np.array([piece.kind for piece in self.pieces], dtype=str)
+        kinds = np.array([shape.kind for shape in self.shapes], dtype=str)
         return {str(kind): kinds == kind for kind in np.unique(kinds)}
 
     def of_kind(self, *kinds: str) -> Bools:
-        none = np.zeros(len(self.pieces), bool)
+        none = np.zeros(len(self.shapes), bool)
         return reduce(np.logical_or, (self._kinds.get(kind, none) for kind in kinds), none)
 
     def nested(self, first: Ints, second: Ints) -> Bools:
-        """For pairs of pieces, whether one is inside the other."""
+        """For pairs of shapes, whether one is inside the other."""
         a, b = self.starts[first], self.starts[second]
         return np.asarray(((a <= b) & (b < self._ends[first])) | ((b <= a) & (a < self._ends[second])))
 
     @cached_property
     def frames(self) -> Ints:
-        """The visual hierarchy: for each piece, the nearest frame around it, or -1."""
-        own = {piece.node: i for i, piece in enumerate(self.pieces) if piece.kind == "frame"}
+        """The visual hierarchy: for each shape, the nearest frame around it, or -1."""
+        own = {shape.node: i for i, shape in enumerate(self.shapes) if shape.kind == "frame"}
         nearest = [-1] * (len(self.nodes) + 1)
         for index, node in enumerate(self.nodes):
             nearest[index] = own.get(index, nearest[node.parent])
-        holders = [self.nodes[piece.node].parent if piece.kind == "frame" else piece.node for piece in self.pieces]
+        holders = [self.nodes[shape.node].parent if shape.kind == "frame" else shape.node for shape in self.shapes]
         return np.array([nearest[holder] for holder in holders], dtype=int)

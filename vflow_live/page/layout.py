@@ -12,7 +12,7 @@ from vflow_live.page.boxes import gaps
 
 @dataclass(frozen=True)
 class Layout:
-    """A row for each piece (component or frame) of a capture, in CSS pixels from the corner of the screen."""
+    """A row for each shape (component or frame) of a capture, in CSS pixels from the corner of the screen."""
 
     sideways: float
     """How far the page scrolls horizontally."""
@@ -66,11 +66,11 @@ class Layout:
         return np.where((boxes[:, 2:] >= 1).all(axis=1, keepdims=True), boxes, 0.0)
 
     def gaps(self, first: Ints, second: Ints) -> Floats:
-        """(pairs, 2): horizontal and vertical space between pieces; negative where they overlap on that axis."""
+        """(pairs, 2): horizontal and vertical space between shapes; negative where they overlap on that axis."""
         return gaps(self.rows[first, :4], self.rows[second, :4])
 
     def pairs_within(self, reach: float) -> tuple[Ints, Ints]:
-        """Pairs of pieces at most `reach` apart vertically, the higher one first. A sweep, so not quadratic."""
+        """Pairs of shapes at most `reach` apart vertically, the higher one first. A sweep, so not quadratic."""
         order = np.flatnonzero(self.present)
         order = order[np.argsort(self.rows[order, 1], kind="stable")]
         after = np.arange(1, len(order) + 1)

@@ -13,18 +13,18 @@ _FARTHEST = 240
 """How far away, in pixels, the words may be that say where a picture is."""
 
 
-def title_of(capture: Capture, pieces: Sequence[int]) -> str:
+def title_of(capture: Capture, shapes: Sequence[int]) -> str:
     """What a block such as a card is called: by its heading or its largest words, never by a price or a badge."""
 
-    def rank(piece: int) -> tuple[bool, bool, bool, float, int]:
-        own = capture.pieces[piece]
+    def rank(shape: int) -> tuple[bool, bool, bool, float, int]:
+        own = capture.shapes[shape]
         is_heading = any(capture.nodes[node].tag in HEADINGS for node in capture.ancestors(own.node)[:3])
         is_figure = any(map(str.isdigit, own.text[:4])) and sum(map(str.isalpha, own.text)) < 12
         is_words = any(map(str.isalpha, own.text)) and not is_figure
-        return is_words, is_heading, own.kind in ("text", "link"), capture.layout.font[piece], own.weight
+        return is_words, is_heading, own.kind in ("text", "link"), capture.layout.font[shape], own.weight
 
-    worded = [piece for piece in pieces if capture.pieces[piece].text]
-    return capture.pieces[max(worded, key=rank)].text if worded else ""
+    worded = [shape for shape in shapes if capture.shapes[shape].text]
+    return capture.shapes[max(worded, key=rank)].text if worded else ""
 
 
 def placed(components: Sequence[Component]) -> list[Component]:

@@ -80,9 +80,9 @@ class Roles:
 def _showing(capture: Capture) -> list[bool]:
     """Whether each node holds a component or is part of one. A waiting slide does not, so no check could see it."""
     shows = [False] * len(capture.nodes)
-    for piece in capture.pieces:
-        if piece.kind != "frame":
-            shows[piece.node : capture.nodes[piece.node].end] = [True] * (capture.nodes[piece.node].end - piece.node)
+    for shape in capture.shapes:
+        if shape.kind != "frame":
+            shows[shape.node : capture.nodes[shape.node].end] = [True] * (capture.nodes[shape.node].end - shape.node)
     for index in range(len(shows) - 1, 0, -1):
         shows[capture.nodes[index].parent] |= shows[index]
     return shows

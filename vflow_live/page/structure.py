@@ -39,17 +39,17 @@ class Group:
 
 
 def find_groups(capture: Capture, roles: Roles, numbers: Mapping[int, int], ordered: Collection[int]) -> list[Group]:
-    """The repeated items on the screen. `numbers` gives the component number of each piece that shows."""
+    """The repeated items on the screen. `numbers` gives the component number of each shape that shows."""
     inside: dict[int, list[int]] = defaultdict(list)
-    for piece in numbers:
-        for node in capture.ancestors(capture.pieces[piece].node):
-            inside[node].append(piece)
+    for shape in numbers:
+        for node in capture.ancestors(capture.shapes[shape].node):
+            inside[node].append(shape)
     siblings: dict[tuple[int, int], list[int]] = defaultdict(list)
     for node in sorted(inside):
         siblings[-1 if node in roles.told else capture.nodes[node].parent, roles.of[node]].append(node)
 
     def parts_of(node: int) -> set[int]:
-        return {roles.of[capture.pieces[piece].node] for piece in inside[node]}
+        return {roles.of[capture.shapes[shape].node] for shape in inside[node]}
 
     groups = []
     for nodes in siblings.values():
@@ -70,31 +70,31 @@ def _group(
     capture: Capture, roles: Roles, numbers: Mapping[int, int], items: dict[int, list[int]], ordered: Collection[int]
 ) -> Group:
     corresponding: dict[tuple[int, float, int], list[int]] = defaultdict(list)
-    for pieces in items.values():
+    for shapes in items.values():
         met: Counter[tuple[int, float]] = Counter()
-        for piece in pieces:
-            part = roles.of[capture.pieces[piece].node], capture.node_of(piece).font
-            corresponding[*part, met[part]].append(piece)
+        for shape in shapes:
+            part = roles.of[capture.shapes[shape].node], capture.node_of(shape).font
+            corresponding[*part, met[part]].append(shape)
             met[part] += 1
-    parts = [pieces for pieces in corresponding.values() if len(pieces) > 1]
+    parts = [shapes for shapes in corresponding.values() if len(shapes) > 1]
     first = capture.nodes[next(iter(items))]
     sorted_by = None
     if first.element in ordered or capture.nodes[first.parent].tag == "ol":
         sorted_by = "list order"
     elif len(items) >= 3:
-        texts = ([capture.pieces[piece].text for piece in part] for part in parts if len(part) == len(items))
+        texts = ([capture.shapes[shape].text for shape in part] for part in parts if len(part) == len(items))
         sorted_by = next((f"{each[0]} to {each[-1]}" for each in texts if is_sorted(each)), None)
     found = [
         Item(
-            title_of(capture, pieces) or f"item {place + 1}",
+            title_of(capture, shapes) or f"item {place + 1}",
             _box(capture, node),
-            [numbers[piece] for piece in pieces],
+            [numbers[shape] for shape in shapes],
             place + 1 if sorted_by else None,
         )
-        for place, (node, pieces) in enumerate(items.items())
+        for place, (node, shapes) in enumerate(items.items())
     ]
     name = f"{len(found)} {_noun(capture, items)}"
-    return Group(name, found, [[numbers[piece] for piece in part] for part in parts], sorted_by)
+    return Group(name, found, [[numbers[shape] for shape in part] for part in parts], sorted_by)
 
 
 def _box(capture: Capture, node: int) -> Box:
@@ -108,11 +108,11 @@ def _box(capture: Capture, node: int) -> Box:
 
 
 def _noun(capture: Capture, items: dict[int, list[int]]) -> str:
-    first, pieces = next(iter(items.items()))
-    kinds = {capture.pieces[piece].kind for each in items.values() for piece in each}
+    first, shapes = next(iter(items.items()))
+    kinds = {capture.shapes[shape].kind for each in items.values() for shape in each}
     if capture.nodes[first].tag == "tr":
         return "rows"
-    if len(pieces) > 2:
+    if len(shapes) > 2:
         boxes = [_box(capture, node) for node in items]
         return "cards" if abs(boxes[0][1] - boxes[1][1]) < boxes[0][3] / 2 else "rows"
     if len(kinds) == 1:

@@ -13,9 +13,9 @@ from vflow_live.base.progress import Listener, Progress, silent
 from vflow_live.base.urls import without_secrets
 from vflow_live.browser.access import Access
 from vflow_live.browser.device import DESKTOP, Device
+from vflow_live.browser.loader import Repeatable, Target, opened, reusing
 from vflow_live.browser.locators import selectors_of
 from vflow_live.browser.session import Browsers
-from vflow_live.browser.source import Repeatable, Target, opened, reusing
 from vflow_live.measure.devices import devices
 from vflow_live.measure.invocation import Invocation
 from vflow_live.project.check_settings import CheckOptions, CheckSettings
@@ -125,10 +125,10 @@ def _outcomes(
     wanted: Sequence[Device | None] = chosen
     for device in wanted or [None]:
         try:
-            with reusing(browsers), opened(target, device, access, Repeatable(settings.clock)) as source:
+            with reusing(browsers), opened(target, device, access, Repeatable(settings.clock)) as loader:
                 from vflow_live.regression.checking import Checking
 
-                checking = Checking(name, source, root, settings)
+                checking = Checking(name, loader, root, settings)
                 outcome = checking.record() if update else checking.verify()
         except VflowError:
             browsers.close()  # it may be hung, or still be loading the page

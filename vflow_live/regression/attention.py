@@ -12,7 +12,7 @@ from vflow_live.measure.goal import Goal
 from vflow_live.measure.page_scroll import Pictures
 from vflow_live.regression import format_1
 from vflow_live.regression.findings import Finding
-from vflow_live.regression.snapshot import Outlook, Snapshot
+from vflow_live.regression.snapshot import ScreenBoxes, Snapshot
 
 MAIN = 5
 """How many components, of those with the largest share of looks, must keep their order."""
@@ -21,14 +21,14 @@ MAIN = 5
 def match_rate(snapshot: Snapshot, model: Model) -> float | None:
     if snapshot.lost or not snapshot.selectors:
         return None
-    outlook = snapshot.outlooks[0] if snapshot.outlooks[0].scroll else format_1.whole_page(snapshot)
-    assert outlook.scroll
-    surface = snapshot.surfaces[outlook.scroll.surface]
-    if outlook.scroll.surface:
+    screen = snapshot.screens[0] if snapshot.screens[0].scroll else format_1.whole_page(snapshot)
+    assert screen.scroll
+    surface = snapshot.surfaces[screen.scroll.surface]
+    if screen.scroll.surface:
         pictures = Pictures.joined(snapshot.first_screen, surface.picture, surface.origin, surface.window)
     else:
         pictures = Pictures(snapshot.viewport, surface.picture[:, : snapshot.viewport[0]])
-    return float(Goal(outlook.path).rates(outlook.scroll.visit(model, outlook.boxes, pictures))[0])
+    return float(Goal(screen.path).rates(screen.scroll.visit(model, screen.boxes, pictures))[0])
 
 
 def on_path(was: float | None, now: float | None, lost: str | None, threshold: float) -> Iterator[Finding]:
@@ -41,7 +41,7 @@ def on_path(was: float | None, now: float | None, lost: str | None, threshold: f
 def on_order(
     before: Snapshot, after: Snapshot, pairs: dict[int, int], model: Model, threshold: float
 ) -> Iterator[Finding]:
-    old, new = before.outlooks[0], after.outlooks[0]
+    old, new = before.screens[0], after.screens[0]
     if not old.boxes or (old.boxes == new.boxes and np.array_equal(before.first_screen, after.first_screen)):
         return
     was = _predict(before, old, model)
@@ -72,5 +72,5 @@ def on_order(
                 yield finding(first, f"is now predicted to be seen after {other}: {fall}")
 
 
-def _predict(snapshot: Snapshot, outlook: Outlook, model: Model) -> Prediction:
-    return Prediction(model, model.see(np.ascontiguousarray(snapshot.first_screen), np.array(outlook.boxes, float)))
+def _predict(snapshot: Snapshot, screen: ScreenBoxes, model: Model) -> Prediction:
+    return Prediction(model, model.see(np.ascontiguousarray(snapshot.first_screen), np.array(screen.boxes, float)))

@@ -30,8 +30,8 @@ from vflow_live.regression.snapshot import (
     FORMAT,
     Block,
     ExtraView,
-    Outlook,
-    Passing,
+    LateText,
+    ScreenBoxes,
     Snapshot,
     StoredComponent,
     Surface,
@@ -92,7 +92,7 @@ def write(folder: Path, snapshot: Snapshot) -> None:
             {"path": each.path, "components": each.items, "boxes": each.boxes}
             | ({} if each.scroll is None else {"scroll": asdict(each.scroll)})
             | ({} if each.picture is None else stored(f"screen-{place}.png", each.picture))
-            for place, each in enumerate(snapshot.outlooks, start=1)
+            for place, each in enumerate(snapshot.screens, start=1)
         ],
         "components": [
             {key: getattr(item, key) for key in ("kind", "text", "address", "surface", "box", "style")} | mark
@@ -183,8 +183,8 @@ def _snapshot(data: dict[str, Any], folder: Path) -> Snapshot:
         data = data | {"views": [], "passing": [], "blocks": []}
     surfaces, items = _part(data, folder, None)
     blocks = [_block(each) for each in data["blocks"]]
-    outlooks = [
-        Outlook(
+    screens = [
+        ScreenBoxes(
             boxes=[_box(box) for box, _ in zip(each["boxes"], each["components"], strict=True)],
             items=[range(-1, len(items)).index(item) - 1 for item in each["components"]],
             path=[range(len(each["boxes"])).index(step) for step in each["path"]],
@@ -193,7 +193,7 @@ def _snapshot(data: dict[str, Any], folder: Path) -> Snapshot:
         )
         for each in data["screens"]
     ]
-    if not outlooks:
+    if not screens:
         raise ValueError("empty")
     return Snapshot(
         title=_of(str, data["title"]),
@@ -204,7 +204,7 @@ def _snapshot(data: dict[str, Any], folder: Path) -> Snapshot:
         selectors=[_of(str | int, step) for step in _of(list, data["selectors"])],
         surfaces=surfaces,
         items=in_blocks(items, blocks),
-        outlooks=outlooks,
+        screens=screens,
         format=data["format"],
         blocks=blocks,
         views=[
@@ -212,7 +212,7 @@ def _snapshot(data: dict[str, Any], folder: Path) -> Snapshot:
             for number, each in enumerate(data["views"], start=1)
         ],
         passing=[
-            Passing(_of(int, each["second"]), _of(str, each["address"]), _of(str, each["text"]))
+            LateText(_of(int, each["second"]), _of(str, each["address"]), _of(str, each["text"]))
             for each in data["passing"]
         ],
     )

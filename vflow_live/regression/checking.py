@@ -9,7 +9,7 @@ from typing import Any
 from vflow_live.attention.model import load_model
 from vflow_live.base.errors import InputError, WrongPage
 from vflow_live.browser import gates
-from vflow_live.browser.source import Source
+from vflow_live.browser.loader import Loader
 from vflow_live.browser.tab import Tab
 from vflow_live.measure.request import Selector
 from vflow_live.project.check_settings import CheckSettings
@@ -43,14 +43,14 @@ class _Take:
 
 
 class Checking:
-    def __init__(self, name: str | None, source: Source, root: Path, settings: CheckSettings) -> None:
-        """`source` is the page, already loading."""
+    def __init__(self, name: str | None, loader: Loader, root: Path, settings: CheckSettings) -> None:
+        """`loader` is the page, already loading."""
         self._started = time.monotonic()
-        self._name = name or source.name
-        self._source = source
+        self._name = name or loader.name
+        self._loader = loader
         self._settings = settings
         self._model = load_model(settings.model)
-        self._folder = baseline.folder_for(root, source.device.size)
+        self._folder = baseline.folder_for(root, loader.device.size)
         self._baseline = baseline.read(self._folder)
         self._loads = 0
         self._format = FORMAT
@@ -69,11 +69,11 @@ class Checking:
         path = stored.selectors  # even with attention off, so that as much of the page's time passes
         if stored.format == 1:
             self._as_format_1(stored.masks)
-        take = self._take(self._source.tab(), path, masks)
+        take = self._take(self._loader.tab(), path, masks)
         outcome = self._judged(stored, take)
         if outcome.status == "failed" and self._can_repeat(take) and len(outcome.findings) > len(take.variant):
             del take
-            second = self._judged(stored, self._take(self._source.again(), path, masks))
+            second = self._judged(stored, self._take(self._loader.again(), path, masks))
             if second.status == "failed":
                 return second
             note = f"The first of two loads differed from the baseline: {outcome.findings[0].message}."
@@ -81,13 +81,13 @@ class Checking:
         return outcome
 
     def _as_format_1(self, masks: Sequence[str]) -> None:
-        self._format, self._shallow, self._source.lifts_scroll_lock = 1, masks, False
+        self._format, self._shallow, self._loader.lifts_scroll_lock = 1, masks, False
 
     def record(self) -> Outcome:
         settings, stored = self._settings, self._baseline
         keeps_path = stored and "path" in settings.unstated
         masks = stored.masks if stored and "mask" in settings.unstated else settings.mask
-        take = self._take(self._source.tab(), stored.selectors if stored and keeps_path else settings.path, masks)
+        take = self._take(self._loader.tab(), stored.selectors if stored and keeps_path else settings.path, masks)
         snapshot = replace(take.snapshot, path=stored.path) if stored and keeps_path else take.snapshot
         if stored:
             self._refuse_a_sign_in_page(stored, take)
@@ -103,7 +103,7 @@ class Checking:
             del comparison
         varying = []
         if self._can_repeat(take):
-            second = self._take(self._source.again(), snapshot.selectors, masks, with_variant=False)
+            second = self._take(self._loader.again(), snapshot.selectors, masks, with_variant=False)
             varying = self._varying(snapshot, second)
         if changes["status"] != "unchanged":
             baseline.write(self._folder, snapshot)
@@ -121,21 +121,21 @@ class Checking:
             for side in (stored, take.snapshot)
         ]
         was_one = (
-            fields[0] & fields[1] or now <= was or (gates.asks_for_a_form(front.url) and not self._source.borrowed)
+            fields[0] & fields[1] or now <= was or (gates.asks_for_a_form(front.url) and not self._loader.borrowed)
         )
-        if gates.is_sign_in(front) and not was_one and not self._source.allows(front.url):
+        if gates.is_sign_in(front) and not was_one and not self._loader.allows(front.url):
             raise WrongPage(
-                f"{self._source.name} now shows a sign-in page, so its baseline was left as it is. {gates.TO_LOG_IN} "
+                f"{self._loader.name} now shows a sign-in page, so its baseline was left as it is. {gates.TO_LOG_IN} "
                 f"To record that page itself, delete {self._folder}."
             )
 
     def _can_repeat(self, take: _Take) -> bool:
         """On a page that we may not load again, a pinned clock would only have moved on."""
-        return self._source.ours or not take.pinned
+        return self._loader.ours or not take.pinned
 
     def _take(self, tab: Tab, path: Sequence[Selector], masks: Sequence[str], with_variant: bool = True) -> _Take:
         self._loads += 1
-        snapshotter = Snapshotter(tab, self._source.ours, self._settings, self._model, self._format)
+        snapshotter = Snapshotter(tab, self._loader.ours, self._settings, self._model, self._format)
         snapshotter.prepare(path)
         snapshot = snapshotter.take(masks, self._shallow)
         findings: list[Finding] = []
@@ -145,9 +145,9 @@ class Checking:
 
             opening = snapshotter
             if snapshotter.moved_on:  # a variant is made for the page as it opens
-                opening = Snapshotter(self._source.fresh_tab(), True, self._settings, self._model, self._format)
+                opening = Snapshotter(self._loader.fresh_tab(), True, self._settings, self._model, self._format)
                 opening.prepare(path)
-            opening.stand_down()
+            opening.restore()
             findings, notes = variant_check.examine(self._settings.variant, opening.screen)
         return _Take(tab, snapshot, tab.waiter.clock is not None, findings, snapshotter.notes + notes)
 
@@ -183,15 +183,15 @@ class Checking:
         snapshot = take.snapshot
         return Outcome(
             name=self._name,
-            target=self._source.name,
+            target=self._loader.name,
             title=snapshot.title,
-            viewport=self._source.device.size,
+            viewport=self._loader.device.size,
             layers=self._settings.layers,
             preview=snapshot.first_screen.copy(),
             environment=snapshot.environment,
-            notes=[*self._source.dead_links, *take.notes],
+            notes=[*self._loader.dead_links, *take.notes],
             loads=self._loads,
-            final_url=self._source.final_url,
+            final_url=self._loader.final_url,
             unseen=snapshot.unseen,
             path=list(map(str, snapshot.selectors or snapshot.path)),
             path_lost=bool(snapshot.lost),

@@ -224,8 +224,8 @@ def _under_new_masks(before: Snapshot, after: Snapshot, twins: dict[int, int]) -
     if not any(mask not in before.masks for mask in after.masks):
         return before
     places = {int(old): new for new, old in enumerate(np.flatnonzero(~hidden))}
-    outlooks = [replace(each, items=[places.get(item, -1) for item in each.items]) for each in before.outlooks]
-    return replace(before, surfaces=surfaces, items=[before.items[old] for old in places], outlooks=outlooks)
+    screens = [replace(each, items=[places.get(item, -1) for item in each.items]) for each in before.screens]
+    return replace(before, surfaces=surfaces, items=[before.items[old] for old in places], screens=screens)
 
 
 def capped(findings: list[Finding]) -> list[Finding]:

@@ -10,7 +10,7 @@ from vflow_live.measure.live_page import Screen
 from vflow_live.measure.page_scroll import PageScroll, main_surface
 from vflow_live.page.boxes import edges_of, shared_area
 from vflow_live.page.components import Box
-from vflow_live.regression.snapshot import Outlook, Snapshot
+from vflow_live.regression.snapshot import ScreenBoxes, Snapshot
 
 
 def screens(screen: Screen) -> list[tuple[Screen, list[int]]]:
@@ -23,11 +23,11 @@ def screens(screen: Screen) -> list[tuple[Screen, list[int]]]:
     return found
 
 
-def whole_page(snapshot: Snapshot) -> Outlook:
+def whole_page(snapshot: Snapshot) -> ScreenBoxes:
     """A visit, from the stored components. They do not say what stays on the screen, so the page's own do not."""
     surfaces, height = snapshot.surfaces, snapshot.viewport[1]
     main = main_surface(snapshot.viewport, [each.window for each in surfaces], [len(each.picture) for each in surfaces])
-    steps = [box for outlook in snapshot.outlooks for box in _on_the_page(snapshot, outlook)]
+    steps = [box for screen in snapshot.screens for box in _on_the_page(snapshot, screen)]
     items = [
         item
         for item in snapshot.items
@@ -41,15 +41,15 @@ def whole_page(snapshot: Snapshot) -> Outlook:
     others = [item for item, inside in zip(items, in_a_step, strict=True) if not inside]
     held = {len(steps) + place: (0, -1) for place, item in enumerate(others) if item.surface != main}
     scroll = PageScroll(main, len(surfaces[main].picture) - surfaces[main].window.h, held=held)
-    return Outlook([*steps, *(item.box for item in others)], [], list(range(len(steps))), scroll=scroll)
+    return ScreenBoxes([*steps, *(item.box for item in others)], [], list(range(len(steps))), scroll=scroll)
 
 
-def _on_the_page(snapshot: Snapshot, outlook: Outlook) -> Iterator[Box]:
+def _on_the_page(snapshot: Snapshot, screen: ScreenBoxes) -> Iterator[Box]:
     """The boxes of a screen's part of the path, moved by as much as that screen was scrolled."""
     known = [
-        snapshot.items[item].box.y - box.y for box, item in zip(outlook.boxes, outlook.items, strict=True) if item >= 0
+        snapshot.items[item].box.y - box.y for box, item in zip(screen.boxes, screen.items, strict=True) if item >= 0
     ]
-    scrolled = float(np.median(known)) if known and outlook.picture is not None else 0
-    for step in outlook.path:
-        item, box = outlook.items[step], outlook.boxes[step]
+    scrolled = float(np.median(known)) if known and screen.picture is not None else 0
+    for step in screen.path:
+        item, box = screen.items[step], screen.boxes[step]
         yield snapshot.items[item].box if item >= 0 else box._replace(y=box.y + scrolled)

@@ -12,7 +12,7 @@ from vflow_live.base.errors import BrowserError
 from vflow_live.browser.injector import Injector
 from vflow_live.browser.tab import Tab
 from vflow_live.regression.shooting import Shoot, Shot
-from vflow_live.regression.snapshot import ExtraView, Passing, Snapshot
+from vflow_live.regression.snapshot import ExtraView, LateText, Snapshot
 
 T = TypeVar("T")
 SECONDS = 30
@@ -42,13 +42,13 @@ def completed(snapshot: Snapshot, shoot: Shoot, tab: Tab, ours: bool) -> Snapsho
 
 def _ahead(snapshot: Snapshot, shoot: Shoot, tab: Tab) -> tuple[Snapshot, int]:
     """Also returns how many seconds it covers."""
-    clock, passing = tab.waiter.clock, list[Passing]()
+    clock, passing = tab.waiter.clock, list[LateText]()
     assert clock
 
     def read(second: int, everywhere: bool = False) -> None:
         shoot.cover()
         for texts in _of_each(shoot, lambda injector: injector.passing_texts(everywhere)):
-            passing.extend(Passing(second, *each) for each in texts)
+            passing.extend(LateText(second, *each) for each in texts)
 
     read(_OPENING_S, everywhere=True)  # short timers ran on while the page was photographed
     seconds, views = SECONDS, []

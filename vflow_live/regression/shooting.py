@@ -78,7 +78,7 @@ class Shoot:
             injector = document.injector
             for mask in self._masks:
                 found = self._tab.find(mask) if document is self._page else injector.find(mask) or []
-                found = found if mask in self._shallow else injector.belongings(found)
+                found = found if mask in self._shallow else injector.with_overlays(found)
                 # A mask by text may stop matching, and must not come off.
                 document.masked[mask] = list(dict.fromkeys([*document.masked.get(mask, ()), *found]))
                 self.matched |= {mask} if found else set()

@@ -91,7 +91,7 @@ class ExtraView:
     items: list[StoredComponent]
 
 
-class Passing(NamedTuple):
+class LateText(NamedTuple):
     """A text that showed only after the page had been photographed."""
 
     second: int
@@ -100,7 +100,7 @@ class Passing(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Outlook:
+class ScreenBoxes:
     """What the attention model needs of one screen. No rate is stored, so a newer model can judge both sides."""
 
     boxes: list[Box]
@@ -127,14 +127,14 @@ class Snapshot:
     """The path with selectors in place of numbers, which would shift as the page changes."""
     surfaces: list[Surface]
     items: list[StoredComponent]
-    outlooks: list[Outlook]
+    screens: list[ScreenBoxes]
     """One, but for format 1."""
     lost: str | None = None
     """Why the path could not be followed. Such a snapshot never becomes a baseline."""
     format: int = FORMAT
     blocks: list[Block] = field(default_factory=list)
     views: list[ExtraView] = field(default_factory=list)
-    passing: list[Passing] = field(default_factory=list)
+    passing: list[LateText] = field(default_factory=list)
     covered: frozenset[str] = frozenset()
     """The addresses of bars and passing texts that lie under masks. Not stored."""
     unseen: list[str] = field(default_factory=list)
@@ -142,7 +142,7 @@ class Snapshot:
 
     def showing(self, view: ExtraView | None) -> "Snapshot":
         """One of its views, or else its own pictures, as a snapshot with no further views."""
-        alone = replace(self, views=[], passing=[], outlooks=[])
+        alone = replace(self, views=[], passing=[], screens=[])
         return replace(alone, surfaces=view.surfaces, items=view.items, blocks=[]) if view else alone
 
     @property

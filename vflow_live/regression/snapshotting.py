@@ -17,7 +17,7 @@ from vflow_live.page.components import Box
 from vflow_live.project.check_settings import CheckSettings
 from vflow_live.regression import format_1, later
 from vflow_live.regression.shooting import Shoot, Shot
-from vflow_live.regression.snapshot import FORMAT, Outlook, Snapshot
+from vflow_live.regression.snapshot import FORMAT, ScreenBoxes, Snapshot
 
 _OUTLASTED = {
     "loading": "The page never finished loading, and was photographed as it stood.",
@@ -45,7 +45,7 @@ class Snapshotter:
         """The page with its path, once `prepare` has found it."""
         self._aims: list[Sequence[int] | None] = []
         """In format 1, what each screen of the path was scrolled to, if it was."""
-        self._outlooks: list[Outlook] = []
+        self._screens: list[ScreenBoxes] = []
         self._selectors: list[Selector] = []
         self._lost: str | None = None
         self.moved_on = False
@@ -77,16 +77,16 @@ class Snapshotter:
         self._aims = []
         if not path:
             capture = live.capture([], detail=True)
-            pieces = numbered(capture)
-            boxes = [Box(*box) for box in capture.layout.on_screen(self._size)[pieces].round(1).tolist()]
-            self._outlooks = [Outlook(boxes, [capture.node_of(piece).element for piece in pieces], [])]
+            shapes = numbered(capture)
+            boxes = [Box(*box) for box in capture.layout.on_screen(self._size)[shapes].round(1).tolist()]
+            self._screens = [ScreenBoxes(boxes, [capture.node_of(shape).element for shape in shapes], [])]
         elif self._format > 1:
-            self._outlooks = [replace(_outlook(measured := screen.look()), scroll=measured.scroll)]
+            self._screens = [replace(_screen_boxes(measured := screen.look()), scroll=measured.scroll)]
         else:
-            self._outlooks = []
+            self._screens = []
             for part, aim in format_1.screens(screen):
                 self._aims.append(aim if self._show(aim) else None)
-                self._outlooks.append(_outlook(part.glance()))
+                self._screens.append(_screen_boxes(part.glance()))
 
     def _show(self, elements: Sequence[int]) -> bool:
         if scrolled := self._tab.injector.show(elements).scrolled:
@@ -104,32 +104,32 @@ class Snapshotter:
         camera, shoot = self._camera, Shoot(self._tab, self._camera, masks, shallow, complete=self._format > 1)
         shoot.cover()
         frozen = camera.freeze_pictures()
-        outlooks = list(self._outlooks)
+        screens = list(self._screens)
         for place, aim in enumerate(self._aims):
             if aim:
                 self._show(aim)
-                outlooks[place] = replace(outlooks[place], picture=camera.screen())
+                screens[place] = replace(screens[place], picture=camera.screen())
         found = camera.surfaces()
         scrolled = any(self._aims)
         if masks or frozen or scrolled:
             camera.pause(STOP_MS * scrolled)  # a mask must not change how much of the page's time passes
         with contextlib.closing(shoot):
-            snapshot = later.completed(self._snapshot(shoot.page(found), outlooks, masks), shoot, self._tab, self._ours)
+            snapshot = later.completed(self._snapshot(shoot.page(found), screens, masks), shoot, self._tab, self._ours)
         self.moved_on = shoot.repeated
         self._remarks += [f"The mask {mask} matches nothing." for mask in masks if mask not in shoot.matched]
         if self._format < FORMAT and snapshot.unseen:
             self._remarks.append("The baseline is from an earlier version, which saw less. --update records the rest.")
         return snapshot
 
-    def stand_down(self) -> None:
+    def restore(self) -> None:
         """Undo the masks, and what `take` did to sticky and fixed elements."""
         self._tab.injector.unmask()
         self._camera.surfaces()
 
-    def _snapshot(self, shot: Shot, outlooks: list[Outlook], masks: Sequence[str]) -> Snapshot:
+    def _snapshot(self, shot: Shot, screens: list[ScreenBoxes], masks: Sequence[str]) -> Snapshot:
         surfaces, items = shot.surfaces, shot.items
         places = {item.element: place for place, item in reversed([*enumerate(items)]) if item.kind != "frame"}
-        outlooks = [replace(each, items=[places.get(element, -1) for element in each.items]) for each in outlooks]
+        screens = [replace(each, items=[places.get(element, -1) for element in each.items]) for each in screens]
         return Snapshot(
             title=self._about.title,
             viewport=self._size,
@@ -139,7 +139,7 @@ class Snapshotter:
             selectors=self._selectors,
             surfaces=surfaces,
             items=items,
-            outlooks=outlooks,
+            screens=screens,
             lost=self._lost,
             format=self._format,
             blocks=shot.blocks,
@@ -157,7 +157,7 @@ class Snapshotter:
         }
 
 
-def _outlook(measured: Measurement) -> Outlook:
-    components, pieces = measured.view.components, measured.pieces
-    elements = [measured.capture.node_of(pieces[each.number]).element for each in components]
-    return Outlook([each.box for each in components], elements, measured.view.path)
+def _screen_boxes(measured: Measurement) -> ScreenBoxes:
+    components, shapes = measured.view.components, measured.shapes
+    elements = [measured.capture.node_of(shapes[each.number]).element for each in components]
+    return ScreenBoxes([each.box for each in components], elements, measured.view.path)

@@ -13,7 +13,7 @@ from vflow_live.regression import crops
 from vflow_live.regression.comparison import Comparison, capped
 from vflow_live.regression.findings import CheckLayer, Crop, Finding
 from vflow_live.regression.later import SECONDS
-from vflow_live.regression.snapshot import ExtraView, Passing, Snapshot
+from vflow_live.regression.snapshot import ExtraView, LateText, Snapshot
 
 _WHEN = {"bar": "After scrolling", "behind": "Behind a fixed bar", "later": f"After {SECONDS} s"}
 
@@ -77,14 +77,14 @@ class Comparisons:
             )
             yield Finding(layer, f"Within {shown.second} s, {deed}", shown.address)
 
-    def _passing(self) -> Iterator[tuple[Passing | None, Passing | None]]:
+    def _passing(self) -> Iterator[tuple[LateText | None, LateText | None]]:
         """The texts that only one side has, paired by their element."""
         sides = (self._before, self._after), (self._after, self._before)
         gone, come = ([*self._only_in(*pair)] for pair in sides)
         for address in dict.fromkeys(each.address for each in (*gone, *come)):
             yield from zip_longest(*([each for each in side if each.address == address] for side in (gone, come)))
 
-    def _only_in(self, one: Snapshot, other: Snapshot) -> Iterator[Passing]:
+    def _only_in(self, one: Snapshot, other: Snapshot) -> Iterator[LateText]:
         known = {each.text for each in other.passing} | {each.text for each in other.items}
         return (each for each in one.passing if each.text not in known and each.address not in self._covered)
 

@@ -26,7 +26,12 @@ class LayoutRule(Rule):
 @dataclass(frozen=True)
 class Violation:
     rule: Rule
-    count: int = 1
+    shapes: tuple[int, ...] = ()
+    """Those of the capture that show it. Empty where it is the page as a whole."""
+
+    @property
+    def count(self) -> int:
+        return len(self.shapes) or 1
 
 
 AT_EVERY_WIDTH = [
@@ -159,5 +164,5 @@ def violations(
     if pinned := [element for edit in edits for element in edit.pins]:  # it lies over the page, and is meant to
         after = Layout(after.sideways, after.rows * ~page.among(pinned)[:, None])
     for rule in rules:
-        if count := len(rule.check(page, after, edits)):
-            yield Violation(rule, count)
+        if len(broken := rule.check(page, after, edits)):
+            yield Violation(rule, tuple(shape for shape in broken.tolist() if shape >= 0))

@@ -20,7 +20,7 @@ SMALLEST_CONTROL = 24
 
 
 def sideways_scroll(page: Relations, after: Layout, _: Edits) -> Ints:
-    return np.arange(int(after.sideways > page.layout.sideways + SLACK))
+    return np.full(int(after.sideways > page.layout.sideways + SLACK), -1)
 
 
 def cut_off(page: Relations, after: Layout, _: Edits) -> Ints:
@@ -48,7 +48,7 @@ def shrunk_instead(page: Relations, after: Layout, edits: Edits) -> Ints:
 def another_pattern(page: Relations, _: Layout, edits: Edits) -> Ints:
     """Columns that were mirrored still stand side by side, and a stack that was reordered is still a stack."""
     wrong = [
-        block
+        -1
         for each in (each for edit in edits for each in edit.rearranges if each.axis)
         if (block := page.node_of.get(each.block)) is not None and page.capture.axis_of(block) != each.axis
     ]

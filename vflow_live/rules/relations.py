@@ -67,7 +67,7 @@ class Relations:
 
     @cached_property
     def boxed(self) -> Bools:
-        return np.array([piece.boxed for piece in self.capture.pieces], dtype=bool)
+        return np.array([shape.boxed for shape in self.capture.shapes], dtype=bool)
 
     @cached_property
     def pinned(self) -> Bools:
@@ -75,10 +75,10 @@ class Relations:
 
     @cached_property
     def on_path(self) -> Bools:
-        return np.isin(np.arange(len(self.capture.pieces)), self.capture.path)
+        return np.isin(np.arange(len(self.capture.shapes)), self.capture.path)
 
     def parted(self, edits: Iterable[Edit], first: Ints, second: Ints) -> Bools:
-        """The pairs of pieces that the edits mean to move past each other."""
+        """The pairs of shapes that the edits mean to move past each other."""
         parted = np.zeros(len(first), bool)
         for block in (
             self.node_of[each.block] for edit in edits for each in edit.rearranges if each.block in self.node_of
@@ -89,7 +89,7 @@ class Relations:
         return parted
 
     def among(self, elements: Collection[int]) -> Bools:
-        """The pieces of these elements."""
+        """The shapes of these elements."""
         return np.isin(self._elements, list(elements))
 
     @cached_property
@@ -103,8 +103,8 @@ class Relations:
 
     @cached_property
     def _counts(self) -> Bools:
-        """Pieces that only the path made into components add nothing to the look of the page."""
-        return ~np.array([piece.extra for piece in self.capture.pieces], dtype=bool)
+        """Shapes that only the path made into components add nothing to the look of the page."""
+        return ~np.array([shape.extra for shape in self.capture.shapes], dtype=bool)
 
     @cached_property
     def _near(self) -> tuple[Ints, Ints, Floats]:
@@ -116,7 +116,7 @@ class Relations:
         return first[apart], second[apart], gaps[apart]
 
     def _next(self, axis: int, *ways: Bools) -> Pairs:
-        """Each piece with the nearest one after it along an axis, once for each way of narrowing the choice."""
+        """Each shape with the nearest one after it along an axis, once for each way of narrowing the choice."""
         a, b, gaps = self._near
         edges = self.layout.edges
         first, second = np.where(edges[a, axis] <= edges[b, axis], (a, b), (b, a))
@@ -142,12 +142,12 @@ class Relations:
 
     @cached_property
     def stacked(self) -> Pairs:
-        """Each piece with the one below it in the same frame."""
+        """Each shape with the one below it in the same frame."""
         return self._next(DOWN, self._ways[0])
 
     @cached_property
     def abreast(self) -> Pairs:
-        """Each piece with the one to its right in the same frame."""
+        """Each shape with the one to its right in the same frame."""
         return self._next(ACROSS, self._ways[0])
 
     @cached_property
@@ -177,16 +177,16 @@ class Relations:
         return Lines((first, second), axis, rigid)
 
     def _is_column(self, a: int, b: int, miss: float, gap: float) -> bool:
-        """Whether one piece was set in line with another below it, unlike the ragged ends of two texts."""
-        first, second = self.capture.pieces[a], self.capture.pieces[b]
+        """Whether one shape was set in line with another below it, unlike the ragged ends of two texts."""
+        first, second = self.capture.shapes[a], self.capture.shapes[b]
         if gap > 64 and "icon" in (first.kind, second.kind) and first.kind != second.kind:
             return False
         return miss <= EXACT or self.capture.nodes[first.node].parent == self.capture.nodes[second.node].parent
 
     def _is_row(self, a: int, b: int, miss: float, gap: float) -> bool:
-        """Whether two pieces at one height were set there, unlike a sidebar's entry and the article beside it."""
+        """Whether two shapes at one height were set there, unlike a sidebar's entry and the article beside it."""
         capture, rows = self.capture, self.layout.rows
-        if self.roles.of[capture.pieces[a].node] == self.roles.of[capture.pieces[b].node]:
+        if self.roles.of[capture.shapes[a].node] == self.roles.of[capture.shapes[b].node]:
             return True
         _, top, _, height = capture.nodes[self._common(a, b)].box
         in_a_band = height <= 2 * max(rows[a, 3] - rows[a, 1], rows[b, 3] - rows[b, 1]) + 64
@@ -200,17 +200,17 @@ class Relations:
         texts = np.flatnonzero((font > 0) & self._counts).tolist()
         pairs = []
         headings: list[tuple[int, int]] = []
-        for place, piece in enumerate(texts):
-            node = capture.pieces[piece].node
+        for place, shape in enumerate(texts):
+            node = capture.shapes[shape].node
             is_heading = any(capture.nodes[each].tag in HEADINGS for each in (node, capture.nodes[node].parent))
             while headings and (
-                not capture.holds(headings[-1][1], node) or (is_heading and font[headings[-1][0]] <= font[piece])
+                not capture.holds(headings[-1][1], node) or (is_heading and font[headings[-1][0]] <= font[shape])
             ):
                 headings.pop()
-            pairs += [(heading, piece) for heading, _ in headings[-1:] if self._heads(heading, piece, is_heading)]
+            pairs += [(heading, shape) for heading, _ in headings[-1:] if self._heads(heading, shape, is_heading)]
             if is_heading:
-                headings.append((piece, self._section(piece, texts[place + 1 : place + 40])))
-        weight = np.array([piece.weight for piece in capture.pieces])
+                headings.append((shape, self._section(shape, texts[place + 1 : place + 40])))
+        weight = np.array([shape.weight for shape in capture.shapes])
         for a, b in (self.stacked, self.stacked[::-1]):
             heavier = (font[a] == font[b]) & (weight[a] > weight[b]) & (self.layout.rows[a, 1] < self.layout.rows[b, 1])
             larger = ((font[a] > font[b] + 0.4) | heavier) & (font[b] > 0) & ~self.boxed[a] & ~self.boxed[b]
@@ -219,29 +219,29 @@ class Relations:
         first, second = np.array(pairs, dtype=int).reshape(-1, 2).T
         return first, second
 
-    def _heads(self, heading: int, piece: int, is_heading: bool) -> bool:
+    def _heads(self, heading: int, shape: int, is_heading: bool) -> bool:
         """Far below its heading, a short label such as a price is no longer read against it."""
         layout = self.layout
-        near = layout.rows[piece, 1] - layout.rows[heading, 3] < NEIGHBOURLY / 2
-        is_body = layout.lines[piece] > 1 or layout.sizes[piece, 0] > 16 * layout.font[piece]
-        return bool(layout.font[heading] > layout.font[piece] + 0.4 and (near or is_body or is_heading))
+        near = layout.rows[shape, 1] - layout.rows[heading, 3] < NEIGHBOURLY / 2
+        is_body = layout.lines[shape] > 1 or layout.sizes[shape, 0] > 16 * layout.font[shape]
+        return bool(layout.font[heading] > layout.font[shape] + 0.4 and (near or is_body or is_heading))
 
     def _section(self, heading: int, following: list[int]) -> int:
         """The node that holds a heading and the first text below it."""
-        below = (piece for piece in following if self.layout.rows[piece, 1] >= self.layout.rows[heading, 3] - 4)
+        below = (shape for shape in following if self.layout.rows[shape, 1] >= self.layout.rows[heading, 3] - 4)
         return self._common(heading, next(below, heading))
 
     def _common(self, a: int, b: int) -> int:
-        """The innermost node that holds two pieces."""
+        """The innermost node that holds two shapes."""
         capture = self.capture
-        common = capture.pieces[a].node
-        while not capture.holds(common, capture.pieces[b].node):
+        common = capture.shapes[a].node
+        while not capture.holds(common, capture.shapes[b].node):
             common = capture.nodes[common].parent
         return common
 
     @cached_property
     def framed(self) -> Pairs:
-        """Each piece that lies within a frame, and that frame."""
+        """Each shape that lies within a frame, and that frame."""
         inner = np.flatnonzero((self.capture.frames >= 0) & self.layout.present & self._counts)
         outer = self.capture.frames[inner]
         keep = self.layout.present[outer] & (self.pinned[inner] == self.pinned[outer])

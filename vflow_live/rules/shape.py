@@ -39,8 +39,8 @@ def keeps_its_shape(page: Relations, after: Layout, edit: Edit) -> bool:
     return True
 
 
-def _span(layout: Layout, pieces: Bools, along: int) -> tuple[float, float]:
-    return layout.edges[pieces, along].min(), layout.edges[pieces, along + 2].max()
+def _span(layout: Layout, shapes: Bools, along: int) -> tuple[float, float]:
+    return layout.edges[shapes, along].min(), layout.edges[shapes, along + 2].max()
 
 
 def _gaps(spans: list[tuple[float, float]]) -> Floats:

@@ -40,13 +40,13 @@ class Brand:
         """Of the filled buttons, the style that is largest, most used, and named as the main one."""
         design, capture = self._design, self._design.capture
         weights: dict[Colour, dict[int, float]] = defaultdict(dict)
-        for piece in buttons(design):
-            node = capture.node_of(piece)
-            first, _ = self._gradient(capture.pieces[piece].node)
-            fill, is_filled = first or capture.ground_of(piece), first or design.is_filled(piece)
-            if capture.pieces[piece].node in design.styles and is_filled and node.box[2] >= 48:
+        for shape in buttons(design):
+            node = capture.node_of(shape)
+            first, _ = self._gradient(capture.shapes[shape].node)
+            fill, is_filled = first or capture.ground_of(shape), first or design.is_filled(shape)
+            if capture.shapes[shape].node in design.styles and is_filled and node.box[2] >= 48:
                 named = 4 if _MAIN.search(node.classes) else 0.1 if _SIGNAL.search(node.classes) else 1
-                weights[fill][capture.pieces[piece].node] = (
+                weights[fill][capture.shapes[shape].node] = (
                     math.sqrt(node.box[2] * node.box[3]) * named * (1 if chroma(fill) >= NEUTRAL else 0.2)
                 )
         for fill in sorted(weights, key=lambda fill: -math.hypot(*weights[fill].values())):
@@ -70,7 +70,7 @@ class Brand:
     def radius(self) -> str:
         """Of the primary button, or else of most buttons."""
         design = self._design
-        styles = [self.model, *(design.styles.get(design.capture.pieces[each].node, {}) for each in buttons(design))]
+        styles = [self.model, *(design.styles.get(design.capture.shapes[each].node, {}) for each in buttons(design))]
         radii = [style["border-radius"] for style in styles if style]
         return radii[0] if self.model else max(radii, key=radii.count, default="6px")
 
@@ -83,8 +83,8 @@ class Brand:
         named = (
             parsed(value) for name, value in design.variables.items() if re.search(r"-(primary|brand|accent)$", name)
         )
-        inks = Counter(piece.ink for piece in capture.pieces if piece.ink and piece.kind == "link")
-        inks.update(piece.ink for piece in capture.pieces if piece.ink and not piece.boxed)
+        inks = Counter(shape.ink for shape in capture.shapes if shape.ink and shape.kind == "link")
+        inks.update(shape.ink for shape in capture.shapes if shape.ink and not shape.boxed)
         options = [*named, *(ink for ink, _ in inks.most_common())]
         return next((colour for colour in options if colour and chroma(colour) >= 1.5 * NEUTRAL), None)
 
@@ -103,4 +103,4 @@ class Brand:
 
 
 def buttons(design: Design) -> list[int]:
-    return [index for index, piece in enumerate(design.capture.pieces) if piece.kind == "button"]
+    return [index for index, shape in enumerate(design.capture.shapes) if shape.kind == "button"]

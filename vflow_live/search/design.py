@@ -13,7 +13,7 @@ import numpy as np
 from vflow_live.base.arrays import Floats, Image
 from vflow_live.base.numbers import counted
 from vflow_live.page import colour
-from vflow_live.page.capture import HEADINGS, Capture, Node, Piece
+from vflow_live.page.capture import HEADINGS, Capture, Node, Shape
 from vflow_live.page.colour import Colour
 from vflow_live.page.components import label
 from vflow_live.page.edits import Change
@@ -58,10 +58,10 @@ def whole(*rules: tuple[Change, ...]) -> tuple[Change, ...]:
     return tuple(change for changes in rules for change in changes) if all(rules) else ()
 
 
-def _is_a_name(piece: Piece, node: Node) -> bool:
+def _is_a_name(shape: Shape, node: Node) -> bool:
     """Words, and not a figure, the label of a button or badge, or the name that an icon font draws."""
-    plain = not piece.boxed and not re.search("icon|symbols", node.classes)
-    return plain and sum(map(str.isalpha, piece.text)) > max(2, sum(map(str.isdigit, piece.text)))
+    plain = not shape.boxed and not re.search("icon|symbols", node.classes)
+    return plain and sum(map(str.isalpha, shape.text)) > max(2, sum(map(str.isdigit, shape.text)))
 
 
 def fixed(declarations: Mapping[str, str]) -> Recipe:
@@ -82,7 +82,7 @@ class Design:
     """By node, for those that show beside the path."""
     screenshot: Image
     shares: Mapping[int, float]
-    """Predicted share of attention, by piece, for the components that show beside the path."""
+    """Predicted share of attention, by shape, for the components that show beside the path."""
     locked: Collection[int]
     """Nodes."""
     limits: Strength
@@ -93,23 +93,23 @@ class Design:
 
     @cached_property
     def path(self) -> list[int]:
-        """The pieces of the path that a stylesheet can reach."""
-        return [piece for piece in self.capture.path if not self.capture.node_of(piece).sealed]
+        """The shapes of the path that a stylesheet can reach."""
+        return [shape for shape in self.capture.path if not self.capture.node_of(shape).sealed]
 
     @cached_property
     def distractors(self) -> list[tuple[int, list[int]]]:
-        """The families of components off the path that draw the most attention: a piece and its family's nodes."""
+        """The families of components off the path that draw the most attention: a shape and its family's nodes."""
         capture = self.capture
-        on_path = [capture.pieces[piece].node for piece in capture.path]
+        on_path = [capture.shapes[shape].node for shape in capture.path]
         families: dict[tuple[int, ...], list[int]] = defaultdict(list)
         family_of: dict[int, tuple[int, ...]] = {}
-        for piece in (piece for piece in self.shares if not self._is_brand(piece)):
-            node = capture.pieces[piece].node
+        for shape in (shape for shape in self.shares if not self._is_brand(shape)):
+            node = capture.shapes[shape].node
             if node not in family_of:
                 family = tuple(self.roles.family(node))
                 family_of |= dict.fromkeys(family, family)
-            families[family_of[node]].append(piece)
-        ranked = sorted(families, key=lambda family: -sum(self.shares[piece] for piece in families[family]))
+            families[family_of[node]].append(shape)
+        ranked = sorted(families, key=lambda family: -sum(self.shares[shape] for shape in families[family]))
         free = [
             (max(families[family], key=self.shares.__getitem__), list(family))
             for family in ranked
@@ -117,12 +117,12 @@ class Design:
         ]
         return free[:MOST_DISTRACTORS]
 
-    def _is_brand(self, piece: int) -> bool:
+    def _is_brand(self, shape: int) -> bool:
         """A logo or site name is not ours to shrink: it is called one, or leads the bar at the top of the page."""
         capture = self.capture
-        line = capture.ancestors(capture.pieces[piece].node)[:3]
+        line = capture.ancestors(capture.shapes[shape].node)[:3]
         named = any(re.search("brand|logo", capture.nodes[node].classes, re.I) for node in line)
-        return named or (piece == min(self.shares) and capture.layout.edges[piece, 1] < 80)
+        return named or (shape == min(self.shares) and capture.layout.edges[shape, 1] < 80)
 
     def changes(self, nodes: Iterable[int], like: int, recipe: Recipe, inherited: bool = True) -> tuple[Change, ...]:
         """The rules for a recipe, or none if a lock or a shadow root is in the way.
@@ -158,53 +158,53 @@ class Design:
         like = next(node for node in nodes if node in self.styles)
         return self.changes(nodes, like, fixed(declarations), inherited)
 
-    def pieces_in(self, node: int) -> list[int]:
+    def shapes_in(self, node: int) -> list[int]:
         """The components of a node and inside it."""
-        starts, pieces = self._by_start
-        return sorted(pieces[bisect_left(starts, node) : bisect_left(starts, self.capture.nodes[node].end)])
+        starts, shapes = self._by_start
+        return sorted(shapes[bisect_left(starts, node) : bisect_left(starts, self.capture.nodes[node].end)])
 
     @cached_property
     def _by_start(self) -> tuple[list[int], list[int]]:
-        """The nodes of the page's own components in order, and their pieces."""
-        own = (each for each in enumerate(self.capture.pieces) if each[1].kind not in ("frame", "group"))
-        pairs = sorted((piece.node, place) for place, piece in own if not piece.extra)
+        """The nodes of the page's own components in order, and their shapes."""
+        own = (each for each in enumerate(self.capture.shapes) if each[1].kind not in ("frame", "group"))
+        pairs = sorted((shape.node, place) for place, shape in own if not shape.extra)
         return [node for node, _ in pairs], [place for _, place in pairs]
 
     def holds_path(self, node: int) -> list[int]:
         """The places in the path of the components in a node."""
         capture = self.capture
-        return [place for place, piece in enumerate(capture.path) if capture.holds(node, capture.pieces[piece].node)]
+        return [place for place, shape in enumerate(capture.path) if capture.holds(node, capture.shapes[shape].node)]
 
     def block_name(self, node: int) -> str:
         """By its heading, or else its largest text."""
         capture = self.capture
-        texts = [piece for piece in self.pieces_in(node) if capture.pieces[piece].text and capture.layout.font[piece]]
-        texts = [piece for piece in texts if _is_a_name(capture.pieces[piece], capture.node_of(piece))] or texts
-        headings = [piece for piece in texts if capture.node_of(piece).tag in HEADINGS]
-        best = headings[0] if headings else max(texts, key=lambda piece: capture.layout.font[piece], default=None)
-        return label("block", capture.pieces[best].text if best is not None else "")
+        texts = [shape for shape in self.shapes_in(node) if capture.shapes[shape].text and capture.layout.font[shape]]
+        texts = [shape for shape in texts if _is_a_name(capture.shapes[shape], capture.node_of(shape))] or texts
+        headings = [shape for shape in texts if capture.node_of(shape).tag in HEADINGS]
+        best = headings[0] if headings else max(texts, key=lambda shape: capture.layout.font[shape], default=None)
+        return label("block", capture.shapes[best].text if best is not None else "")
 
     @property
     def is_phone(self) -> bool:
         return self.capture.size[0] < 600
 
-    def name(self, piece: int, nodes: Collection[int] = ()) -> str:
+    def name(self, shape: int, nodes: Collection[int] = ()) -> str:
         """A component in words, with the like ones that change along with it."""
-        own = self.capture.pieces[piece]
+        own = self.capture.shapes[shape]
         name = label(own.kind, own.text)
         if own.text and own.kind in ("button", "input", "image"):
             name = f"the {name} {'field' if own.kind == 'input' else own.kind}"
-        others = [self.pieces_in(node)[:1] for node in nodes if node != own.node]
-        pieces = [self.capture.pieces[found[0]] if found else own._replace(text="") for found in others]
-        distinct = len({each.text for each in (own, *pieces)}) > len(pieces)
-        if 1 <= len(pieces) <= 2 and distinct and all(each.text and each.kind == own.kind for each in pieces):
-            texts = listed([label(own.kind, each.text) for each in (own, *pieces)])
+        others = [self.shapes_in(node)[:1] for node in nodes if node != own.node]
+        shapes = [self.capture.shapes[found[0]] if found else own._replace(text="") for found in others]
+        distinct = len({each.text for each in (own, *shapes)}) > len(shapes)
+        if 1 <= len(shapes) <= 2 and distinct and all(each.text and each.kind == own.kind for each in shapes):
+            texts = listed([label(own.kind, each.text) for each in (own, *shapes)])
             return (
                 f"the {texts} {_NOUNS[own.kind]}s" if own.kind in ("button", "input", "image") and own.text else texts
             )
-        if len(pieces) == 1 and distinct and pieces[0].text:
+        if len(shapes) == 1 and distinct and shapes[0].text:
             return listed([name, self.name(others[0][0])])
-        kinds = Counter(_NOUNS.get(each.kind, "text") for each in pieces)
+        kinds = Counter(_NOUNS.get(each.kind, "text") for each in shapes)
         return listed([name, *(f"{counted(count, f'other {noun}')}" for noun, count in kinds.items())]) + " like it" * (
             [*kinds] == [_NOUNS.get(own.kind, "text")]
         )
@@ -235,34 +235,34 @@ class Design:
     @cached_property
     def inks(self) -> Counter[Colour]:
         """The colours of running text and links."""
-        pieces = (self.capture.pieces[piece] for piece in self.shares)
-        return Counter(piece.ink for piece in pieces if piece.ink and not piece.boxed)
+        shapes = (self.capture.shapes[shape] for shape in self.shares)
+        return Counter(shape.ink for shape in shapes if shape.ink and not shape.boxed)
 
     @cached_property
     def fills(self) -> dict[Colour, Colour]:
         """The colours of filled buttons, each with that of its text."""
         found = {}
-        for piece in self.shares:
-            own = self.capture.pieces[piece]
-            if own.kind == "button" and own.ink and self.is_filled(piece):
-                found[self.capture.ground_of(piece)] = own.ink
+        for shape in self.shares:
+            own = self.capture.shapes[shape]
+            if own.kind == "button" and own.ink and self.is_filled(shape):
+                found[self.capture.ground_of(shape)] = own.ink
         return found
 
-    def undimmed(self, piece: int) -> dict[str, str]:
+    def undimmed(self, shape: int) -> dict[str, str]:
         """What makes a component opaque, if it alone is dimmed and that does not mean "switched off"."""
-        own, node = self.capture.pieces[piece], self.capture.node_of(piece)
+        own, node = self.capture.shapes[shape], self.capture.node_of(shape)
         disabled = "disabled" in node.classes.split() or (node.control >= 0 and not self.styles[own.node]["focusable"])
         return {"opacity": "1"} if node.opacity < self.capture.nodes[node.parent].opacity == 1 and not disabled else {}
 
-    def is_filled(self, piece: int) -> bool:
-        return colour.contrast(self.capture.ground_of(piece), self.behind(piece)) > 1.6
+    def is_filled(self, shape: int) -> bool:
+        return colour.contrast(self.capture.ground_of(shape), self.behind(shape)) > 1.6
 
-    def behind(self, piece: int) -> Colour:
-        return self.capture.nodes[self.capture.node_of(piece).parent].plain_ground
+    def behind(self, shape: int) -> Colour:
+        return self.capture.nodes[self.capture.node_of(shape).parent].plain_ground
 
-    def backdrop(self, piece: int) -> Colour:
+    def backdrop(self, shape: int) -> Colour:
         """The usual colour just outside a component in the screenshot, so that pictures and gradients count."""
-        x, y, w, h = (round(side) for side in self._boxes[piece])
+        x, y, w, h = (round(side) for side in self._boxes[shape])
         rows = np.clip([y - 4, y + h + 4], 0, len(self.screenshot) - 1)
         r, g, b = np.median(self.screenshot[rows, x : x + max(w, 1)].reshape(-1, 3), axis=0)
         return int(r), int(g), int(b)
@@ -273,11 +273,11 @@ class Design:
         fills = [fill for fill in self.fills for _ in range(3)]
         return colour.palette(self.screenshot, [*self.inks.elements(), *fills])
 
-    def contrast_at(self, piece: int, ink: Colour) -> float:
+    def contrast_at(self, shape: int, ink: Colour) -> float:
         """What text of this colour would have against the component's real backdrop."""
-        own = self.capture.pieces[piece]
-        font = self.capture.layout.font[piece]
-        return colour.contrast_on(self.screenshot, self._boxes[piece].tolist(), own.ink or ink, font, ink)
+        own = self.capture.shapes[shape]
+        font = self.capture.layout.font[shape]
+        return colour.contrast_on(self.screenshot, self._boxes[shape].tolist(), own.ink or ink, font, ink)
 
     @cached_property
     def _boxes(self) -> Floats:

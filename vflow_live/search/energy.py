@@ -55,7 +55,7 @@ class Energy:
         for place, state in enumerate(states):
             if held is not None and (pins := frozenset().union(*(edit.pins for edit in state))):
                 fixed = held.copy()
-                fixed[[n for n, piece in self._measured.pieces.items() if capture.node_of(piece).element in pins]] = (
+                fixed[[n for n, shape in self._measured.shapes.items() if capture.node_of(shape).element in pins]] = (
                     0,
                     np.inf,
                 )
@@ -67,9 +67,9 @@ class Energy:
         """A box also grows by wrapping or padding, so the model is told the real size of the text in it."""
         fonts, same = self._measured.capture.layout.font, ((0, 0, 0), (0, 0, 0))
         for number in np.flatnonzero((boxes[:, 2:] != self._original[:, 2:]).any(axis=1)).tolist():
-            piece = self._measured.pieces[number]
-            if fonts[piece] and layout.font[piece]:
-                yield Repaint(number, same, same, text_scale=layout.font[piece] / fonts[piece])
+            shape = self._measured.shapes[number]
+            if fonts[shape] and layout.font[shape]:
+                yield Repaint(number, same, same, text_scale=layout.font[shape] / fonts[shape])
 
     def terms(self, states: Sequence[State], layouts: Sequence[Layout]) -> dict[str, Floats]:
         """Each term, unweighted: (B,)."""
@@ -141,10 +141,10 @@ class Energy:
     def _repaints(self, edit: Edit) -> Iterator[Repaint]:
         capture = self._measured.capture
         for paint in edit.paints:
-            for number, piece in self._measured.pieces.items():
-                ink, ground = capture.pieces[piece].ink, capture.ground_of(piece)
-                if ink and capture.node_of(piece).element in paint.elements:
-                    r, g, b, _ = capture.nodes[capture.node_of(piece).parent].ground
+            for number, shape in self._measured.shapes.items():
+                ink, ground = capture.shapes[shape].ink, capture.ground_of(shape)
+                if ink and capture.node_of(shape).element in paint.elements:
+                    r, g, b, _ = capture.nodes[capture.node_of(shape).parent].ground
                     yield Repaint(
                         number,
                         (ink, paint.ink or ink),

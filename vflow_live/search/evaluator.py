@@ -35,7 +35,7 @@ class Evaluator:
         self.whole = whole = screen.look(keep_as=_CAPTURE, pinned_screens=PINNED_SCREENS)
         capture, view = whole.capture, whole.view
         shares = view.prediction.share_beside(view.path)
-        shown = {piece: float(shares[n]) for n, piece in whole.pieces.items() if shares[n] or n in view.path}
+        shown = {shape: float(shares[n]) for n, shape in whole.shapes.items() if shares[n] or n in view.path}
         edges = capture.layout.edges[list(shown)]
         bottom = max(edges[:, 3].max(initial=0), capture.size[1]) + MARGIN
         self._watched = np.flatnonzero(capture.layout.edges[:, 1] <= min(bottom, len(view.screenshot) + MARGIN))
@@ -130,7 +130,7 @@ def _styled(capture: Capture, shown: Iterable[int]) -> set[int]:
     """The nodes whose styles the moves read: what shows and what holds it, the path's surroundings, and buttons."""
     buttons = np.flatnonzero(capture.of_kind("button"))[:200].tolist()
     above = np.flatnonzero(capture.layout.present & (capture.layout.edges[:, 1] < capture.size[1]))[:400].tolist()
-    nodes = {node for piece in (*shown, *above) for node in capture.ancestors(capture.pieces[piece].node)}
+    nodes = {node for shape in (*shown, *above) for node in capture.ancestors(capture.shapes[shape].node)}
     for start in capture.starts[capture.path].tolist():
         nodes |= {*range(start, capture.nodes[start].end)[:40]}
         nodes |= {child for node in capture.ancestors(start) for child in capture.children[node][:60]}

@@ -15,7 +15,7 @@ from vflow_live.source.project import Project
 from vflow_live.source.results import Comparison, SourcePatch
 
 if TYPE_CHECKING:
-    from vflow_live.browser.source import Target
+    from vflow_live.browser.loader import Target
 
 
 @overload

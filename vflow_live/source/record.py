@@ -109,7 +109,7 @@ class Rule:
         return any(start <= high and low <= end for start, end in self.widths)
 
 
-class Short(NamedTuple):
+class ShortSelector(NamedTuple):
     """A selector that matches exactly a target's elements on the page."""
 
     above: str
@@ -135,7 +135,7 @@ class Target:
     count: int
     complete: bool
     """Whether `nodes` and `twins` are all there are."""
-    short: list[Short]
+    short: list[ShortSelector]
     settings: Sequence[str] = ()
     """Of `print`, `screen`, `prefers-contrast` and `forced-colors`, those for which the site styles what this sets."""
 
@@ -300,7 +300,7 @@ def _nodes(recorded: list[dict[str, Any]]) -> list[Node]:
 def _targets(edit: dict[str, Any], nodes: list[Node]) -> Iterator[Target]:
     for each in edit["targets"]:
         own, twins = ([nodes[number] for number in each[key]] for key in ("nodes", "twins"))
-        yield _made(Target, each, nodes=own, twins=twins, short=[Short(**short) for short in each["short"]])
+        yield _made(Target, each, nodes=own, twins=twins, short=[ShortSelector(**short) for short in each["short"]])
 
 
 def _made(kind: type[T], recorded: dict[str, Any], **given: object) -> T:

@@ -8,7 +8,7 @@ from vflow_live.source.changes import NewClasses
 from vflow_live.source.elements import Elements
 from vflow_live.source.names import comparable, local_name, module_of, names_in, scope_of
 from vflow_live.source.project import Project
-from vflow_live.source.record import Node, Origin, Rule, Short, Target, Unplaced
+from vflow_live.source.record import Node, Origin, Rule, ShortSelector, Target, Unplaced
 from vflow_live.source.rules import Written
 from vflow_live.source.styles import Sheet
 from vflow_live.source.tree import COMPONENTS, PAGES, STYLES, is_a
@@ -196,7 +196,7 @@ def foreign(compound: str, anchor: Anchor) -> str:
     return f":global({compound})" if is_confined else compound
 
 
-def _spelled(short: Short, target: Target, anchor: Anchor) -> str | None:
+def _spelled(short: ShortSelector, target: Target, anchor: Anchor) -> str | None:
     """As the anchor's sheet must write it. None if that cannot be done without a generated name."""
     parts = [(short.above, [node.lineage[short.depth :][0] for node in target.nodes[:1]]), (short.own, target.nodes)]
     above, own = (_compound(text, nodes, anchor) if text else "" for text, nodes in parts)

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from vflow_live.base.errors import InputError
 from vflow_live.browser.access import Access
 from vflow_live.browser.cascade import Cascade, Json
+from vflow_live.browser.loader import Target, opened
 from vflow_live.browser.screenshots import Camera
-from vflow_live.browser.source import Target, opened
 from vflow_live.measure.tour import tour
 from vflow_live.source.record import SavedVariant, Screen
 from vflow_live.source.results import Comparison, Difference
@@ -24,8 +24,8 @@ def compare(variant: SavedVariant, target: Target, access: Access) -> Comparison
     differences: list[Difference] = []
     name = ""
     for screen in variant.screens:
-        with opened(target, screen.device, access) as source:
-            tab, name = source.tab(), source.name
+        with opened(target, screen.device, access) as loader:
+            tab, name = loader.tab(), loader.name
             if tab.emulate(screen.device):
                 tab.settle()
             found = list(_differences(screen, Cascade(tab)))

@@ -9,7 +9,7 @@ from vflow_live.page.roles import Roles
 def component_around(capture: Capture, element: int) -> int:
     """The element of the component that this one is a part of, as a word is of a headline; or else itself."""
     node = next((place for place, each in enumerate(capture.nodes) if each.element == element), None)
-    starts = {piece.node for piece in capture.pieces if piece.kind != "frame" and not piece.extra}
+    starts = {shape.node for shape in capture.shapes if shape.kind != "frame" and not shape.extra}
     if node is None or any(capture.holds(node, start) for start in starts):
         return element
     return capture.nodes[next((each for each in capture.ancestors(node)[:4] if each in starts), node)].element
@@ -18,8 +18,8 @@ def component_around(capture: Capture, element: int) -> int:
 def own_elements(capture: Capture, roles: Roles, edited: Collection[int]) -> list[int]:
     """The edited elements that lie nearer to a step than any edited element like them, as one plan's price does."""
     nodes = [place for place, node in enumerate(capture.nodes) if node.element in edited]
-    around = {node for piece in capture.path if piece >= 0 for node in capture.ancestors(capture.pieces[piece].node)}
-    steps = [capture.pieces[piece].node for piece in capture.path if piece >= 0]
+    around = {node for shape in capture.path if shape >= 0 for node in capture.ancestors(capture.shapes[shape].node)}
+    steps = [capture.shapes[shape].node for shape in capture.path if shape >= 0]
 
     def distance(node: int) -> int:
         """In levels, up to what also holds a step."""

@@ -16,7 +16,7 @@ from vflow_live.base.errors import BrowserError, PageGone, Refused
 from vflow_live.browser.access import Access
 from vflow_live.browser.device import Device
 from vflow_live.browser.driven import ANSWER_LIMIT_S, HUNG
-from vflow_live.browser.source import opened
+from vflow_live.browser.loader import opened
 from vflow_live.browser.tab import Tab
 from vflow_live.measure.live_page import LivePage
 from vflow_live.measure.request import Request
@@ -102,8 +102,8 @@ class UsersTab(Tab):
 
     @contextlib.contextmanager
     def live(self, request: Request | None = None) -> Iterator[LivePage]:
-        with opened(self, self.device, self.access) as source:
-            yield LivePage(source.tab(), request or Request(), load_model())
+        with opened(self, self.device, self.access) as loader:
+            yield LivePage(loader.tab(), request or Request(), load_model())
 
     def alias(self, name: str, element: int) -> str:
         """The name serves as a selector, and so stands in any message about the element."""

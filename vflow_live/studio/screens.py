@@ -27,7 +27,7 @@ class Scan:
             screen = page.screen()
             self.measured = measured = screen.glance() if scrolled else screen.look(1 + 1 / STOPS)
         shown = measured.view.prediction.visit.showing(TOP).tolist()
-        self.numbers = {measured.capture.node_of(measured.pieces[number]).element: number for number in shown}
+        self.numbers = {measured.capture.node_of(measured.shapes[number]).element: number for number in shown}
         selectors = tab.injector.selector_of_each(list(self.numbers))
         self._selectors = dict(zip(shown, selectors, strict=True))
         self._with_regions = lru_cache(4)(self._add_regions)

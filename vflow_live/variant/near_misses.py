@@ -12,24 +12,24 @@ from vflow_live.page.layout import Layout
 from vflow_live.rules.relations import Relations
 
 NEIGHBOURS = 48
-"""Pieces that stand closer than this, in pixels, form a row."""
+"""Shapes that stand closer than this, in pixels, form a row."""
 
 
-class PieceEffect(NamedTuple):
+class ShapeEffect(NamedTuple):
     resized: bool
     lines: int
     """Of its text, without the variant."""
     edited_lines: int
     is_followed: bool
-    """Whether the next piece stands beside it, without the variant."""
+    """Whether the next shape stands beside it, without the variant."""
     shifted: bool
     """Whether the variant moves it sideways within its line, or changes its width."""
     is_below_fold: bool | None
     """For a component of the path that the variant moves down."""
 
 
-Effect = dict[tuple[int, str], PieceEffect]
-"""What a variant does at one width, by element and kind of piece."""
+Effect = dict[tuple[int, str], ShapeEffect]
+"""What a variant does at one width, by element and kind of shape."""
 
 
 def effect_of(page: Relations, after: Layout) -> Effect:
@@ -42,29 +42,29 @@ def effect_of(page: Relations, after: Layout) -> Effect:
     first, second = page.abreast
     followed[first[before.edges[second, 0] - before.edges[first, 2] < NEIGHBOURS]] = True
     return {
-        (capture.node_of(piece).element, capture.pieces[piece].kind): PieceEffect(
-            bool(resized[piece]),
-            int(before.lines[piece]),
-            int(after.lines[piece]),
-            bool(followed[piece]),
-            bool(shifted[piece]),
-            bool(before.edges[piece, 1] >= capture.size[1]) if lowered[piece] else None,
+        (capture.node_of(shape).element, capture.shapes[shape].kind): ShapeEffect(
+            bool(resized[shape]),
+            int(before.lines[shape]),
+            int(after.lines[shape]),
+            bool(followed[shape]),
+            bool(shifted[shape]),
+            bool(before.edges[shape, 1] >= capture.size[1]) if lowered[shape] else None,
         )
-        for piece in np.flatnonzero(before.present).tolist()
+        for shape in np.flatnonzero(before.present).tolist()
     }
 
 
 def may_hide_harm(one: Effect, other: Effect) -> bool:
-    return any(_crosses(one[piece], other[piece]) for piece in one.keys() & other.keys())
+    return any(_crosses(one[shape], other[shape]) for shape in one.keys() & other.keys())
 
 
-def _crosses(one: PieceEffect, other: PieceEffect) -> bool:
+def _crosses(one: ShapeEffect, other: ShapeEffect) -> bool:
     fewer, more = sorted((one, other), key=lambda each: each.lines)
     wraps = (one.resized or other.resized) and fewer.lines < more.lines and more.edited_lines > _most_lines(fewer)
     row_breaks = one.is_followed != other.is_followed and (one if one.is_followed else other).shifted
     return wraps or row_breaks or {one.is_below_fold, other.is_below_fold} == {True, False}
 
 
-def _most_lines(piece: PieceEffect) -> int:
+def _most_lines(shape: ShapeEffect) -> int:
     """The strictest that the rule on wrapping can be."""
-    return piece.lines + math.ceil(piece.lines / 3) if piece.lines > 1 else piece.lines
+    return shape.lines + math.ceil(shape.lines / 3) if shape.lines > 1 else shape.lines

@@ -9,10 +9,10 @@ from vflow_live.attention.model import Model
 from vflow_live.base.errors import InputError
 from vflow_live.base.progress import Listener
 from vflow_live.browser.device import Device
-from vflow_live.browser.source import Source
+from vflow_live.browser.loader import Loader
 from vflow_live.browser.tab import Tab
 from vflow_live.measure.live_page import LivePage
-from vflow_live.measure.notes import source_notes
+from vflow_live.measure.notes import loader_notes
 from vflow_live.measure.request import Request
 from vflow_live.search.approaches import BEST, named
 from vflow_live.search.settings import Settings, Weights
@@ -27,7 +27,7 @@ from vflow_live.variant.viewport import NOTHING, Found, ViewportRun
 
 
 def run(
-    source: Source,
+    loader: Loader,
     request: Request,
     devices: Sequence[Device],
     settings: Settings,
@@ -41,13 +41,13 @@ def run(
     background = ThreadPoolExecutor(2)
 
     def load(device: Device) -> Future[Tab]:
-        return background.submit(source.fresh_tab, device)
+        return background.submit(loader.fresh_tab, device)
 
     try:
-        second = load(source.device) if source.ours else None
+        second = load(loader.device) if loader.ours else None
         import cssutils  # noqa: F401  (while the page loads)
 
-        tab = source.tab()
+        tab = loader.tab()
         tab.injector.set_sheet("variant", "")  # a new variant replaces an earlier one
         chosen = devices or [tab.device]
         pages = _pages(LivePage(tab, request, model), second, chosen, load)
@@ -64,19 +64,19 @@ def run(
             for device, width, band in zip(chosen, widths, ranges, strict=True)
         ]
         for live, _ in pages:  # a phone may be served another page
-            source.take_notes(live.tab)
-        title, notes = tab.injector.about().title, source_notes(source, tab)
+            loader.take_notes(live.tab)
+        title, notes = tab.injector.about().title, loader_notes(loader, tab)
         for (live, witness), device, width, band, own in zip(pages, chosen, widths, ranges, conditions, strict=True):
             screen = live.screen(device)
             # The "before" picture of the second load is made while the search runs.
             fresh = background.submit(_fresh_verifier, witness, device, settings) if witness else None
-            job = ViewportRun(screen, width, band, settings, own, progress, load if source.ours else None)
+            job = ViewportRun(screen, width, band, settings, own, progress, load if loader.ours else None)
             states = job.search.alternatives(count)
             found.append(job.finish(states, fresh.result() if fresh else None, background))
             needed = {name: each.patches for name, each in found[-1].items() if each.patches or len(chosen) > 1}
             origins.append({name: recorded(screen, patches, own) for name, patches in needed.items()})
     finally:
-        source.finished()
+        loader.finished()
         background.shutdown(wait=False, cancel_futures=True)
 
     def joined(approach: str) -> Optimization:
@@ -84,8 +84,8 @@ def run(
         patches = [patch for part in parts for patch in part.patches]
         owners = [part for part in parts for _ in part.patches]
         return Optimization(
-            target=source.name,
-            final_url=source.final_url,
+            target=loader.name,
+            final_url=loader.final_url,
             title=title,
             settings=_described(settings, chosen),
             before=[part.before for part in parts],
@@ -95,7 +95,7 @@ def run(
             css=written(patches),
             energy=parts[0].energy,
             verification=Verification(
-                "fresh load" if source.ours else "in place",
+                "fresh load" if loader.ours else "in place",
                 sorted({width for part in parts for width in part.widths}),
                 any(patch.scheme or conditions[0].has_dark_mode for patch in patches),
             ),

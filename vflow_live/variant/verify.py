@@ -179,14 +179,14 @@ def outermost(capture: Capture, elements: Sequence[int]) -> list[Box]:
 
 def _fainter(before: Measurement, after: Measurement) -> Iterator[Violation]:
     """Text whose contrast with its real backdrop has fallen beneath WCAG AA."""
-    earlier = {before.capture.node_of(piece).element: number for number, piece in before.pieces.items()}
+    earlier = {before.capture.node_of(shape).element: number for number, shape in before.shapes.items()}
     boxes = edges_of(np.array([component.box for component in after.view.components]))
-    stays = [number for number, piece in after.pieces.items() if after.capture.held[piece, 1]]
+    stays = [number for number, shape in after.shapes.items() if after.capture.held[shape, 1]]
     beneath = shared_area(boxes[:, None], boxes[stays] + (-16, -16, 16, 16)).sum(axis=1)  # it scrolls out from there
-    for number, piece in after.pieces.items():
+    for number, shape in after.shapes.items():
         if beneath[number] and number not in stays:
             continue
-        was = earlier.get(after.capture.node_of(piece).element)
+        was = earlier.get(after.capture.node_of(shape).element)
         if was is None or (now := _legibility(after, number)) >= 1:
             continue
         if now < min(_legibility(before, was) * 0.93, 1):
@@ -195,11 +195,11 @@ def _fainter(before: Measurement, after: Measurement) -> Iterator[Violation]:
 
 def _legibility(measured: Measurement, number: int) -> float:
     """Contrast over the contrast needed."""
-    piece = measured.pieces[number]
+    shape = measured.shapes[number]
     own, box, font = (
-        measured.capture.pieces[piece],
+        measured.capture.shapes[shape],
         measured.view.components[number].box,
-        measured.capture.layout.font[piece],
+        measured.capture.layout.font[shape],
     )
     if not own.ink or own.kind == "input" or box.h < 0.8 * font:
         return 1.0

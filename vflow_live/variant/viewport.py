@@ -160,7 +160,7 @@ class ViewportRun:
         before, after = verifier.before, _after(verifier, patches)
         terms = evaluator.terms([(), tuple(patch.edit for patch in patches)])
         capture = evaluator.measured.capture
-        sealed = any(capture.node_of(piece).sealed for piece in capture.path)
+        sealed = any(capture.node_of(shape).sealed for shape in capture.path)
         rows = max(before.path_depth, after.path_depth)
         dropped = [DroppedEdit(edit.description, reason) for edit, reason in candidate.refused.items()]
         notes = (

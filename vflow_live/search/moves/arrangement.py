@@ -48,15 +48,15 @@ def _two_parts(design: Design, block: int) -> str:
     if sum(pictured) == 1:
         return "the picture"
     side = parts[int(boxes[1][2] < boxes[0][2])]
-    links = sum(capture.pieces[piece].kind == "link" for piece in design.pieces_in(side))
-    is_menu = links > 0.5 * len(design.pieces_in(side)) or capture.nodes[side].box[1] < 40
+    links = sum(capture.shapes[shape].kind == "link" for shape in design.shapes_in(side))
+    is_menu = links > 0.5 * len(design.shapes_in(side)) or capture.nodes[side].box[1] < 40
     narrow = capture.nodes[side].box[2] < 0.38 * capture.nodes[block].box[2]
     return "the side column" if narrow and not is_menu and not any(pictured) else ""
 
 
 def _is_a_picture(design: Design, part: int) -> bool:
     capture = design.capture
-    areas = [(capture.pieces[piece].kind, capture.layout.sizes[piece].prod()) for piece in design.pieces_in(part)]
+    areas = [(capture.shapes[shape].kind, capture.layout.sizes[shape].prod()) for shape in design.shapes_in(part)]
     pictures = sum(area for kind, area in areas if kind == "image")
     return bool(pictures > 20_000 and pictures > 0.85 * sum(area for _, area in areas))
 
@@ -88,7 +88,7 @@ def move_among_peers(design: Design) -> Iterator[Edit]:
         if len(chosen) != 1 or chosen[0] == items[0] or not 3 <= len(items) <= 24 or not _known(design, block, chosen):
             continue
         item = chosen[0]
-        peers = {*items} <= {*design.roles.parallel(item)} and len(design.pieces_in(item)) > 1
+        peers = {*items} <= {*design.roles.parallel(item)} and len(design.shapes_in(item)) > 1
         is_card = capture.nodes[item].box[3] >= 80 and capture.nodes[item].tag not in ("section", "tr")
         if not peers or not is_card or _are_in_order(design, block, items) or _has_fields(design, block):
             continue
@@ -106,7 +106,7 @@ def _are_in_order(design: Design, block: int, items: Sequence[int]) -> bool:
         return True
     if any(capture.nodes[item].element in design.ordered for item in items):
         return True
-    texts = [[capture.pieces[piece].text for piece in design.pieces_in(item)] for item in items]
+    texts = [[capture.shapes[shape].text for shape in design.shapes_in(item)] for item in items]
     texts = [each for each in texts if any(each)]
     if len(texts) < 2:
         return True  # too little of them was measured to tell
@@ -120,13 +120,13 @@ def _are_in_order(design: Design, block: int, items: Sequence[int]) -> bool:
 def lift_line(design: Design) -> Iterator[Edit]:
     """Set a short line, such as a rating or an offer, above the headline that it follows."""
     capture = design.capture
-    for piece in design.path:
-        own, font = capture.pieces[piece], capture.layout.font[piece]
+    for shape in design.path:
+        own, font = capture.shapes[shape], capture.layout.font[shape]
         if (
             own.kind != "text"
-            or capture.layout.lines[piece] != 1
+            or capture.layout.lines[shape] != 1
             or len(own.text) > 48
-            or capture.node_of(piece).tag in HEADINGS
+            or capture.node_of(shape).tag in HEADINGS
         ):
             continue
         for line in capture.ancestors(own.node)[:2]:
@@ -145,19 +145,19 @@ def lift_line(design: Design) -> Iterator[Edit]:
             ):
                 continue
             if heads[-1] == capture.flow(block)[0] and (changes := _before(design, block, line, heads[-1])):
-                yield _edit(design, f"Lift {design.name(piece)} above its headline", changes, [block], "down", cost=2)
+                yield _edit(design, f"Lift {design.name(shape)} above its headline", changes, [block], "down", cost=2)
 
 
 def lower_description(design: Design) -> Iterator[Edit]:
     """On a product's page, the long description follows the button instead of pushing it off the first screen."""
     capture = design.capture
-    for piece in design.path:
-        if capture.pieces[piece].kind != "button" or capture.layout.edges[piece, 3] <= capture.size[1]:
+    for shape in design.path:
+        if capture.shapes[shape].kind != "button" or capture.layout.edges[shape, 3] <= capture.size[1]:
             continue
-        for action in capture.ancestors(capture.pieces[piece].node)[:3]:
+        for action in capture.ancestors(capture.shapes[shape].node)[:3]:
             block = capture.nodes[action].parent
             earlier = [child for child in capture.flow(block) if child < action]
-            texts = [capture.pieces[each].text for child in earlier for each in design.pieces_in(child)]
+            texts = [capture.shapes[each].text for child in earlier for each in design.shapes_in(child)]
             if not any(map(PRICE.search, texts)) or not _is_a_stack(design, block):
                 continue
             prose = [
@@ -168,9 +168,9 @@ def lower_description(design: Design) -> Iterator[Edit]:
             ]
             if prose:
                 order = [*(child for child in earlier if child != prose[0]), action, prose[0]]
-                words = f"Move the description below {design.name(piece)}"
+                words = f"Move the description below {design.name(shape)}"
                 lowered = _edit(design, words, _reordered(design, block, order), [block], "down", cost=0.5)
-                yield with_full_width(design, piece, lowered)
+                yield with_full_width(design, shape, lowered)
 
 
 def raise_section(design: Design) -> Iterator[Edit]:
@@ -262,7 +262,7 @@ def _edit(
 def _blocks(design: Design, levels: int = 8) -> list[int]:
     """The ancestors of the path's components."""
     capture = design.capture
-    lines = (capture.ancestors(capture.pieces[piece].node)[1 : levels + 1] for piece in design.path)
+    lines = (capture.ancestors(capture.shapes[shape].node)[1 : levels + 1] for shape in design.path)
     return [
         node for node in dict.fromkeys(node for line in lines for node in line) if capture.nodes[node].tag != "html"
     ]

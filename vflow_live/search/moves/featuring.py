@@ -27,15 +27,15 @@ def single_out(design: Design, brand: Brand) -> Iterator[Edit]:
     """
     capture = design.capture
     accent = brand.accent or (brand.primary.fill if brand.primary else None)
-    for card in {card.node: card for piece in design.path if (card := card_of(design, piece))}.values():
-        inside = design.pieces_in(card.node)
+    for card in {card.node: card for shape in design.path if (card := card_of(design, shape))}.values():
+        inside = design.shapes_in(card.node)
         on_path = [
-            piece
-            for piece in design.path
-            if piece in inside and capture.node_of(piece).control == capture.pieces[piece].node
+            shape
+            for shape in design.path
+            if shape in inside and capture.node_of(shape).control == capture.shapes[shape].node
         ]
-        others = [piece for piece in inside if capture.pieces[piece].kind == "button"]
-        is_the_goal = any(capture.pieces[piece].node == card.node for piece in design.path)
+        others = [shape for shape in inside if capture.shapes[shape].kind == "button"]
+        is_the_goal = any(capture.shapes[shape].node == card.node for shape in design.path)
         wanted = on_path[-1:] or others[-1:] * is_the_goal
         for button in list[int | None](wanted) or [*others[-1:], None]:
             for colours_only in (False, True) if card.featured else (False,):
@@ -59,12 +59,12 @@ def _featured(
         declarations["background-color"] = to_hex(tint)
         parts.append("a tint")
     if control is not None and (button := filled(design, brand, control)):
-        parts.append(f"a filled “{capture.pieces[control].text[:30]}” button")
+        parts.append(f"a filled “{capture.shapes[control].text[:30]}” button")
         buttons = [button, *unfeatured(design, brand, control)]
-    for piece in design.pieces_in(card.node) if tint else ():
-        if not buttons or piece != control:
-            own = frozenset([capture.node_of(piece).element])
-            paints.append(Paint(own, ground=tint if capture.ground_of(piece) == ground else None, surround=tint))
+    for shape in design.shapes_in(card.node) if tint else ():
+        if not buttons or shape != control:
+            own = frozenset([capture.node_of(shape).element])
+            paints.append(Paint(own, ground=tint if capture.ground_of(shape) == ground else None, surround=tint))
     words = [f"Single out the {design.block_name(card.node).removeprefix('the ')} card with {listed(parts)}"]
     words += [f"Frame {design.block_name(other)} like the other cards" for other in card.featured]
     rules = [
@@ -98,14 +98,14 @@ def _tint(design: Design, card: Card, ground: Colour, accent: Colour) -> Colour 
     capture, tint = design.capture, mixed(ground, accent, _TINT)
     if design.styles[card.node]["background-image"] != "none":
         return None
-    for piece in design.pieces_in(card.node):
-        own = capture.pieces[piece]
-        node = capture.node_of(piece).parent if own.boxed else own.node
+    for shape in design.shapes_in(card.node):
+        own = capture.shapes[shape]
+        node = capture.node_of(shape).parent if own.boxed else own.node
         if any(
             design.styles.get(each, {}).get("background-color") for each in capture.ancestors(node) if each > card.node
         ):
             return None
-        needed = contrast_needed(capture.layout.font[piece], own.weight)
+        needed = contrast_needed(capture.layout.font[shape], own.weight)
         if own.ink and not own.boxed and contrast(own.ink, tint) < min(needed, 0.94 * contrast(own.ink, ground)):
             return mixed(ground, accent, _TINT / 2)
     return tint
@@ -114,24 +114,24 @@ def _tint(design: Design, card: Card, ground: Colour, accent: Colour) -> Colour 
 def set_apart(design: Design, brand: Brand) -> Iterator[Edit]:
     """A price takes the accent colour and weight. An offer or a deadline may take a pill instead."""
     capture = design.capture
-    for piece in design.path if brand.accent else ():
+    for shape in design.path if brand.accent else ():
         assert brand.accent
-        own, node = capture.pieces[piece], capture.node_of(piece)
+        own, node = capture.shapes[shape], capture.node_of(shape)
         is_price, is_offer = bool(PRICE.search(own.text)) and len(own.text) <= 28, bool(_OFFER.search(own.text))
         is_text = own.kind == "text" or (own.kind == "link" and node.control != own.node)
-        if not is_text or own.boxed or not own.ink or capture.layout.lines[piece] > 1 or len(own.text) > 60:
+        if not is_text or own.boxed or not own.ink or capture.layout.lines[shape] > 1 or len(own.text) > 60:
             continue
         if not is_price and (not is_offer or node.tag in HEADINGS):
             continue
-        ground, element = design.backdrop(piece), frozenset([node.element])
-        weight = {"font-weight": "700"} if own.weight < 600 and capture.layout.font[piece] <= node.font else {}
+        ground, element = design.backdrop(shape), frozenset([node.element])
+        weight = {"font-weight": "700"} if own.weight < 600 and capture.layout.font[shape] <= node.font else {}
         gain = 1.3 if weight else 1
         if chroma(own.ink) < 1.5 * NEUTRAL and (ink := away_from(brand.accent, ground, 4.5)):
             if weight:
-                words = f"Set {design.name(piece)} apart in the site's accent colour"
+                words = f"Set {design.name(shape)} apart in the site's accent colour"
                 changes = design.rule([own.node], {"color": brand.written(ink)}, inherited=True)
                 yield Edit("colour", "emphasis", words, changes, "colour", paints=(Paint(element, ink),), cost=0.5)
-            words = f"Set {design.name(piece)} apart in the site's accent colour{', in bold' * bool(weight)}"
+            words = f"Set {design.name(shape)} apart in the site's accent colour{', in bold' * bool(weight)}"
             changes = design.rule([own.node], {"color": brand.written(ink)} | weight, inherited=True)
             yield Edit(
                 "colour", "emphasis", words, changes, "colour", paints=(Paint(element, ink, ink_gain=gain),), cost=0.5
@@ -144,12 +144,12 @@ def set_apart(design: Design, brand: Brand) -> Iterator[Edit]:
             and (ink := away_from(brand.accent, pill, 4.5, 0.5))
         ):
             declarations = (
-                {"color": brand.written(ink), "background-color": to_hex(pill)} | weight | _pill(design, piece)
+                {"color": brand.written(ink), "background-color": to_hex(pill)} | weight | _pill(design, shape)
             )
             yield Edit(
                 "colour",
                 "emphasis",
-                f"Set {design.name(piece)} apart in a pill of the site's accent colour",
+                f"Set {design.name(shape)} apart in a pill of the site's accent colour",
                 design.rule([own.node], declarations, inherited=True),
                 "colour",
                 paints=(Paint(element, ink, pill, ink_gain=gain),),
@@ -158,10 +158,10 @@ def set_apart(design: Design, brand: Brand) -> Iterator[Edit]:
             )
 
 
-def _pill(design: Design, piece: int) -> dict[str, str]:
-    style = design.styles[design.capture.pieces[piece].node]
-    shape = {"padding": "0.25em 0.75em", "border-radius": "999px"}
+def _pill(design: Design, shape: int) -> dict[str, str]:
+    style = design.styles[design.capture.shapes[shape].node]
+    rounded = {"padding": "0.25em 0.75em", "border-radius": "999px"}
     if style["display"].startswith("inline"):
-        return shape | {"display": "inline-block"}
+        return rounded | {"display": "inline-block"}
     centred = {"margin-left": "auto", "margin-right": "auto"} if style["text-align"] == "center" else {}
-    return shape | {"width": "fit-content"} | centred
+    return rounded | {"width": "fit-content"} | centred

@@ -17,18 +17,18 @@ class Card(NamedTuple):
     """The other card that the page singles out today, if any."""
 
 
-def card_of(design: Design, piece: int) -> Card | None:
+def card_of(design: Design, shape: int) -> Card | None:
     """The framed item that holds a component, if it is a plain one of several and the path visits no other."""
     capture = design.capture
-    frames = {capture.pieces[each].node for each in capture.frames.tolist() if each >= 0}
-    line = [node for node in capture.ancestors(capture.pieces[piece].node)[:9] if node in frames]
+    frames = {capture.shapes[each].node for each in capture.frames.tolist() if each >= 0}
+    line = [node for node in capture.ancestors(capture.shapes[shape].node)[:9] if node in frames]
     for place, node in enumerate(line):
         _, _, width, height = capture.nodes[node].box
         is_a_part = any(abs(capture.nodes[outer].box[2] - width) <= 4 for outer in line[place + 1 : place + 2])
         if (
             not 140 <= width <= capture.size[0] - 8
             or not 80 <= height <= 2 * capture.size[1]
-            or len(design.pieces_in(node)) < 3
+            or len(design.shapes_in(node)) < 3
         ):
             continue
         near = set(capture.ancestors(node)[1:4])
@@ -54,31 +54,31 @@ def _look(design: Design, node: int) -> tuple[object, ...]:
     return *design.capture.nodes[node].ground, design.styles[node]["border-color"], design.styles[node]["box-shadow"]
 
 
-def counterparts(design: Design, piece: int) -> list[int]:
+def counterparts(design: Design, shape: int) -> list[int]:
     """The buttons that do the same for other items, such as "Choose plan" under each other plan."""
     capture = design.capture
-    own, line = capture.pieces[piece], capture.ancestors(capture.pieces[piece].node)
+    own, line = capture.shapes[shape], capture.ancestors(capture.shapes[shape].node)
     found = [
         other
         for other in design.shares
-        if capture.pieces[other].kind == "button" and capture.node_of(other).parent != line[1]
-        if len(theirs := capture.ancestors(capture.pieces[other].node)) == len(line) and {*theirs[:6]} & {*line[:6]}
-        if capture.pieces[other].text == own.text or theirs[0] in design.roles.parallel(own.node)
+        if capture.shapes[other].kind == "button" and capture.node_of(other).parent != line[1]
+        if len(theirs := capture.ancestors(capture.shapes[other].node)) == len(line) and {*theirs[:6]} & {*line[:6]}
+        if capture.shapes[other].text == own.text or theirs[0] in design.roles.parallel(own.node)
     ]
     tops = capture.layout.edges[:, 1]
-    return [other for other in found if abs(tops[other] - tops[piece]) < 48] or found
+    return [other for other in found if abs(tops[other] - tops[shape]) < 48] or found
 
 
-def is_in_a_sentence(design: Design, piece: int) -> bool:
-    node = design.capture.pieces[piece].node
+def is_in_a_sentence(design: Design, shape: int) -> bool:
+    node = design.capture.shapes[shape].node
     around = design.styles[design.capture.nodes[node].parent]
     return design.styles[node]["display"] == "inline" and bool(around["loose-text"])
 
 
-def is_in_menu(design: Design, piece: int, stacked: bool = False) -> bool:
+def is_in_menu(design: Design, shape: int, stacked: bool = False) -> bool:
     """Whether it is a link or button with like ones right beside it or, if `stacked`, in a list above and below."""
     capture = design.capture
-    node = capture.pieces[piece].node
+    node = capture.shapes[shape].node
     near, box = set(capture.ancestors(node)[1:3]), capture.nodes[node].box
     entries = [other for other in design.roles.parallel(node) if near & set(capture.ancestors(other)[1:3])]
     if stacked:
@@ -87,16 +87,16 @@ def is_in_menu(design: Design, piece: int, stacked: bool = False) -> bool:
     return len(entries) > 1 and capture.nodes[node].control >= 0
 
 
-def row_of(design: Design, piece: int) -> list[int]:
+def row_of(design: Design, shape: int) -> list[int]:
     """A control, and the chain of those that stand next to it at the same height."""
     capture = design.capture
     edges = capture.layout.edges
     level = [
         other
         for other in design.shares
-        if capture.pieces[other].kind in ("button", "input") and abs(edges[other] - edges[piece])[1::2].max() <= 3
+        if capture.shapes[other].kind in ("button", "input") and abs(edges[other] - edges[shape])[1::2].max() <= 3
     ]
-    row = [piece]
+    row = [shape]
     for mate in row:
         row += [
             o for o in level if o not in row and max(edges[o, 0] - edges[mate, 2], edges[mate, 0] - edges[o, 2]) < 33
@@ -104,17 +104,17 @@ def row_of(design: Design, piece: int) -> list[int]:
     return row
 
 
-def leads_along(design: Design, piece: int, of_another_item: bool = False) -> bool:
+def leads_along(design: Design, shape: int, of_another_item: bool = False) -> bool:
     """Whether a control is on the path, or leads where one of the path does.
 
     Where no address tells, its words do. The buttons of parallel items have the same words and often the same page,
     so between them only the whole address counts.
     """
     capture = design.capture
-    style = design.styles.get(capture.pieces[piece].node, {})
+    style = design.styles.get(capture.shapes[shape].node, {})
     key = "address" if of_another_item else "destination"
-    others = [design.styles[capture.pieces[step].node][key] for step in capture.path]
+    others = [design.styles[capture.shapes[step].node][key] for step in capture.path]
     same_words = not of_another_item and any(
-        capture.pieces[step].text == capture.pieces[piece].text for step in capture.path
+        capture.shapes[step].text == capture.shapes[shape].text for step in capture.path
     )
-    return piece in capture.path or (style[key] in others if style.get(key) else same_words)
+    return shape in capture.path or (style[key] in others if style.get(key) else same_words)

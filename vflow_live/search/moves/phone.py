@@ -13,11 +13,11 @@ _BETWEEN = 12
 def full_width(design: Design) -> Iterator[Edit]:
     """A button takes the width of its column. One beside it does too, on a line of its own."""
     capture = design.capture
-    for piece in _buttons(design):
-        node = capture.node_of(piece)
+    for shape in _buttons(design):
+        node = capture.node_of(shape)
         row, style = capture.nodes[node.parent], design.styles[node.parent]
         siblings = capture.flow(node.parent)
-        controls = {capture.pieces[each].node for each in design.shares if capture.pieces[each].kind == "button"}
+        controls = {capture.shapes[each].node for each in design.shares if capture.shapes[each].kind == "button"}
         level = [each for each in siblings if abs(capture.nodes[each].box[1] - node.box[1]) < node.box[3] / 2]
         pair = [
             each
@@ -32,7 +32,7 @@ def full_width(design: Design) -> Iterator[Edit]:
         if is_row and len(pair) < len(siblings):
             continue
         wide = {"flex": "1 0 100%"} if is_row else {"width": "100%"}
-        wide |= {"box-sizing": "border-box"} | _centred(design, capture.pieces[piece].node)
+        wide |= {"box-sizing": "border-box"} | _centred(design, capture.shapes[shape].node)
         beside = ("margin-left", "margin-right")
         wide |= {name: "0" for name in beside if any(pixels(design.styles[each][name]) for each in pair)}
         nodes = pair if pair[1:] else design.roles.parallel(pair[0])
@@ -42,7 +42,7 @@ def full_width(design: Design) -> Iterator[Edit]:
             rules.append(design.rule(rows, {"flex-wrap": "wrap"}))
         if pair[1:] and not _are_spaced(design, *pair):
             rules.append(design.rule(pair[1:], {"margin-top": f"{_BETWEEN}px"}))
-        words = f"Make {design.name(piece, nodes)} as wide as {'their' if nodes[1:] else 'its'} column"
+        words = f"Make {design.name(shape, nodes)} as wide as {'their' if nodes[1:] else 'its'} column"
         moved = tuple(Rearrangement(capture.nodes[each].element) for each in rows)
         yield Edit("layout", "scale", words, whole(*rules), "width", cost=0.2, rearranges=moved)
 
@@ -55,9 +55,9 @@ def _are_spaced(design: Design, first: int, second: int) -> bool:
     return sum(pixels(space) or 0 for space in spaces) >= 4
 
 
-def with_full_width(design: Design, piece: int, edit: Edit) -> Edit:
+def with_full_width(design: Design, shape: int, edit: Edit) -> Edit:
     """A button that is brought up on a phone is made as wide as its column too."""
-    element = design.capture.node_of(piece).element
+    element = design.capture.node_of(shape).element
     wide = next((each for each in full_width(design) if element in each.elements), None)
     if not wide or not edit.changes:
         return edit
@@ -77,21 +77,21 @@ def shorten_picture(design: Design) -> Iterator[Edit]:
     pictures = [
         each for each in design.shares if capture.node_of(each).tag in ("img", "svg") and each not in design.path
     ]
-    for piece in _buttons(design)[-1:]:
+    for shape in _buttons(design)[-1:]:
         for picture in pictures:
             node = capture.node_of(picture)
             _, top, across, height = node.box
-            short = capture.layout.edges[piece, 3] - fold
+            short = capture.layout.edges[shape, 3] - fold
             if across < 0.8 * width or height < 0.4 * fold or top + height > fold or not 0 < short < 0.7 * height:
                 continue
-            if design.styles[capture.pieces[picture].node]["fixed-drawing"] or node.pinned:
+            if design.styles[capture.shapes[picture].node]["fixed-drawing"] or node.pinned:
                 continue
             size = {"display": "block", "width": "70%", "height": "auto", "margin-left": "auto", "margin-right": "auto"}
             yield Edit(
                 "layout",
                 "arrangement",
-                f"Make {design.name(picture)} 30% smaller and centre it, to bring {design.name(piece)} up",
-                design.rule([capture.pieces[picture].node], size),
+                f"Make {design.name(picture)} 30% smaller and centre it, to bring {design.name(shape)} up",
+                design.rule([capture.shapes[picture].node], size),
                 "size",
                 cost=4,
                 rearranges=(Rearrangement(capture.nodes[node.parent].element),),
@@ -103,10 +103,10 @@ def sticky(design: Design) -> Iterator[Edit]:
     capture = design.capture
     barred = any(node.held and node.box[1] > 0.7 * capture.size[1] for node in capture.nodes)
     body = next((index for index, node in enumerate(capture.nodes) if node.tag == "body"), -1)
-    for piece in _buttons(design) if design.limits.bold and not barred else ():
-        own, node = capture.pieces[piece], capture.node_of(piece)
-        hidden = capture.layout.edges[piece, 3] > capture.size[1]
-        if piece != capture.path[-1] or not hidden or not design.is_filled(piece):
+    for shape in _buttons(design) if design.limits.bold and not barred else ():
+        own, node = capture.shapes[shape], capture.node_of(shape)
+        hidden = capture.layout.edges[shape, 3] > capture.size[1]
+        if shape != capture.path[-1] or not hidden or not design.is_filled(shape):
             continue
         declarations = {
             "position": "fixed",
@@ -120,7 +120,7 @@ def sticky(design: Design) -> Iterator[Edit]:
         yield Edit(
             "layout",
             "arrangement",
-            f"Keep {design.name(piece)} in view, across the foot of the screen",
+            f"Keep {design.name(shape)} in view, across the foot of the screen",
             whole(design.rule([own.node], declarations), design.rule([body], room)),
             "width",
             frozenset(capture.nodes[each].element for each in capture.ancestors(own.node)[:4]),
@@ -132,10 +132,10 @@ def sticky(design: Design) -> Iterator[Edit]:
 def _buttons(design: Design) -> list[int]:
     capture = design.capture
     return [
-        piece
-        for piece in design.path
-        if design.is_phone and capture.pieces[piece].kind == "button" and capture.pieces[piece].ink
-        if not capture.node_of(piece).pinned and capture.layout.edges[piece, 1] > 80
+        shape
+        for shape in design.path
+        if design.is_phone and capture.shapes[shape].kind == "button" and capture.shapes[shape].ink
+        if not capture.node_of(shape).pinned and capture.layout.edges[shape, 1] > 80
     ]
 
 

@@ -23,7 +23,7 @@ _WORDS = {
 def respace(design: Design) -> Iterator[Edit]:
     """Open or close a space that the page already has, around the path's components and their blocks."""
     capture = design.capture
-    for node, piece in _blocks(design).items():
+    for node, shape in _blocks(design).items():
         style = design.styles[node]
         if style["display"] == "inline" or style["position"] in ("absolute", "fixed"):
             continue
@@ -32,7 +32,7 @@ def respace(design: Design) -> Iterator[Edit]:
             for other in design.roles.parallel(node)
             if capture.nodes[other].classes == capture.nodes[node].classes
         ]
-        what = design.name(piece, nodes) if node == capture.pieces[piece].node else _block_name(design, piece, nodes)
+        what = design.name(shape, nodes) if node == capture.shapes[shape].node else _block_name(design, shape, nodes)
         for name, where in _WORDS.items():
             now = pixels(style[name])
             if not now or now < (40 if name.startswith("padding") else 8) or _clears_a_bar(design, node, name, now):
@@ -61,7 +61,7 @@ def respace(design: Design) -> Iterator[Edit]:
 
 def align(design: Design) -> Iterator[Edit]:
     """Set a whole block of text and buttons on another line: the paper's align move, with the block as anchor."""
-    for node, piece in _blocks(design).items():
+    for node, shape in _blocks(design).items():
         nodes = design.roles.parallel(node)
         if not _is_one_column(design, node) or (len(nodes) > 1 and not design.limits.bold):
             continue
@@ -70,7 +70,7 @@ def align(design: Design) -> Iterator[Edit]:
         yield Edit(
             "layout",
             "arrangement",
-            f"{verb} {_block_name(design, piece, nodes)}",
+            f"{verb} {_block_name(design, shape, nodes)}",
             design.changes(nodes, node, fixed({"text-align": value})),
             "alignment",
             design.within(nodes),
@@ -81,11 +81,11 @@ def align(design: Design) -> Iterator[Edit]:
 def tighten(design: Design) -> Iterator[Edit]:
     """Close the large spaces above a component that lies at the fold or just below it."""
     capture, fold = design.capture, design.capture.size[1]
-    for piece in design.path:
-        _, top, _, bottom = capture.layout.edges[piece]
-        if not fold - 16 < bottom < 1.5 * fold or capture.node_of(piece).pinned:
+    for shape in design.path:
+        _, top, _, bottom = capture.layout.edges[shape]
+        if not fold - 16 < bottom < 1.5 * fold or capture.node_of(shape).pinned:
             continue
-        spaces = sorted(_spaces_above(design, piece, top), key=lambda each: -each[2])[:MOST_TIGHTENED]
+        spaces = sorted(_spaces_above(design, shape, top), key=lambda each: -each[2])[:MOST_TIGHTENED]
         for factor in (0.75, 1 / design.limits.space) if spaces else ():
             new = [
                 (node, name, now, snapped(now * factor, design.space_scale, USUAL_SPACES)) for node, name, now in spaces
@@ -97,18 +97,18 @@ def tighten(design: Design) -> Iterator[Edit]:
                     design.rule([node], {name: design.length(design.styles[node], name, space)})
                     for node, name, _, space in new
                 ]
-                words = f"Tighten the space above {design.name(piece)}, to bring it {outcome}"
+                words = f"Tighten the space above {design.name(shape)}, to bring it {outcome}"
                 yield Edit("spacing", "arrangement", words, whole(*rules), "space")
 
 
 def close_void(design: Design) -> Iterator[Edit]:
     """A margin of half a screen, or a padding of a whole one, that keeps a component below the fold."""
     capture, fold = design.capture, design.capture.size[1]
-    for piece in design.path:
-        _, top, _, bottom = capture.layout.edges[piece]
-        own = capture.pieces[piece].node
+    for shape in design.path:
+        _, top, _, bottom = capture.layout.edges[shape]
+        own = capture.shapes[shape].node
         spaces = [
-            *_spaces_above(design, piece, top),
+            *_spaces_above(design, shape, top),
             (own, "margin-top", pixels(design.styles[own]["margin-top"]) or 0),
         ]
         for node, name, now in dict.fromkeys(spaces) if bottom > fold else ():
@@ -117,17 +117,17 @@ def close_void(design: Design) -> Iterator[Edit]:
                 yield Edit(
                     "spacing",
                     "arrangement",
-                    f"Close the empty stretch above {design.name(piece)} from {number(now)} to {number(space)} px",
+                    f"Close the empty stretch above {design.name(shape)} from {number(now)} to {number(space)} px",
                     design.rule([node], {name: f"{number(space)}px"}),
                     "space",
                     rearranges=(Rearrangement(capture.nodes[capture.nodes[node].parent].element),),
                 )
 
 
-def _spaces_above(design: Design, piece: int, top: float) -> Iterator[tuple[int, str, float]]:
+def _spaces_above(design: Design, shape: int, top: float) -> Iterator[tuple[int, str, float]]:
     """The margins, paddings and gaps of 24 px or more that lie wholly above a component, in its column."""
     capture = design.capture
-    left, _, right, _ = capture.layout.edges[piece]
+    left, _, right, _ = capture.layout.edges[shape]
     for node, style in design.styles.items():
         own = capture.nodes[node]
         x, y, w, h = own.box
@@ -155,7 +155,7 @@ def _is_one_column(design: Design, node: int) -> bool:
     capture = design.capture
     within = (capture.starts >= node) & (capture.starts < capture.nodes[node].end)
     inside = np.flatnonzero(within & ~capture.of_kind("frame")).tolist()
-    texts = [piece for piece in inside if capture.pieces[piece].kind != "button"]
+    texts = [shape for shape in inside if capture.shapes[shape].kind != "button"]
     if len(texts) < 2 or len(inside) > 6 or capture.layout.lines[texts].max() > 3:
         return False
     left, top, right, bottom = capture.layout.edges[texts].T
@@ -165,13 +165,13 @@ def _is_one_column(design: Design, node: int) -> bool:
 def _blocks(design: Design) -> dict[int, int]:
     """The nodes of the path's components and their nearer ancestors, each with a component that it holds."""
     capture = design.capture
-    blocks = {capture.pieces[piece].node: piece for piece in design.path}
-    for piece in design.path:
-        for node in capture.ancestors(capture.pieces[piece].node)[: LEVELS + 1]:
+    blocks = {capture.shapes[shape].node: shape for shape in design.path}
+    for shape in design.path:
+        for node in capture.ancestors(capture.shapes[shape].node)[: LEVELS + 1]:
             if node in design.styles and capture.nodes[node].tag not in ("html", "body"):
-                blocks.setdefault(node, piece)
+                blocks.setdefault(node, shape)
     return blocks
 
 
-def _block_name(design: Design, piece: int, nodes: list[int]) -> str:
-    return f"the block with {design.name(piece)}" + (" and those like it" if len(nodes) > 1 else "")
+def _block_name(design: Design, shape: int, nodes: list[int]) -> str:
+    return f"the block with {design.name(shape)}" + (" and those like it" if len(nodes) > 1 else "")

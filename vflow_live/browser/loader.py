@@ -43,7 +43,7 @@ class Repeatable:
     """What the virtual clock of a page that we load shows when it opens. None leaves it the real one."""
 
 
-class Source:
+class Loader:
     """The page starts to load at once; `tab` waits for it."""
 
     def __init__(
@@ -222,6 +222,6 @@ def reusing(browsers: Browsers) -> Iterator[None]:
 @contextlib.contextmanager
 def opened(
     target: Target, device: Device | None, access: Access, repeatable: Repeatable | None = None
-) -> Iterator[Source]:
+) -> Iterator[Loader]:
     with contextlib.ExitStack() as stack:
-        yield Source(target, device, access, repeatable, stack)
+        yield Loader(target, device, access, repeatable, stack)
