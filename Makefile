@@ -1,16 +1,21 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test test-lowest lint browser
+.PHONY: demo test test-lowest lint browser firefox node
 .NOTPARALLEL:
 # Tests start many processes, and each would compile all that it imports.
 unexport PYTHONDONTWRITEBYTECODE
+
+# $(call apt,PACKAGES,ADVICE) installs Debian's packages, or stops and says what to install by hand.
+apt = { echo "Installing $(1)." >&2; command -v apt-get >/dev/null && sudo=$$([ "$$(id -u)" = 0 ] || echo sudo) && \
+	$$sudo apt-get update -q && $$sudo env DEBIAN_FRONTEND=noninteractive apt-get install -qy --no-install-recommends $(1) || \
+	{ echo "That failed. $(2), and run make again." >&2; exit 1; }; }
 
 # Optimize a bundled page into vflow-out/.
 demo: browser
 	$(BIN)/vflow demo
 
-test: .venv/installed-dev browser
+test: .venv/installed-dev browser firefox node_modules/.package-lock.json
 	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n 2
 
 # Every command, on the oldest version that pyproject.toml allows of each dependency.
@@ -20,7 +25,6 @@ test-lowest: .venv/installed-dev browser
 	$(BIN)/uv pip install --quiet --python $(LOWEST) --resolution lowest-direct --editable ".[cluster]"
 	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n 2 tests/cli/every_command.py
 
-# Needs Node.js (18.18 or later). Without its packages, `make test` skips the tests of SDKs and of real builds.
 lint: .venv/installed-dev node_modules/.package-lock.json
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
@@ -34,15 +38,20 @@ LAUNCH := from playwright.sync_api import sync_playwright as s; p = s().start();
 # An installed browser, else Playwright's if it downloads and starts, else Debian's.
 browser: .venv/installed
 	@found=$$($(BIN)/python -c "$(FIND)") || exit 1; \
-	if [ -n "$$found" ]; then exit 0; fi; \
-	if $(BIN)/playwright install chromium && $(BIN)/python -c "$(LAUNCH)" 2>/dev/null; then exit 0; fi; \
-	echo "Playwright's Chromium is not available here. Installing Debian's." >&2; \
-	sudo=$$([ "$$(id -u)" = 0 ] || echo sudo); \
-	command -v apt-get >/dev/null && $$sudo apt-get update -q && \
-	$$sudo apt-get install -qy --no-install-recommends chromium chromium-sandbox fonts-liberation || \
-	{ echo "Install Chromium, Chrome or Edge, or set VFLOW_CHROMIUM to one, and run make again." >&2; exit 1; }
+	[ -n "$$found" ] || { $(BIN)/playwright install chromium && $(BIN)/python -c "$(LAUNCH)" 2>/dev/null; } || \
+	$(call apt,chromium chromium-sandbox fonts-liberation,Install Chromium or Chrome or set VFLOW_CHROMIUM to one)
+
+# The exported snippets are tested in a stock Firefox too.
+firefox:
+	@command -v firefox-esr >/dev/null || command -v firefox >/dev/null || \
+	$(call apt,firefox-esr,Install Firefox so that the command firefox starts it)
+
+node:
+	@command -v npm >/dev/null || $(call apt,nodejs npm,Install Node.js 18.18 or later with npm)
 
 $(BIN)/pip:
+	@$(PYTHON) -c "import ensurepip" 2>/dev/null || \
+	$(call apt,python3 python3-venv ca-certificates,Install Python 3.11 or later with its venv module)
 	@$(PYTHON) -c "import sys; sys.version_info >= (3, 11) or sys.exit('Python 3.11 or later is needed. Name one: make PYTHON=python3.12')"
 	$(PYTHON) -m venv .venv
 
@@ -54,5 +63,6 @@ $(BIN)/pip:
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable ".[dev]"
 	@touch $@ .venv/installed
 
-node_modules/.package-lock.json: package.json package-lock.json
-	npm ci --no-audit --no-fund
+# The linters, and what tests run: axe-core, the GrowthBook and PostHog SDKs, and compilers.
+node_modules/.package-lock.json: package.json package-lock.json | node
+	npm ci --include=dev --no-audit --no-fund

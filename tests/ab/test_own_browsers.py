@@ -10,7 +10,7 @@ import subprocess
 import psutil
 import pytest
 
-from tests.support.ab_pages import SIZE, SIZES, html, made_on, missing
+from tests.support.ab_pages import SIZE, SIZES, html, made_on
 from tests.support.pages import FIXTURES
 from vflow_live.browser.chromium import QUIET_FLAGS, find
 
@@ -48,20 +48,20 @@ class Remote:
 
 
 @pytest.fixture
-def start(site, tmp_path):
+def start(site, tmp_path, browser):
     """Opens a URL. Whatever the browser asks of any other host goes to `site`, as its proxy, and is refused there."""
     started = []
 
     def command(name, profile):
         if name == "chromium":
-            program = find() or missing("Chromium is not installed")
+            program = find() or browser.browser_type.executable_path
             proxy = f"--proxy-server=127.0.0.1:{site.server_port}"
             own = ["--no-sandbox", "--no-first-run", "--window-size=1280,800", "--remote-debugging-port=0"]
             # A machine that is short of memory would not prerender.
             more = ",Prerender2MemoryControls,BackForwardCacheMemoryControls"
             flags = [flag + more * flag.startswith("--disable-features") for flag in QUIET_FLAGS]
             return [program, "--headless", *own, *flags, proxy, f"--user-data-dir={profile}"]
-        program = shutil.which("firefox-esr") or shutil.which("firefox") or missing("firefox-esr is not installed")
+        program = shutil.which("firefox-esr") or "firefox"
         settings = {"network.proxy.type": 1, "network.proxy.failover_direct": False, "network.dns.disabled": True}
         settings |= {"network.proxy.allow_bypass": False, "network.connectivity-service.enabled": False}
         settings |= {"termsofuse.bypassNotification": True, "datareporting.policy.dataSubmissionEnabled": False}

@@ -1,25 +1,17 @@
 """Real compilers: build, optimize, patch, rebuild, verify, and look at a second page."""
 
-import shutil
 import subprocess
 
 import pytest
 
 import vflow_live
-from benchmarks.patch_projects import MODULES, build, copy_of, looks, served
-from tests.support.ab_pages import missing
+from benchmarks.patch_projects import build, copy_of, looks, served
 from tests.support.patching import edit, record
 from vflow_live.variant.stylesheet import written
 
 WIDTHS = (767, 768, 1280)
 BUTTONS = "a[href$=office], a[href$=trial]"
 CARD = {"path": ["text=Fresh beans", "text=Free delivery", "text=$69"], "strength": "bold"}
-
-
-@pytest.fixture(autouse=True)
-def compilers():
-    if not shutil.which("node") or not (MODULES / "vite").is_dir():
-        missing("node_modules/vite is missing: `npm ci` installs the compilers")
 
 
 def rebuilt_alike(page, project, before, out, css):

@@ -1,10 +1,7 @@
 """A page to run the exports on."""
 
 import json
-import os
 from pathlib import Path
-
-import pytest
 
 MODULES = Path(__file__).parents[2] / "node_modules"
 SIZES = {"control": 20, "a": 50, "b": 70}
@@ -28,13 +25,7 @@ def made_on(folder, target):
     (folder / "result.json").write_text(json.dumps(result | {"target": str(target)}))
 
 
-def missing(what):
-    (pytest.fail if os.environ.get("CI") else pytest.skip)(what)
-
-
 def served(site, file, attributes=""):
     """The script element for an SDK."""
-    if not (MODULES / file).is_file():
-        missing(f"node_modules/{file} is missing: `npm ci` installs the SDK")
     url = site.add("/sdk.js", (MODULES / file).read_bytes(), mime="text/javascript")
     return f'<script src="{url}" {attributes}></script>'
