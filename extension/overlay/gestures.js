@@ -1,12 +1,25 @@
-// Turns the pointer and the keyboard into commands, and keeps both away from the page's own links and scripts.
+// Starts the overlay, turns the pointer and the keyboard into its commands, and keeps both away from the page.
 
+import { Overlay } from "./overlay.js";
 import { lineOf } from "./picking.js";
 import { taken } from "./stroke.js";
 
 /** @import {Box} from "../worker/state.js" */
-/** @import {Overlay} from "./overlay.js" */
 /** @import {Target} from "./picking.js" */
 /** @import {Point} from "./stroke.js" */
+
+/**
+ * @param {string} css
+ * @param {(message: string) => void} binding
+ * @returns {Promise<string>} The page's title.
+ */
+export async function install(css, binding) {
+  if (document.readyState === "loading") await new Promise((resolve) => addEventListener("DOMContentLoaded", resolve));
+  if (!(document.documentElement instanceof HTMLHtmlElement)) throw "it is not an HTML page.";
+  dispatchEvent(new Event("vflow-takeover")); // an overlay that has lost its worker may not have noticed yet
+  Object.assign(globalThis, { vflowOverlay: new Overlay(css, binding, (overlay, signal) => new Gestures(overlay, signal)) });
+  return document.title.toWellFormed();
+}
 
 export class Gestures {
   /** @type {Point[]} The pointer's way since it was pressed, from the top of the page. */

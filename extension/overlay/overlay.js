@@ -1,8 +1,7 @@
 // The layer over the page. The worker joins the exports of this folder into one script and runs it beside the
 // injector, so these files declare nothing at the top level but exported functions and classes.
 
-import { Gestures } from "./gestures.js";
-import { Picker } from "./picking.js";
+import { Picker, injector } from "./picking.js";
 import { flowMarks, frame, lockMark, pathMarks, shape } from "./shapes.js";
 
 /** @import {Box, Layers, Mark, Screen, Spot, Tool} from "../worker/state.js" */
@@ -17,26 +16,7 @@ import { flowMarks, frame, lockMark, pathMarks, shape } from "./shapes.js";
  * @property {boolean} searching
  * @property {Screen | null} screen Only when it is new.
  */
-
-/** @typedef {{run(name: string, args: unknown[]): unknown, elementOf(id: number): Element, idOf(element: Element): number}} Injector */
-
-/** @returns {{vflow?: Injector, vflowOverlay?: Overlay}} */
-export function world() {
-  return /** @type {object} */ (globalThis);
-}
-
-/**
- * @param {string} css
- * @param {(message: string) => void} binding
- * @returns {Promise<string>} The page's title.
- */
-export async function install(css, binding) {
-  if (document.readyState === "loading") await new Promise((resolve) => addEventListener("DOMContentLoaded", resolve));
-  if (!(document.documentElement instanceof HTMLHtmlElement)) throw "it is not an HTML page.";
-  dispatchEvent(new Event("vflow-takeover")); // an overlay that has lost its worker may not have noticed yet
-  world().vflowOverlay = new Overlay(css, binding);
-  return document.title.toWellFormed();
-}
+/** @typedef {{pressed: boolean, scrolled(): void, catchUp(): void, forget(): void}} Input The user's gestures. */
 
 export class Overlay {
   /** @type {Target | null} */
@@ -77,8 +57,9 @@ export class Overlay {
   /**
    * @param {string} css
    * @param {(message: string) => void} binding
+   * @param {(overlay: Overlay, signal: AbortSignal) => Input} listen
    */
-  constructor(css, binding) {
+  constructor(css, binding, listen) {
     const [TICK_MS, PATIENCE] = [500, 6];
     const { signal } = this.#life;
     this.#binding = binding;
@@ -90,7 +71,7 @@ export class Overlay {
     this.#label.role = "status";
     this.#host.popover = "manual"; // the top layer: above any z-index, and outside the page's transforms and filters
     this.#paint();
-    this.#gestures = new Gestures(this, signal);
+    this.#gestures = listen(this, signal);
     addEventListener("scroll", () => this.veiled || (scrollY === this.#scroll ? this.#paint() : this.scrolled()), { signal });
     for (const type of ["vflow-takeover", "pagehide"]) addEventListener(type, () => this.quit(), { signal });
 
@@ -137,10 +118,9 @@ export class Overlay {
     this.#life.abort();
     clearTimeout(this.#scrollTimer);
     this.#host.remove();
-    const { vflow } = world();
-    vflow?.run("hold", []);
-    vflow?.run("keep", [""]);
-    vflow?.run("release", []);
+    injector()?.run("hold", []);
+    injector()?.run("keep", [""]);
+    injector()?.run("release", []);
   }
 
   /** @param {Drawing & {veiled: boolean}} drawing */
@@ -213,7 +193,7 @@ export class Overlay {
 
   /** @param {number} element */
   #rectOf(element) {
-    return world().vflow?.elementOf(element).getBoundingClientRect() ?? new DOMRect();
+    return injector()?.elementOf(element).getBoundingClientRect() ?? new DOMRect();
   }
 
   /**

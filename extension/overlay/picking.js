@@ -1,9 +1,13 @@
 // What lies under the pointer: a component, or one of the blocks around it.
 
-import { world } from "./overlay.js";
-
 /** @import {Box, Component, Mark, Spot} from "../worker/state.js" */
 /** @typedef {{element: number, name: string, box: Box, block?: boolean}} Target */
+/** @typedef {{run(name: string, args: unknown[]): unknown, elementOf(id: number): Element, idOf(element: Element): number}} Injector */
+
+/** @returns {Injector | undefined} Undefined until the server has first measured the page. */
+export function injector() {
+  return Reflect.get(globalThis, "vflow");
+}
 
 /**
  * @param {Element | null} element
@@ -61,7 +65,7 @@ export class Picker {
   }
 
   get #injector() {
-    return /** @type {import("./overlay.js").Injector} */ (world().vflow);
+    return /** @type {Injector} */ (injector());
   }
 
   get innermost() {
@@ -109,7 +113,7 @@ export class Picker {
    * @returns {Target | null}
    */
   #unmeasuredAt(x, y, reach) {
-    const under = world().vflow ? this.elementAt(x, y) : null;
+    const under = injector() ? this.elementAt(x, y) : null;
     const whole = under?.closest("button") ?? under?.closest("input, select, textarea, img, svg, video, canvas, iframe");
     const element = whole ?? lineOf(under).at(0);
     if (!element || !(whole || [...element.childNodes].some((node) => node instanceof Text && node.data.trim()))) return null;

@@ -10,38 +10,21 @@ from typing import Any
 from vflow_live.ab import report as reports
 from vflow_live.ab import splits, statistics, verdict
 from vflow_live.ab.counts import Counts, read_counts
-from vflow_live.ab.statistics import Arm, Interval
+from vflow_live.ab.folder import load
+from vflow_live.ab.statistics import Arm
+from vflow_live.ab.statistics import Measured as Measured
 from vflow_live.ab.verdict import Decision
 from vflow_live.ab.weights import Split, shares
 from vflow_live.base.errors import InputError
 from vflow_live.base.files import to_json, write_outputs
 from vflow_live.base.text import folded
 from vflow_live.measure.invocation import shell
-from vflow_live.report.shipping import argument
+from vflow_live.report.shipping import Step, argument, into_source
 
 FORMAT = 1
 _CONTROL = re.compile(r"(\w[\W_]+)?(control|ctrl|original|baseline)([\W_]+(group|\w))?\W*")
 """Such as Control, control_group and A (original), but not "new control panel"."""
 _STANDINGS = {1: "better", 0: "undecided", -1: "worse"}
-
-
-@dataclass(frozen=True)
-class Measured:
-    """One variant. The comparisons are with the control, which has none itself."""
-
-    name: str
-    visitors: int
-    conversions: int
-    rate: float
-    weight: float
-    lift: float | None = None
-    """Relative; None if the control has no conversions."""
-    lift_interval: Interval | None = None
-    p_value: float | None = None
-    """Holm-corrected, as `lift_interval` is. Both hold only if read once, at a size fixed in advance."""
-    sequential_interval: Interval | None = None
-    standing: str | None = None
-    """better, worse or undecided, by the sequential test; None after a sample-ratio mismatch."""
 
 
 @dataclass(frozen=True)
@@ -67,11 +50,35 @@ class Analysis:
     def save(self, folder: Path | str) -> None:
         """Write analysis.html, analysis.svg and analysis.json: names that leave the variants' own files alone."""
         files = {
-            "analysis.html": reports.analysis_report(self, Path(folder)),
-            "analysis.svg": reports.lift_plot(self),
+            "analysis.html": reports.analysis_report(self, self.variants, _next_step(self, Path(folder))),
+            "analysis.svg": reports.lift_plot(self.variants),
             "analysis.json": to_json(self.to_dict()),
         }
         write_outputs(Path(folder), files)
+
+
+def _next_step(analysis: Analysis, folder: Path) -> Step:
+    if analysis.outcome == "undecided":
+        return Step(
+            "Keep the test running", "Export the results again, and run this as often as you like.", analysis.command
+        )
+    if analysis.outcome == "withheld":
+        return Step("Find the cause, then analyze again", "", analysis.command)
+    kept = next(each for each in analysis.variants if each.name == (analysis.winner or each.name))
+    if analysis.winner and {each.name for each in analysis.variants[1:]} == _variants_in(folder):
+        step = into_source(folder, kept.name)
+        return replace(step, about=f"{step.about} It takes the variant that is in {folder} now.")
+    title = "Ship the winner, and plan the next test" if analysis.winner else "Stop this test, and plan the next"
+    plan = shell(["vflow", "ab", "plan", "--base-rate", f"{100 * kept.rate:.3g}%", "--lift", "10%"])
+    possible = 0 < 1.1 * kept.rate < 1
+    return Step(title, "Says how many visitors it takes to find a further lift of 10%." * possible, plan * possible)
+
+
+def _variants_in(folder: Path) -> set[str]:
+    try:
+        return set(load(folder).stylesheets)
+    except InputError:
+        return set()
 
 
 def analyze(

@@ -1,18 +1,12 @@
 """The plot of an A/B test: where its marks lie, in percent of the axis, so that it fits any width."""
 
-from __future__ import annotations
-
 import math
 import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
-from vflow_live.ab.statistics import Interval
+from vflow_live.ab.statistics import Interval, Measured
 from vflow_live.base.intervals import wilson
-
-if TYPE_CHECKING:
-    from vflow_live.ab.analysis import Measured
 
 _TICKS = 4
 """About how many steps the axis has. More would not fit on a phone."""

@@ -32,6 +32,25 @@ class Arm:
         return self.conversions / self.visitors
 
 
+@dataclass(frozen=True)
+class Measured:
+    """One variant. The comparisons are with the control, which has none itself."""
+
+    name: str
+    visitors: int
+    conversions: int
+    rate: float
+    weight: float
+    lift: float | None = None
+    """Relative; None if the control has no conversions."""
+    lift_interval: Interval | None = None
+    p_value: float | None = None
+    """Holm-corrected, as `lift_interval` is. Both hold only if read once, at a size fixed in advance."""
+    sequential_interval: Interval | None = None
+    standing: str | None = None
+    """better, worse or undecided, by the sequential test; None after a sample-ratio mismatch."""
+
+
 def p_value(control: Arm, variant: Arm) -> float:
     """The two-sided two-proportion z-test, with pooled variance."""
     return float(special.chdtrc(1, _pearson(control, variant, 1)))

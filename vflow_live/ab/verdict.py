@@ -1,19 +1,14 @@
 """What to do about a test: ship a winner, keep the control, or wait, and for how many more visitors."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from vflow_live.ab import planning, statistics
 from vflow_live.ab.report import lift, lift_range
-from vflow_live.ab.statistics import Arm
+from vflow_live.ab.statistics import Arm, Measured
 from vflow_live.base.numbers import counted
 from vflow_live.base.text import folded
-
-if TYPE_CHECKING:
-    from vflow_live.ab.analysis import Measured
 
 SMALLEST_LIFT = 0.02
 """Unless the user says otherwise, a smaller lift is not worth waiting for."""
