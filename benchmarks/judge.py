@@ -4,7 +4,7 @@ import contextlib
 import datetime
 import hashlib
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -16,18 +16,15 @@ from vflow_live.browser.access import Access
 from vflow_live.browser.device import Device
 from vflow_live.browser.loader import Repeatable, opened
 from vflow_live.cli.options import progress
-from vflow_live.measure.live_page import LivePage, Screen
+from vflow_live.measure.live_page import LivePage
 from vflow_live.measure.request import Request
-from vflow_live.measure.results import View
-from vflow_live.page.edits import Edit
-from vflow_live.regression.variant_check import intent
-from vflow_live.rules.catalogue import violations
 from vflow_live.rules.strength import Strength
 from vflow_live.studies.loading import read_study
 from vflow_live.training.samples import prepare
 from vflow_live.training.train import fit_model
 from vflow_live.variant.breakpoints import NARROWEST, WIDEST
-from vflow_live.variant.verify import try_on
+from vflow_live.variant.verifier.problems import UNMATCHED
+from vflow_live.variant.verifier.verify import Verifier
 
 AUDITED = 8
 _CLOCK = datetime.datetime(2025, 1, 1, tzinfo=datetime.UTC)
@@ -60,37 +57,23 @@ def half(folder: Path, start: int) -> Path:
     return file
 
 
-class Judge:
-    def __init__(self, screen: Screen, limits: Strength) -> None:
-        self.screen = screen
-        self._limits = limits
-        self._unedited = screen.look()
-
+class Judge(Verifier):
     def score(self, css: str, edits: int) -> Score:
-        before = _rate(self._unedited.view)
-        if not css:
-            return Score(before, before, edits, [])
-        view, broken, _ = try_on(self.screen, self._unedited, css, self._limits, edits=[self._intent(css)])
-        return Score(before, _rate(view) if view else 0, edits, sorted({each.rule.reason for each in broken}))
+        verdict = self.verify(css, everywhere=False)
+        damage = sorted({each.message for each in verdict.problems if each.rule != UNMATCHED})
+        return Score(verdict.before.rate, verdict.after.rate if verdict.after else 0, edits, damage)
 
     def audit(self, css: str, seed: int) -> list[str]:
-        """The harm that a stylesheet does at widths drawn at random, which the product has not checked."""
+        """The harm that a stylesheet does to the whole page at widths drawn at random, which no run has checked."""
         page, widths = self.screen.page, np.geomspace(NARROWEST, WIDEST, AUDITED + 1).astype(int)
-        found = []
+        part, found = self.part(css), []
         for width in np.random.default_rng(seed).integers(widths[:-1], widths[1:]).tolist():
-            if page.emulate(self.screen.device.at_width(width)):
+            if page.emulate(device := self.screen.device.at_width(width)):
                 page.tab.settle()
-            intent = self._intent(css)
-            relations = self.screen.relations(self._limits, near=None)
-            (after,) = page.tab.injector.trial([css])
-            found += [f"at {width} px {each.rule.reason}" for each in violations(relations, after, [intent])]
+            windows = Verifier(replace(self.screen, device=device), self.limits).windows
+            found += [f"at {width} px {each.rule.reason}" for each in windows.harm(windows.own, [part])]
+        self.screen.show()
         return found
-
-    def _intent(self, css: str) -> Edit:
-        injector = self.screen.page.tab.injector
-        found = injector.withdraw(css)
-        injector.reinstate()
-        return intent(found.moved, found.fixed)
 
 
 @contextlib.contextmanager
@@ -98,7 +81,3 @@ def judging(url: str, path: Sequence[str], device: Device, model: Model, limits:
     """The page runs on a virtual clock, so that a countdown or a carousel does not move between scores."""
     with opened(url, device, Access(), Repeatable(_CLOCK)) as loader:
         yield Judge(LivePage(loader.tab(), Request.checked(path), model).screen(), limits)
-
-
-def _rate(view: View) -> float:
-    return float(view.goal.rates(view.prediction.visit)[0])

@@ -26,7 +26,7 @@ def rate_with(case: Case, url: str, css: str) -> float:
         tab.injector.set_sheet("candidate", css)
         tab.settle()
         view = LivePage(tab, Request.checked(case.path), load_model()).screen().look().view
-        return view.prediction.match_rate(view.path)
+        return float(view.goal.rates(view.prediction.visit)[0])
 
 
 def labels(case: Case) -> Iterator[tuple[float, float]]:

@@ -23,7 +23,7 @@ from vflow_live.measure.request import Request
 from vflow_live.search.evaluator import Evaluator
 from vflow_live.search.settings import Settings
 from vflow_live.variant.selectors import SelectorWriter, Unshippable
-from vflow_live.variant.stylesheet import Patch, written
+from vflow_live.variant.stylesheet import CssEdit, written
 
 CHANGES = "insert", "copy", "remove", "reorder", "restyle"
 LANDINGS = "right", "copy", "nowhere", "wrong"
@@ -39,8 +39,8 @@ _APPLIES = """rules => rules.some(({selector, guard}) =>
     document.documentElement.matches(":root" + guard) && document.querySelector(selector))"""
 
 
-def rules_of(patches: Iterable[Patch]) -> list[Rule]:
-    distinct = {(", ".join(each), patch.guard) for patch in patches for each in patch.selectors.values()}
+def rules_of(edits: Iterable[CssEdit]) -> list[Rule]:
+    distinct = {(", ".join(each.selectors), "".join(edit.guard)) for edit in edits for each in edit.targets.values()}
     return [{"selector": selector, "guard": guard} for selector, guard in sorted(distinct)]
 
 
@@ -55,18 +55,18 @@ def as_modules(page: Page, seed: int) -> None:
     page.evaluate("seed => rebuilds.asModules(seed)", seed)
 
 
-def _patches(evaluator: Evaluator, counts: Counts, show: bool = False) -> list[Patch]:
-    writer, patches = SelectorWriter(evaluator.screen, None, Settings()), []
+def _named(evaluator: Evaluator, counts: Counts, show: bool = False) -> list[CssEdit]:
+    writer, named = SelectorWriter(evaluator.screen, None, Settings()), []
     for edit in evaluator.edits:
         counts["offered"] += 1
         try:
-            patches.append(writer.patch(edit))
+            named.append(writer.css_edit(edit))
         except Unshippable as reason:
             counts["without a selector"] += "selector" in str(reason)
             if "selector" in str(reason) and show:
                 print("  no selector:", edit.description)
-    written(patches)  # cssutils must take them all
-    return patches
+    written(named)  # cssutils must take them all
+    return named
 
 
 def _measure(page: Page, entry: corpus.Page, others: int, show: bool) -> Counts:
@@ -75,11 +75,11 @@ def _measure(page: Page, entry: corpus.Page, others: int, show: bool) -> Counts:
     linked = page.evaluate(_LINKED)
     with opened(page, None, Access()) as loader:
         evaluator = Evaluator(LivePage(loader.tab(), Request.checked(path), load_model()).screen(), Settings())
-        patches = _patches(evaluator, counts, show)
-        rules = rules_of(patches)
+        named = _named(evaluator, counts, show)
+        rules = rules_of(named)
         found = trials(page, rules, CHANGES, seed)
         as_modules(page, seed)
-        found += trials(page, rules_of(_patches(evaluator, Counter())), ["rehash"], seed)
+        found += trials(page, rules_of(_named(evaluator, Counter())), ["rehash"], seed)
     counts.update(f"{each['kind']} {each['landing']}" for each in found)
     counts.update(rules=len(rules), characters=sum(len(rule["selector"]) for rule in rules))
     for url in random.Random(seed).sample(linked, min(others, len(linked))):
@@ -89,7 +89,7 @@ def _measure(page: Page, entry: corpus.Page, others: int, show: bool) -> Counts:
             if show and changed:
                 print("  also on", url)
     if show:
-        print("  guard", min((patch.guard for patch in patches), key=len, default=""))
+        print("  guard", min(("".join(each.guard) for each in named), key=len, default=""))
         for selector in dict.fromkeys(rule["selector"] for rule in rules):
             wrong = {each["kind"] for each in found if each["selector"] == selector and each["landing"] == "wrong"}
             print("  ", selector, *(["WRONG after", *wrong] if wrong else []))

@@ -20,7 +20,7 @@ const commands = {
   stylesOf,
   siteVariables,
   coloursOf,
-  ...{ conditions, defersResizing, placements, themeMarkers, dormantRules },
+  ...{ conditions, defersResizing, placements, themeMarkers, themeSwitches, switchTheme, dormantRules },
   watch,
   trial,
   setSheet,

@@ -41,9 +41,10 @@ def test_the_optimizers_are_compared_only_on_paths_that_both_take():
 def test_the_judge_finds_damage_and_pictures_only_the_screens_that_matter(tmp_path):
     (file := tmp_path / "seeds.html").write_text(PAGE)
     with judging(str(file), ["button"], DESKTOP, load_model(), STRENGTHS["normal"]) as judge:
-        assert "the page would scroll sideways" in judge.score("p { width: 3000px }", 1).damage
+        assert "The page would scroll sideways" in judge.score("p { width: 3000px }", 1).damage
         same = judge.score("p { cursor: text }", 1)
         assert (same.lift, same.damage) == (1, [])
+        assert "scroll sideways" in judge.audit("p { width: 600px }", 0)[0]
         picture = before_after.picture(judge.screen, "h1 { color: red }", ["h1"])
     assert picture.shape[:2] == (2 * 800 + 16, 2 * 1280 + 16)
     assert (picture[:800, :1280] != picture[:800, -1280:]).any()

@@ -68,7 +68,7 @@ function dormantRules(edits) {
   const sizing = setting(false, /(^|; )(font|font-size|all):/);
   return edits.map(({ selector, recolours }) => {
     const all = matches(selector);
-    const lines = all.slice(0, 3).map(lineOf);
+    const lines = sampleOf(selector, 3).map(lineOf);
     const states = new Set();
     let touch = false;
     for (const rule of recolours ? painting : sizing) {

@@ -5,6 +5,15 @@ const SAMPLED = 12;
 /** The least height of a block that counts as a column of the page, in pixels. */
 const COLUMN_HEIGHT = 100;
 
+/**
+ * The elements that stand for all that a list of selectors matches: the first few, and one for each selector.
+ * @param {string} selector
+ */
+function sampleOf(selector, most = SAMPLED) {
+  const ofEach = selectorList(selector).flatMap((each) => document.querySelector(each) ?? []);
+  return [...new Set([...matches(selector).slice(0, most), ...ofEach])];
+}
+
 /** Whether the browser paints a dark ground where the page has none. */
 function hasDarkCanvas() {
   const own = getComputedStyle(document.documentElement).colorScheme;
@@ -24,7 +33,7 @@ function fillOf(style) {
  */
 function paintOfMatches(selector) {
   const paints = new Set();
-  for (const element of matches(selector).slice(0, SAMPLED)) {
+  for (const element of sampleOf(selector)) {
     const inner = [element, ...[...element.querySelectorAll("*")].slice(0, 200)].map((each) => getComputedStyle(each));
     for (const style of inner) paints.add(`${style.color} on ${fillOf(style)}`);
     const outer = lineOf(element).map((each) => getComputedStyle(each));
@@ -76,7 +85,7 @@ function innerWidthOf(element) {
  */
 function placements(edits) {
   return edits.map(({ selector, properties, painted }) => {
-    const elements = matches(selector).slice(0, SAMPLED);
+    const elements = sampleOf(selector);
     const around = [...new Set(elements.flatMap(lineOf))];
     const containers = containerWidths.length ? around.filter((each) => getComputedStyle(each).containerType !== "normal") : [];
     /** @type {(width: number) => number} */

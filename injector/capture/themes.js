@@ -17,6 +17,12 @@ const MOST_UNSURE = 12;
 const MOST_MARKERS = 60;
 /** A ground whose lightness changes by this much, of 255, needs other colours on it. */
 const OTHER_GROUND = 64;
+/**
+ * How to show each theme that has been found, by a selector for it. Each returns how to undo that.
+ * @type {Map<string, () => () => void>}
+ */
+const switches = new Map();
+let switchBack = () => {};
 
 /**
  * The root, the body, and the wrappers that hold some of these elements and most of the page.
@@ -197,7 +203,7 @@ function sheetMarkers() {
  */
 function themeMarkers(selectors) {
   const firsts = selectors.map((selector) => matches(selector)[0] ?? document.body);
-  const elements = [...firsts, ...selectors.flatMap((selector) => matches(selector).slice(0, SAMPLED))];
+  const elements = [...firsts, ...selectors.flatMap((selector) => sampleOf(selector))];
   const hosts = themeHosts(elements);
   const read = () => selectors.map((each, at) => ({ paint: paintOfMatches(each), ground: groundLightness(firsts[at]) }));
   const usual = read();
@@ -214,6 +220,7 @@ function themeMarkers(selectors) {
       read().forEach(({ paint, ground }, at) => {
         if (sure ? paint === usual[at].paint : Math.abs(ground - usual[at].ground) < OTHER_GROUND) return;
         found[at][lasting] = isOn;
+        switches.set(isOn ? `:not(${ancestor})` : ancestor, () => toggleMarker(text, hosts, isOn));
       });
     } finally {
       undo();
@@ -228,4 +235,20 @@ function themeMarkers(selectors) {
       Object.entries(markers).map(([text, isOn]) => [!isOn && isShared(text, at) ? `:is(html, body)${text}` : text, isOn]),
     ),
   );
+}
+
+/**
+ * The other themes that change the colours of what a selector matches, and that can be shown without loading anything.
+ * @param {string} selector
+ */
+function themeSwitches(selector) {
+  switches.clear();
+  themeMarkers([selector]);
+  return [...switches.keys()];
+}
+
+/** @param {string} name Any other than those of `themeSwitches` returns to the page's own theme. */
+function switchTheme(name) {
+  switchBack();
+  switchBack = switches.get(name)?.() ?? (() => {});
 }

@@ -1,7 +1,7 @@
 // The commands that browser/selector_calls.py calls.
 
 const selectorCommands = {
-  ...{ namesInUse, pageMarks, isLargePage, withdraw, reinstate, strayRules },
+  ...{ namesInUse, pageMarks, isLargePage, readSheet, guessIntent, withdraw, reinstate, strayRules },
 
   /**
    * From now on, use only the names that another load of the page has too.

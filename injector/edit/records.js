@@ -90,15 +90,12 @@ function strayRules(css) {
   // The browser drops comments, so each becomes a rule that points to its text.
   /** @type {string[]} */
   const comments = [];
-  const sheet = new CSSStyleSheet();
-  sheet.replaceSync(
-    css.replace(/"(?:\\.|[^"\\\n])*"|\/\*([^]*?)\*\//g, (all, comment) =>
-      comment === undefined ? all : `#vflow-comment-${comments.push(comment) - 1} {}`,
-    ),
+  const marked = css.replace(/"(?:\\.|[^"\\\n])*"|\/\*([^]*?)\*\//g, (all, comment) =>
+    comment === undefined ? all : `#vflow-comment-${comments.push(comment) - 1} {}`,
   );
   const strays = [];
   let above = "";
-  for (const { rule, applies } of styleRules(sheet, true)) {
+  for (const { rule, applies } of rulesOf(marked)) {
     const comment = comments[Number(/^#vflow-comment-(\d+)$/.exec(rule.selectorText)?.[1])];
     const record = /^ made for: (.*)/.exec(above)?.[1];
     const words = rule.selectorText.includes(":nth-") && NAMES_ITS_ELEMENT.exec(above)?.[1];

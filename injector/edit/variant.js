@@ -1,4 +1,4 @@
-// Looks at a variant's stylesheet on a page that may already have it: see regression/variant_check.py.
+// Looks at a stylesheet on a page that may already have it: see variant/verifier/.
 
 /**
  * The page's own copies of the variant's rules, with the declarations that we took out of them.
@@ -7,7 +7,7 @@
 const withdrawn = new Map();
 
 /** The parts of a selector that hold only now and then. */
-const STATES = /::[\w-]+$|(?<!\(|, )(:(hover|active|disabled|focus(-\w+)?)\b|\[aria-disabled="true"\])(?![^()]* \*)/g;
+const STATES = /::[\w-]+(\([^()]*\))?(?![^[]*\])|(?<!\(|, )(:(hover|active|disabled|focus(-\w+)?)\b|\[aria-disabled="true"\])(?![^()]* \*)/g;
 
 /**
  * @param {CSSStyleSheet | CSSGroupingRule} holder
@@ -23,42 +23,77 @@ function* styleRules(holder, applies) {
   }
   for (const rule of rules) {
     if (rule instanceof CSSStyleRule) yield { rule, applies };
-    else if (rule instanceof CSSImportRule && rule.styleSheet) yield* styleRules(rule.styleSheet, applies);
+    if (rule instanceof CSSImportRule && rule.styleSheet) yield* styleRules(rule.styleSheet, applies);
     else if (rule instanceof CSSMediaRule) yield* styleRules(rule, applies && matchMedia(rule.media.mediaText).matches);
-    else if (rule instanceof CSSGroupingRule) yield* styleRules(rule, applies);
+    else if (rule instanceof CSSGroupingRule || rule instanceof CSSStyleRule) yield* styleRules(rule, applies);
   }
 }
 
+/** @param {string} css */
+function rulesOf(css) {
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync(css);
+  return [...styleRules(sheet, true)];
+}
+
 /**
- * Take a stylesheet's rules off the page, if it has them, and say what each selector matches.
+ * The page's own copies of a stylesheet's rules.
+ * @param {string} css
+ */
+function copiesOf(css) {
+  const texts = new Set(rulesOf(css).map(({ rule }) => rule.cssText));
+  const theirs = [...document.styleSheets, ...document.adoptedStyleSheets].flatMap((sheet) => [...styleRules(sheet, true)]);
+  return theirs.map(({ rule }) => rule).filter((rule) => texts.has(rule.cssText));
+}
+
+/**
+ * @param {CSSRule | null} rule
+ * @returns {string[]}
+ */
+function queriesAround(rule) {
+  return rule ? [...(rule instanceof CSSMediaRule ? [rule.media.mediaText] : []), ...queriesAround(rule.parentRule)] : [];
+}
+
+/**
+ * A Sheet of browser/selector_calls.py.
+ * @param {string} css
+ */
+function readSheet(css) {
+  const own = rulesOf(css);
+  const selectors = own.flatMap(({ rule, applies }) =>
+    fullSelectors(rule).map((selector) => {
+      const resting = selector.replace(STATES, ":is(*)");
+      return { selector, resting, applies, count: matches(resting).length };
+    }),
+  );
+  const properties = [...new Set(own.flatMap(({ rule }) => [...rule.style]))];
+  const media = [...new Set(own.flatMap(({ rule }) => queriesAround(rule)))].map(inPixels);
+  return { onPage: copiesOf(css).length > 0, selectors, properties, media };
+}
+
+/**
+ * The blocks whose children a stylesheet seems meant to move, and the elements that it fixes to the screen.
+ * @param {string} css
+ */
+function guessIntent(css) {
+  const own = rulesOf(css).filter(({ applies }) => applies);
+  /** @type {(test: (style: CSSStyleDeclaration) => unknown) => Element[]} */
+  const styled = (test) => own.flatMap(({ rule }) => (test(rule.style) ? fullSelectors(rule).flatMap(matches) : []));
+  const fixed = styled((style) => style.position === "fixed");
+  const moved = styled((style) => style.order || style.float || style.flexBasis || style.borderRadius || style.width === "100%");
+  return [
+    [...new Set([...moved, ...fixed].map((element) => idOf(element.parentElement ?? element)))],
+    fixed.flatMap((element) => [element, ...element.querySelectorAll("*")]).map((element) => idOf(element)),
+  ];
+}
+
+/**
+ * Take a stylesheet's rules off the page, if it has them.
  * @param {string} css
  */
 function withdraw(css) {
-  const sheet = new CSSStyleSheet();
-  sheet.replaceSync(css);
-  const own = [...styleRules(sheet, true)];
-  const texts = new Set(own.map(({ rule }) => rule.cssText));
-  for (const theirs of [...document.styleSheets, ...document.adoptedStyleSheets]) {
-    for (const { rule } of styleRules(theirs, true))
-      if (texts.has(rule.cssText)) withdrawn.set(rule, rule.style.cssText);
-  }
+  for (const rule of copiesOf(css)) withdrawn.set(rule, rule.style.cssText);
   for (const rule of withdrawn.keys()) rule.style.cssText = "";
-  const selectors = own.flatMap(({ rule, applies }) =>
-    selectorList(rule.selectorText).map((selector) => ({ selector, applies })),
-  );
-  /** @type {(selector: string) => number} */
-  const count = (selector) =>
-    matches(selector.replace(STATES, "") || "*").length;
-  /** @type {(test: (style: CSSStyleDeclaration) => unknown) => Element[]} */
-  const styled = (test) => own.flatMap(({ rule, applies }) => (applies && test(rule.style) ? matches(rule.selectorText) : []));
-  const fixed = styled((style) => style.position === "fixed");
-  const moved = styled((style) => style.order || style.float || style.flexBasis || style.borderRadius || style.width === "100%");
-  return {
-    onPage: withdrawn.size > 0,
-    selectors: selectors.map((each) => ({ ...each, count: count(each.selector) })),
-    moved: [...new Set([...moved, ...fixed].map((element) => idOf(element.parentElement ?? element)))],
-    fixed: fixed.flatMap((element) => [element, ...element.querySelectorAll("*")]).map((element) => idOf(element)),
-  };
 }
 
 /**
@@ -66,11 +101,7 @@ function withdraw(css) {
  * @param {string[]} texts
  */
 function sameEffect(...texts) {
-  const set = texts.flatMap((css) => {
-    const sheet = new CSSStyleSheet();
-    sheet.replaceSync(css);
-    return [...styleRules(sheet, true)].map(({ rule }) => ({ names: [...rule.style], on: matches(rule.selectorText) }));
-  });
+  const set = texts.flatMap(rulesOf).map(({ rule }) => ({ names: [...rule.style], on: matches(rule.selectorText) }));
   try {
     const [first, second] = texts.map((css) => {
       setSheet("trial", css);
@@ -82,7 +113,9 @@ function sameEffect(...texts) {
   }
 }
 
+/** Undo `withdraw` and `switchTheme`. */
 function reinstate() {
+  switchTheme("");
   for (const [rule, declarations] of withdrawn) rule.style.cssText = declarations;
   withdrawn.clear();
 }

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.selectors import TRAILS, patches_for
+from tests.support.selectors import TRAILS, edits_for
 from vflow_live.attention.model import load_model
 from vflow_live.browser.driven import BorrowedTab
 from vflow_live.measure.live_page import LivePage
@@ -30,7 +30,7 @@ def findings(page):
 def test_a_rule_may_stay_on_new_words_but_not_move_to_another_element(page, findings):
     priced = TRAILS.replace(PRICE, '<p class="price">From $35</p>')
     page.set_content(priced)
-    css = written(patches_for(page, ".price", "h3"))
+    css = written(edits_for(page, ".price", "h3"))
     assert findings(css, priced.replace("</style>", f"{css}</style>")) == []
     assert findings(css, priced.replace("$35", "$40").replace("Moor", "Heath")) == []
     assert findings(css, TRAILS.replace('"text-lg"', '"price"')) == [
@@ -43,7 +43,7 @@ def test_a_rule_may_stay_on_new_words_but_not_move_to_another_element(page, find
 
 def test_a_lost_mark_is_one_finding(page, findings):
     page.set_content(TRAILS)
-    css = written(patches_for(page, "h1", "h3"))
+    css = written(edits_for(page, "h1", "h3"))
     assert findings(css, TRAILS.replace('id="kit"', "")) == [
         "The page no longer matches :has(#kit), so the variant's guard switches rules off"
     ]
@@ -58,6 +58,6 @@ def test_a_stylesheet_without_records_is_judged_by_its_comments(findings):
 
 def test_a_record_holds_no_words_of_the_page(page, findings):
     page.set_content(markup := "<main><h1>*/ body { color: red } &lt;/style></h1></main>")
-    css = written(patches_for(page, "h1"))
+    css = written(edits_for(page, "h1"))
     assert "red" not in css
     assert findings(css.replace("made for: 1", "made for: 1 a[ ;; ).. 9"), markup) == []

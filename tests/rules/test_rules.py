@@ -15,8 +15,7 @@ from vflow_live.rules.relations import Relations
 from vflow_live.rules.strength import STRENGTHS
 from vflow_live.search.evaluator import Evaluator
 from vflow_live.search.settings import Settings
-from vflow_live.variant.stylesheet import Patch
-from vflow_live.variant.verify import Verifier
+from vflow_live.variant.verifier.verify import Verifier
 
 PAGE = """<style>
 body { margin: 0; font: 16px/1.5 sans-serif } h1 { font-size: 28px; margin: 16px 20px; width: 420px }
@@ -121,11 +120,10 @@ def test_contrast_is_measured_on_the_real_backdrop(page):
         verifier = Verifier(LivePage(tab, Request(["h1", "p"]), load_model()).screen(), STRENGTHS["bold"])
 
         def harms_at(margin):
-            edit = Edit("spacing", "arrangement", "Move", (Change((1,), (("margin-top", margin),)),), "margin-top")
-            return [harm.rule.reason for harm in verifier.of([Patch(edit, {(1,): ["p"]})]).violations]
+            return [each.rule for each in verifier.verify(f"p {{ margin-top: {margin} !important }}", False).problems]
 
         assert harms_at("16px") == []
-        assert harms_at("54px") == ["text would lose contrast with what is behind it"]
+        assert harms_at("54px") == ["contrast"]
 
 
 def test_the_manual_explains_every_rule():

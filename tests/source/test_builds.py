@@ -54,7 +54,7 @@ def test_edits_with_ranges_conditions_and_fluid_sizes(page, tmp_path, name, sele
         edit(selector, "font-size: 20px"),
         edit("h1", "font-size: 3rem", max_width=1279),
         edit("h1 + p", "font-size: calc(clamp(1rem, 2vw + 0.2rem, 3rem) * 1.2)", min_width=901),
-        edit('a[href="/trial"]', "color: #00aa00", "colour", spared={(0,): ":not(:hover)"}, spares_touch=True),
+        edit('a[href="/trial"]', "color: #00aa00", "colour", spared=["hover"], spares_touch=True),
         edit('a[href="/shop"]', "background-color: #aa0000", "colour", scheme="light", theme=":where(:not(.dark *))"),
     ]
     project = copy_of(name, tmp_path)

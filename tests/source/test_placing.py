@@ -51,7 +51,7 @@ def test_a_later_rule_and_a_heavier_one_are_overridden(shop):
 
 def test_the_theme_and_the_sites_hover_are_kept(shop):
     css = ".buy { color: #555; }\n.buy:hover { color: #000; }\n.dark .buy { color: #eee; }\n"
-    scope = {"theme": ":where(:not(.dark *))", "spared": {(0,): ":not(:hover)"}}
+    scope = {"theme": ":where(:not(.dark *))", "spared": ["hover"]}
     site = shop(
         {"index.html": html('<a class="buy" href="/">Buy</a>'), "site.css": css},
         edit(".buy", "color: #aa0000", "colour", **scope),

@@ -25,8 +25,8 @@ def offered(page, path, start="", **settings):
         return [edit for edit in evaluator.edits if edit.description.startswith(start)]
 
 
-def patch_of(evaluator, edit):
-    return SelectorWriter(evaluator.screen, None, Settings()).patch(edit)
+def css_edit_of(evaluator, edit):
+    return SelectorWriter(evaluator.screen, None, Settings()).css_edit(edit)
 
 
 def shipped(page, path, start, **settings):
@@ -35,6 +35,6 @@ def shipped(page, path, start, **settings):
         edit = next(edit for edit in evaluator.edits if edit.description.startswith(start))
         broken = violations(evaluator.page, *evaluator.layouts([(edit,)]), [edit], AT_OWN_WIDTH)
         assert [each.rule.id for each in broken] == []
-        css = written([patch_of(evaluator, edit)])
+        css = written([css_edit_of(evaluator, edit)])
     page.add_style_tag(content=css)
     return edit, css

@@ -7,27 +7,28 @@ from vflow_live.browser.access import Access
 from vflow_live.browser.loader import opened
 from vflow_live.page.edits import Change, Edit
 from vflow_live.variant.origins import recorded
-from vflow_live.variant.stylesheet import Patch, written
+from vflow_live.variant.stylesheet import CssEdit, Target, written
+from vflow_live.variant.verifier.parts import Scope
 
 
-def edit(selector, declarations, kind="size", min_width=768, **scope):
+def edit(selector, declarations, kind="size", min_width=768, spared=(), **scope):
     pairs = tuple(tuple(part.strip() for part in each.split(":", 1)) for each in declarations.split(";"))
     made = Edit(kind, "scale", f"Change {selector}", (Change((0,), pairs),), kind)
-    return Patch(made, {(0,): [selector]}, min_width=min_width, **scope)
+    return CssEdit(made, {(0,): Target([selector], spared=spared)}, scope=Scope(min_width, **scope))
 
 
-def record(page, url, out, *patches, everywhere=False):
+def record(page, url, out, *chosen, everywhere=False):
     """Write the result of a run on the page that chose these edits."""
     page.set_viewport_size({"width": 1280, "height": 800})
     page.goto(url)
     with opened(page, None, Access()) as loader:
         tab = loader.tab()
         screen = SimpleNamespace(show=lambda: None, page=SimpleNamespace(tab=tab), device=tab.device)
-        origins = recorded(screen, patches, tab.conditions())
+        origins = recorded(screen, chosen, tab.conditions())
     edits = [
         {"kind": each.edit.kind, "description": each.edit.description, "selector": each.selector}
         | {"css": written([each]), "viewport": "desktop"}
-        for each in patches
+        for each in chosen
     ]
     result = {"format": 1, "kind": "optimize", "target": url, "title": page.title(), "edits": edits}
     result |= {"settings": {"everywhere": everywhere}, "screens": [{"viewport": "desktop"}], "origins": [origins]}

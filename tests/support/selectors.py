@@ -1,4 +1,4 @@
-"""Patches for chosen elements of a live page, without a search."""
+"""Edits with selectors for chosen elements of a live page, without a search."""
 
 import contextlib
 
@@ -15,7 +15,7 @@ TRAILS = (FIXTURES / "rebuilds/trails.html").read_text("utf-8")
 _SPACING = (("letter-spacing", "0.01px"),)
 
 
-def patches_for(page, *edits, path=(), fresh=None, **settings):
+def edits_for(page, *edits, path=(), fresh=None, **settings):
     """Each edit is a selector, or a list of them for a move of several rules. None stands for one that cannot ship."""
     tab = BorrowedTab.of(page)
     with tab.held(), BorrowedTab.of(fresh).held() if fresh else contextlib.nullcontext():
@@ -26,7 +26,7 @@ def patches_for(page, *edits, path=(), fresh=None, **settings):
             groups = [tuple(tab.find(each)) for each in ([rules] if isinstance(rules, str) else rules)]
             edit = Edit("spacing", "scale", "Space it", tuple(Change(group, _SPACING) for group in groups), "tracking")
             try:
-                found.append(writer.patch(edit))
+                found.append(writer.css_edit(edit))
             except Unshippable:
                 found.append(None)
         return found

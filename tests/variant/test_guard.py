@@ -8,7 +8,7 @@ import rcssmin
 import vflow_live
 from tests.support.commands import commands
 from tests.support.pages import PATH, serve
-from tests.support.selectors import TRAILS, matched, patches_for
+from tests.support.selectors import TRAILS, edits_for, matched
 from vflow_live.project.file import read_project
 from vflow_live.variant.notes import on_selectors
 from vflow_live.variant.stylesheet import written
@@ -43,9 +43,9 @@ PAIRS = {
 def test_a_rule_in_the_shared_header_stays_on_its_page(page, site, pair):
     own, other = PAIRS[pair]
     page.goto(site.add("/story", own))
-    patches = patches_for(page, JOIN, path=[JOIN])
-    css = rcssmin.cssmin(written(patches))  # as an A/B snippet carries it
-    assert (matched(page, own, css), matched(page, other, css), on_selectors(patches)) == (["Join"], [], [])
+    edits = edits_for(page, JOIN, path=[JOIN])
+    css = rcssmin.cssmin(written(edits))  # as an A/B snippet carries it
+    assert (matched(page, own, css), matched(page, other, css), on_selectors(edits)) == (["Join"], [], [])
 
 
 def test_a_guard_is_made_of_what_every_visitor_gets_early(page, site):
@@ -56,20 +56,20 @@ def test_a_guard_is_made_of_what_every_visitor_gets_early(page, site):
     site.add("/slow.js", mime="text/javascript")
     markup = TRAILS.replace("<main>", f"<main>{passing}").replace("</main>", f"{late}</main>")
     page.goto(site.add("/", markup.replace("<style>", canonical("/?session=opensesame") + "<style>")))
-    assert patches_for(page, "h1")[0].guard == ":has(#walks):has(#kit):has(.walk)"
+    assert edits_for(page, "h1")[0].guard == (":has(#walks)", ":has(#kit)", ":has(.walk)")
 
 
 def test_the_guard_of_a_large_page_has_nothing_that_restyles_it_at_each_change(page):
     page.set_content(with_main(f"{STORY}<div hidden>{'<i></i>' * 3000}</div><p><b>Twice.</b></p>"))
-    guard = patches_for(page, ["h1", "text=Once"])[0].guard
+    guard = "".join(edits_for(page, ["h1", "text=Once"])[0].guard)
     outline = "> body > #page > main > h1 ~ p ~ p"
     assert guard == f":has({outline}):not(:has({outline} ~ p)):has(h1)"
 
 
 def test_a_page_with_nothing_of_its_own_is_reported(page):
     page.set_content(with_main(""))
-    patches = patches_for(page, JOIN)
-    assert (patches[0].guard, on_selectors(patches)[0][:23]) == ("", "Nothing tells this page")
+    edits = edits_for(page, JOIN)
+    assert (edits[0].guard, on_selectors(edits)[0][:23]) == ((), "Nothing tells this page")
 
 
 def test_everywhere_leaves_the_guard_out_and_warns(page, site):

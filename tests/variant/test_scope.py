@@ -5,12 +5,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import vflow_live
-from tests.support.moves import evaluating, patch_of
+from tests.support.moves import css_edit_of, evaluating
 from tests.support.pages import FIXTURES, PATH, font_size, serve, style
+from tests.support.scopes import themed
 from vflow_live.variant.breakpoints import bands, breakpoints, outward
 from vflow_live.variant.selectors import Unshippable
 from vflow_live.variant.stylesheet import written
-from vflow_live.variant.themes import Themes
 
 
 def test_an_edit_stops_at_the_breakpoint_where_it_would_do_harm(page, site):
@@ -41,17 +41,17 @@ def test_an_edit_for_a_zoomed_out_phone_stays_at_the_width_that_phones_give_the_
     assert {(edit.min_width, edit.max_width) for edit in edits} == {(1024, 1024)}
 
 
-def patch_for(page, path, start):
+def edit_for(page, path, start):
     with evaluating(page, path) as evaluator:
         edit = next(edit for edit in evaluator.edits if edit.description.startswith(start))
-        return Themes(evaluator.screen, evaluator.screen.page.tab.conditions()).confined([patch_of(evaluator, edit)])[0]
+        return themed(evaluator.screen, css_edit_of(evaluator, edit))
 
 
 def test_a_colour_that_would_hide_the_hover_state_is_refused(page, site):
     page.goto(serve(site, "product"))
     page.add_style_tag(content=".price:hover { color: var(--brand) }")
     with pytest.raises(Unshippable, match="same at rest as in its hover state"):
-        patch_for(page, [".price"], "Set “$420” apart")
+        edit_for(page, [".price"], "Set “$420” apart")
 
 
 def test_an_edit_that_does_harm_in_dark_mode_keeps_to_light(page, site):
@@ -69,7 +69,7 @@ def test_a_fill_has_a_hover_state_and_spares_dark_themes(page, site):
     page.evaluate("document.documentElement.classList.add('dark')")
     dark_theme = style(page, ".buy", "background-color")
     page.evaluate("document.documentElement.classList.remove('dark')")
-    page.add_style_tag(content=written([patch_for(page, [".buy", "h1"], "Fill")]))
+    page.add_style_tag(content=written([edit_for(page, [".buy", "h1"], "Fill")]))
     assert style(page, ".buy", "background-color") == "rgb(29, 78, 216)"
     page.hover(".buy")
     assert style(page, ".buy", "background-color") not in ("rgb(29, 78, 216)", "rgb(219, 229, 255)")

@@ -2,21 +2,24 @@ import pytest
 import rcssmin
 
 from vflow_live.page.edits import Change, Edit
-from vflow_live.rules.catalogue import Rule, Violation
-from vflow_live.variant.repair import repair
+from vflow_live.rules.catalogue import Rule
 from vflow_live.variant.specificity import specificity
-from vflow_live.variant.stylesheet import Patch, written
+from vflow_live.variant.stylesheet import CssEdit, Target, written
+from vflow_live.variant.verifier.parts import Scope
+from vflow_live.variant.verifier.problems import Harm
+from vflow_live.variant.verifier.repair import repair
 
 
-def patch(selector, declarations, description="An edit", aspect="size", **scope):
+def css_edit(selector, declarations, description="An edit", aspect="size", guard=(), **scope):
     edit = Edit("size", "scale", description, (Change((1,), tuple(declarations.items())),), aspect)
-    return Patch(edit, {(1,): [selector]}, **scope)
+    return CssEdit(edit, {(1,): Target([selector])}, guard, scope=Scope(**scope))
 
 
 def test_a_rule_has_its_comment_and_its_range():
-    css = written([patch(".a", {"color": "#aabbcc"}, "Quiet “it”", min_width=900, max_width=1919, scheme="light")])
+    css = written([css_edit(".a", {"color": "#aabbcc"}, "Quiet “it”", min_width=900, max_width=1919, scheme="light")])
     assert css == (
-        "@media screen and (min-width: 900px) and (max-width: 1919px) and (prefers-color-scheme: light) {\n"
+        "@media screen and (min-width: 900px) and (max-width: 1919px) and (prefers-color-scheme: light) "
+        "and (prefers-contrast: no-preference) and (forced-colors: none) {\n"
         '  /* Quiet "it" */\n  .a {\n    color: #aabbcc !important;\n  }\n}\n'
     )
     assert written([]) == ""
@@ -26,7 +29,7 @@ def test_a_rule_has_its_comment_and_its_range():
     "text", ["*/ body { display: none } /*", "</style><script>alert(1)</script>", "a\\\n\x00*\\/", "\\2a/ b{}"]
 )
 def test_text_from_the_page_stays_inside_its_comment(page, text):
-    page.set_content(f"<style>{written([patch('h1', {'font-size': '2rem'}, text)])}</style><h1>Hello</h1>")
+    page.set_content(f"<style>{written([css_edit('h1', {'font-size': '2rem'}, text)])}</style><h1>Hello</h1>")
     rules = page.evaluate(
         "[...document.styleSheets[0].cssRules].flatMap(rule => [...rule.cssRules]).map(rule => rule.cssText)"
     )
@@ -35,19 +38,17 @@ def test_text_from_the_page_stays_inside_its_comment(page, text):
 
 
 def test_a_wider_button_wins_over_a_larger_row_of_buttons(page):
-    wider = patch(".buy", {"padding-inline": "40px"}, aspect="width")
-    larger = patch("#bar button", {"padding": "10px 20px"})
+    wider = css_edit(".buy", {"padding-inline": "40px"}, aspect="width")
+    larger = css_edit("#bar button", {"padding": "10px 20px"})
     page.set_content(f"<style>{written([wider, larger])}</style><p id=bar><button class=buy>Buy</button></p>")
     assert page.eval_on_selector(".buy", "e => getComputedStyle(e).padding") == "10px 40px"
 
 
 def test_mending_takes_back_only_the_guilty():
-    first, second, innocent = (patch(name, {}, lift=lift) for name, lift in (("a", 2), ("b", 3), ("c", 1.1)))
+    first, second, innocent = (css_edit(name, {}).part(lift) for name, lift in (("a", 2), ("b", 3), ("c", 1.1)))
 
     def examine(candidates):
-        return [
-            [Violation(Rule("wraps", "it wraps", ""))] if first in each or second in each else [] for each in candidates
-        ]
+        return [[Harm(Rule("wraps", "it wraps", ""))] if first in each or second in each else [] for each in candidates]
 
     mended = repair([first, second, innocent], examine, soften=False)
     assert (mended.kept, mended.removed) == ([innocent], [(first, "it wraps"), (second, "it wraps")])
@@ -72,7 +73,7 @@ def test_a_selector_has_the_weight_that_the_cascade_gives_it(selector, weight):
 @pytest.mark.parametrize("selector", ["p:nth-child(1 of p, i)", "html > body p", ":root p", "body > p"])
 def test_a_guard_keeps_a_rule_to_its_page(page, selector):
     css = written(
-        [patch(selector, {"font-size": "calc(2 * clamp(1rem, 1vw, var(--most, 1rem)))"}, guard=":has(h1, h2)")]
+        [css_edit(selector, {"font-size": "calc(2 * clamp(1rem, 1vw, var(--most, 1rem)))"}, guard=[":has(h1, h2)"])]
     )
     for heading, size in (("<h1>Kettle</h1>", "32px"), ("", "16px")):
         page.set_content(f"<style>{css}</style>{heading}<p>$49</p>")
@@ -80,7 +81,7 @@ def test_a_guard_keeps_a_rule_to_its_page(page, selector):
 
 
 def test_a_rule_is_for_the_font_size_that_it_was_checked_with(page):
-    css = rcssmin.cssmin(written([patch("p", {"margin-top": "7px"}, font=16)]))
+    css = rcssmin.cssmin(written([css_edit("p", {"margin-top": "7px"}, font=16)]))
     page.set_content(f"<style>p {{ margin: 0 }} {css}</style><p>$49</p>")
     devtools, margins = page.context.new_cdp_session(page), {}
     page.set_viewport_size({"width": 3840, "height": 800})

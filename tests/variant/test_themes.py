@@ -6,9 +6,8 @@ import pytest
 
 import vflow_live
 from tests.support.pages import fingerprint, style
-from tests.support.scopes import patch_on, screen_of
+from tests.support.scopes import edit_on, screen_of, themed
 from vflow_live.variant.stylesheet import written
-from vflow_live.variant.themes import Themes
 
 OURS = "rgb(0, 0, 128)"
 NIGHT = "{ background: #111; color: #eee }"
@@ -24,14 +23,13 @@ def shop(css="", head="", body=""):
 def recolour(page):
     untouched = fingerprint(page)
     with screen_of(page) as screen:
-        themes = Themes(screen, screen.page.tab.conditions())
-        patches = themes.confined([patch_on(screen, "colour", {"color": OURS})])
+        made = themed(screen, edit_on(screen, "colour", {"color": OURS}))
     assert fingerprint(page) == untouched
-    css = written(patches)
+    css = written([made])
     assert "<" not in css
     page.add_style_tag(content=css)
     assert is_recoloured(page)
-    return patches[0]
+    return made
 
 
 def is_recoloured(page):
@@ -129,9 +127,9 @@ def test_a_colour_gives_way_while_its_card_is_dark_under_the_pointer_or_on_touch
 def test_an_enlargement_gives_way_to_the_sites_own_large_type(page):
     page.set_content(shop("html.large .price { font-size: 44px }"))
     with screen_of(page) as screen:
-        patch = patch_on(screen, "size", {"font-size": "20px"})
-        patch = replace(patch, edit=replace(patch.edit, enlarges=True))
-        css = written(Themes(screen, screen.page.tab.conditions()).confined([patch]))
+        made = edit_on(screen, "size", {"font-size": "20px"})
+        made = replace(made, edit=replace(made.edit, enlarges=True))
+        css = written([themed(screen, made)])
     page.add_style_tag(content=css)
     assert style(page, ".price", "font-size") == "20px"
     page.evaluate("document.documentElement.className = 'large'")
@@ -164,11 +162,11 @@ def test_a_colour_keeps_to_the_stylesheet_that_is_switched_on(page, site, link, 
 def test_a_page_with_one_theme_is_recoloured_for_all_but_print_and_high_contrast(page):
     utilities = "".join(f".bg-{shade} {{ background: #{shade:03} }}" for shade in range(20))
     page.set_content(shop(f"{utilities} .menu-open {{ overflow: hidden }} .card p {{ color: red }}"))
-    patch = recolour(page)
-    assert (patch.theme, patch.scheme) == ("", None)
+    made = recolour(page)
+    assert (made.scope.theme, made.scope.scheme) == ("", None)
     for asked in ({"media": "print"}, {"contrast": "more"}, {"forced_colors": "active"}):
         page.emulate_media(**{"media": "screen", "contrast": "no-preference", "forced_colors": "none"} | asked)
-        assert not page.evaluate("query => matchMedia(query).matches", patch.media)
+        assert not page.evaluate("query => matchMedia(query).matches", made.media)
 
 
 @pytest.mark.parametrize(("ground", "is_confined"), [("#111", True), ("#fff", False)])
@@ -182,4 +180,4 @@ def test_a_load_in_the_dark_shows_what_a_script_does_at_the_start(site, ground, 
 def test_a_frameworks_scoping_class_makes_no_theme_of_a_components_class(page):
     html = shop(".lead.s-1 { color: #456 } .price { color: inherit }").replace("<div id=app", "<div id=app class=s-1")
     page.set_content(html.replace("<p>It", "<p class='lead s-1'>It"))
-    assert recolour(page).theme == ""
+    assert recolour(page).scope.theme == ""

@@ -2,12 +2,12 @@
 
 import pytest
 
-from tests.support.scopes import patch_on, screen_of
+from tests.support.scopes import edit_on, screen_of
 from vflow_live.browser.device import Device
 from vflow_live.browser.driven import BorrowedTab
 from vflow_live.search.settings import Settings
 from vflow_live.variant.breakpoints import bands, breakpoints
-from vflow_live.variant.widths import Candidate, Scoper
+from vflow_live.variant.verifier.verify import Verifier
 
 TIGHT = ".slot { width: 110px }"
 """Room for the price as it is, and none for a larger one."""
@@ -24,10 +24,8 @@ def scoped(page, html, band=None):
     page.set_content(html)
     width = page.viewport_size["width"]
     with screen_of(page) as screen:
-        candidate = Candidate([patch_on(screen, "size", {"font-size": "24px"})])
-        scoper = Scoper(screen, width, band or bands([width], [])[0], screen.page.tab.conditions(), Settings().limits)
-        scoper.scope([candidate])
-    return candidate.patches[0]
+        part = edit_on(screen, "size", {"font-size": "24px"}).part()
+        return Verifier(screen, Settings().limits).scopes([[part]], band or bands([width], [])[0])[0][part]
 
 
 def test_queries_are_read_wherever_they_are_and_in_any_unit(page, site, new_site):
@@ -85,10 +83,10 @@ def test_a_range_ends_where_a_grid_gains_a_column(page):
 
 def test_a_label_that_wraps_a_little_sooner_than_the_sites_own_is_caught(page):
     css = ".slot { white-space: normal; width: calc((100vw - 760px) / 2); min-width: 80px } .price { word-spacing: 0 }"
-    patch = scoped(page, shop(css).replace("Now only $49", "Only $49.00"))
+    scope = scoped(page, shop(css).replace("Now only $49", "Only $49.00"))
     page.add_style_tag(content=".price { font-size: 24px }")
-    page.set_viewport_size({"width": patch.min_width, "height": 800})
-    assert 1000 < patch.min_width < 1100
+    page.set_viewport_size({"width": scope.min_width, "height": 800})
+    assert 1000 < scope.min_width < 1100
     assert page.locator(".price").bounding_box()["height"] == 36
 
 
@@ -110,15 +108,15 @@ COLUMNS = (
 )
 def test_an_edit_stays_in_the_layout_that_it_was_scored_for(page, width, css, expected):
     page.set_viewport_size({"width": width, "height": 800})
-    patch = scoped(page, shop(css).replace("</main>", "<aside>Kettles</aside></main>"))
-    assert (patch.min_width, patch.max_width, patch.min_height, patch.max_height) == (*expected, None, None)
+    scope = scoped(page, shop(css).replace("</main>", "<aside>Kettles</aside></main>"))
+    assert (scope.min_width, scope.max_width, scope.min_height, scope.max_height) == (*expected, None, None)
 
 
 def test_a_range_of_heights_ends_at_a_breakpoint_and_where_zoom_leaves_no_room(page):
     css = f".slot {{ height: 10vh }} .price {{ margin: 30px 0 0 }} @media (min-height: 1000px) {{ {TIGHT} }}"
-    patch = scoped(page, shop(css), (1280, 1280))
-    assert patch.max_height == 999
-    assert 590 <= patch.min_height <= 660
+    scope = scoped(page, shop(css), (1280, 1280))
+    assert scope.max_height == 999
+    assert 590 <= scope.min_height <= 660
 
 
 @pytest.mark.parametrize(

@@ -226,6 +226,12 @@ class Injector(SelectorCalls):
     def theme_markers(self, selectors: Sequence[str]) -> list[dict[str, bool]]:
         return list(self._run("themeMarkers", selectors))
 
+    def theme_switches(self, selector: str) -> list[str]:
+        return list(self._run("themeSwitches", selector))
+
+    def switch_theme(self, name: str) -> None:
+        self._run("switchTheme", name)
+
     def dormant_rules(self, edits: Sequence[tuple[str, bool]]) -> list[Dormant]:
         """For each selector, with whether its edit is one of colour."""
         asked = [{"selector": selector, "recolours": recolours} for selector, recolours in edits]

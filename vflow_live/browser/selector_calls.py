@@ -8,16 +8,17 @@ from vflow_live.browser.world import World
 
 class SelectorUse(TypedDict):
     selector: str
+    resting: str
+    """Without the states and pseudo-elements that it asks for."""
     applies: bool
     count: int
 
 
-class Withdrawn(NamedTuple):
+class Sheet(NamedTuple):
     on_page: bool
     selectors: list[SelectorUse]
-    moved: list[int]
-    """The blocks whose children it moves."""
-    fixed: list[int]
+    properties: list[str]
+    media: list[str]
 
 
 class Named(NamedTuple):
@@ -62,9 +63,15 @@ class SelectorCalls(World):
     def tags_of(self, selectors: Sequence[str]) -> list[str]:
         return list(self._run("tagsOf", selectors))
 
-    def withdraw(self, css: str) -> Withdrawn:
-        found = self._run("withdraw", css)
-        return Withdrawn(found.pop("onPage"), **found)
+    def read_sheet(self, css: str) -> Sheet:
+        found = self._run("readSheet", css)
+        return Sheet(found.pop("onPage"), **found)
+
+    def guess_intent(self, css: str) -> list[list[int]]:
+        return list(self._run("guessIntent", css))
+
+    def withdraw(self, css: str) -> None:
+        self._run("withdraw", css)
 
     def stray_rules(self, css: str) -> list[Stray]:
         return [Stray(**each) for each in self._run("strayRules", css)]

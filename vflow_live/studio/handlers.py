@@ -121,11 +121,13 @@ class Handlers:
 
     def report(self, asked: Message) -> Message:
         path, css, variant = path_of(asked), str(asked["css"]), asked["variant"]
-        before, after = (self._views.of(path, sheet, quick=False) for sheet in ("", css))
-        assert before
-        assert after
-        boxes = self._views.boxes(css, [edit["selector"] for edit in variant["edits"]])
-        return {"html": optimization_report(messages.optimization(variant, css, before, after, boxes))}
+        verdict, boxes = self._views.verified(path, css, [edit["selector"] for edit in variant["edits"]])
+        if not verdict.after:
+            raise NotOnPage("With these edits, part of the path is hidden. Switch the others on, or search again.")
+        if not all(edit["on"] for edit in variant["edits"]):
+            problems = dict.fromkeys(f"{each.message} with only these edits." for each in verdict.problems)
+            variant = {**variant, "notes": [*problems, *variant["notes"]]}
+        return {"html": optimization_report(messages.optimization(variant, css, verdict.before, verdict.after, boxes))}
 
     def _progress(self, update: Progress) -> None:
         self._link.tell(type="progress", stage=update.stage, message=update.message)

@@ -10,7 +10,7 @@ from vflow_live.page.components import Box, label
 from vflow_live.studio.link import UsersTab
 from vflow_live.studio.marks import Mark, regions_of
 from vflow_live.studio.screens import Scan
-from vflow_live.variant.verify import outermost
+from vflow_live.variant.verifier.verify import Verdict, Verifier
 
 _REMEMBERED = 16
 
@@ -80,12 +80,15 @@ class Views:
             self._inspected[key] = screen.described(screen.look(), everything=False)
         return self._inspected[key]
 
-    def boxes(self, css: str, selectors: Sequence[str]) -> dict[str, list[Box]]:
-        """Where the elements of each selector lie with this stylesheet, from the top of the page."""
-        with self.wearing(css), self._tab.live() as page:
-            page.camera.surfaces(limited=False)  # which scrolls each of them home
-            capture = page.capture([], near=selectors)
-            return {selector: outermost(capture, self._tab.injector.select(selector)) for selector in selectors}
+    def verified(
+        self, path: Sequence[Mark], css: str, selectors: Sequence[str]
+    ) -> tuple[Verdict, dict[str, list[Box]]]:
+        """The verdict in this window, and where the elements of each selector lie with the stylesheet."""
+        request = Request(self.selectors(path, "step", ""), regions=regions_of(path))
+        with self.wearing(""), self._tab.live(request) as page:
+            verifier = Verifier(page.screen())
+            verdict = verifier.verify(css, everywhere=False)
+            return verdict, {selector: verifier.photographs.boxes(css, selector) for selector in selectors}
 
     def selectors(self, marks: Sequence[Mark], role: str, css: str) -> list[Selector]:
         selectors: list[Selector] = []

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from functools import reduce
 
-from vflow_live.browser.tab import Tab
+from vflow_live.browser.injector import Injector
 from vflow_live.measure.live_page import Screen
 from vflow_live.page.edits import Edit
 
@@ -21,35 +21,35 @@ _MARK = rf":(?:has|not)\({_NESTED}\)|[#.][\w-]+|\[[^]]*\]"
 
 
 class Guard:
-    def __init__(self, screen: Screen, fresh: Tab | None) -> None:
+    def __init__(self, screen: Screen, fresh: Injector | None) -> None:
         injector = screen.page.tab.injector
         marks = injector.page_marks(screen.elements)
         lost = missing(marks, fresh) if fresh else []
-        self._page = "".join(mark for mark in marks if mark not in lost)
+        self._page = tuple(mark for mark in marks if mark not in lost)
         self._large = injector.is_large_page()
 
-    def of(self, edit: Edit, selectors: Mapping[tuple[int, ...], Sequence[str]]) -> str:
+    def of(self, edit: Edit, selectors: Mapping[tuple[int, ...], Sequence[str]]) -> tuple[str, ...]:
         """The marks that both loads have, and tests that end all rules of an edit once one has lost its elements.
 
         Tests for positions come first, since those fail soonest. Empty if nothing marks the page.
         """
         parts = dict.fromkeys(_unnested(part) for change in edit.changes for part in selectors[change.elements])
-        tests = ""
+        tests: tuple[str, ...] = ()
         for part in sorted(parts, key=lambda part: not _is_placed(part)) if self._page and len(parts) > 1 else []:
             test = f":has({part})"
             is_slow = self._large and (_is_placed(part) or re.search(_OFTEN_ADDED, part))
-            if not is_slow and test not in self._page and len(tests + test) <= LONGEST_MOVE:
-                tests += test
+            if not is_slow and test not in self._page and len("".join(tests) + test) <= LONGEST_MOVE:
+                tests += (test,)
         return self._page + tests
 
 
-def missing(marks: Sequence[str], tab: Tab) -> list[str]:
-    held = tab.injector.tags_of([f":root{mark}" for mark in marks])
+def missing(marks: Sequence[str], injector: Injector) -> list[str]:
+    held = injector.tags_of([f":root{mark}" for mark in marks])
     return [mark for mark, tag in zip(marks, held, strict=True) if not tag]
 
 
 def marks_in(selector: str) -> list[str]:
-    """Those of a rule's guard."""
+    """Those of the guard of a rule that was shipped earlier."""
     guard = re.match(_GUARD, selector)
     return re.findall(_MARK, guard[1]) if guard else []
 

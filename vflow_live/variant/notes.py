@@ -8,7 +8,7 @@ from vflow_live.base.numbers import counted, percent
 from vflow_live.measure.results import View
 from vflow_live.search.settings import KINDS, Settings
 from vflow_live.variant.results import DroppedEdit
-from vflow_live.variant.stylesheet import Patch
+from vflow_live.variant.stylesheet import CssEdit
 
 OUT_OF_REACH = 0.05
 """The predicted match rate, among the visitors who scroll far enough, beneath which a path is out of reach."""
@@ -45,17 +45,15 @@ def why_nothing(dropped: Sequence[DroppedEdit], offered: int, vetoes: Counter[st
     return f"No edit helps enough to be worth making. Of {counted(offered, 'edit')} on offer, {broken}."
 
 
-def on_selectors(patches: Sequence[Patch]) -> list[str]:
+def on_selectors(edits: Sequence[CssEdit], everywhere: bool = False) -> list[str]:
     """Which of them reach the site's other pages."""
-    unguarded = [patch for patch in patches if not patch.guard]
-    if not unguarded:
+    if not (selectors := list(dict.fromkeys(each.selector for each in edits if not each.guard))):
         return []
-    if any(patch.unmarked for patch in unguarded):
+    if not everywhere:
         return [
             "Nothing tells this page from the site's others, so the rules have no guard. Load the stylesheet on this "
             "page only, or give the page a canonical link or its body a data-page attribute, and run again."
         ]
-    selectors = list(dict.fromkeys(patch.selector for patch in unguarded))
     listed = "; ".join(selectors[:3]) + (f" and {len(selectors) - 3} more" if len(selectors) > 3 else "")
     return [f"With --everywhere the rules also apply on the site's other pages, which were not checked: {listed}"]
 

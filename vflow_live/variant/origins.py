@@ -10,19 +10,22 @@ from vflow_live.browser.cascade import Cascade
 from vflow_live.browser.injector import Conditions
 from vflow_live.measure.live_page import Screen
 from vflow_live.page.edits import precedence
-from vflow_live.variant.stylesheet import Patch, draft
+from vflow_live.variant.stylesheet import CssEdit, winning
+from vflow_live.variant.verifier.parts import joined
 
 
-def recorded(screen: Screen, patches: Sequence[Patch], conditions: Conditions) -> dict[str, object]:
+def recorded(screen: Screen, made: Sequence[CssEdit], conditions: Conditions) -> dict[str, Any]:
     """Empty if the page does not tell: the variant is still good, and `patch` then gives instructions."""
-    edits = [_edit(patch) for patch in patches]
+    edits = [_edit(each) for each in made]
     targets = [target for edit in edits for target in edit["targets"]]
     asked = [{"selector": each["selector"], "properties": _properties(each)} for each in targets]
     try:
         screen.show()
         cascade = Cascade(screen.page.tab)
         found = cascade.origins(asked, conditions.unreadable)
-        looks = cascade.looks_with(draft(patches), [each["selector"] for each in targets])
+        looks = cascade.looks_with(
+            joined(each.part() for each in winning(made)), [each["selector"] for each in targets]
+        )
     except BrowserError:
         return {}
     for target, more in zip(targets, found.pop("targets"), strict=True):
@@ -33,19 +36,20 @@ def recorded(screen: Screen, patches: Sequence[Patch], conditions: Conditions) -
     return {"device": asdict(screen.device), "edits": edits, **found, "looks": looks}
 
 
-def _edit(patch: Patch) -> dict[str, Any]:
+def _edit(made: CssEdit) -> dict[str, Any]:
     targets = [
         {
             "selector": selector,
             "declarations": dict(change.declarations),
-            "spared": re.findall(r":not\(:([\w-]+)\)", patch.spared.get(change.elements, "")),
-            "states": {state: dict(own) for state, own in patch.states.get(change.elements, {}).items()},
+            "spared": list(target.spared),
+            "states": {state: dict(own) for state, own in target.states.items()},
         }
-        for change in patch.edit.changes
-        for selector in patch.selectors[change.elements]
+        for change in made.edit.changes
+        for target in [made.targets[change.elements]]
+        for selector in target.selectors
     ]
-    scope = ("min_width", "max_width", "min_height", "max_height", "scheme", "spares_touch", "theme", "guard")
-    return {name: getattr(patch, name) for name in scope} | {"precedence": precedence(patch.edit), "targets": targets}
+    scope = {name: value for name, value in asdict(made.scope).items() if name != "font"}
+    return scope | {"guard": "".join(made.guard), "precedence": precedence(made.edit), "targets": targets}
 
 
 def _properties(target: dict[str, Any]) -> list[str]:

@@ -7,10 +7,10 @@ from vflow_live.browser.selector_calls import Named
 from vflow_live.browser.tab import Tab
 from vflow_live.measure.live_page import Screen
 from vflow_live.page.colour import BLACK, WHITE, contrast, mixed, to_hex
-from vflow_live.page.edits import Change, Declarations, Edit, States
+from vflow_live.page.edits import PAINT, Change, Declarations, Edit, States
 from vflow_live.search.settings import Settings
 from vflow_live.variant.guard import Guard
-from vflow_live.variant.stylesheet import BOOST, Patch
+from vflow_live.variant.stylesheet import CssEdit, Target
 
 STATES = ["hover", "focus", "active", "disabled"]
 
@@ -25,31 +25,31 @@ class SelectorWriter:
         self._tab = screen.page.tab
         self._fresh = fresh
         self._guarded = not settings.everywhere
-        self._known: dict[Edit, Patch] = {}
+        self._known: dict[Edit, CssEdit] = {}
         if fresh:
             self._tab.injector.keep_to_names(fresh.injector.names_in_use())
 
-    def patch(self, edit: Edit) -> Patch:
+    def css_edit(self, edit: Edit) -> CssEdit:
         if edit not in self._known:
             named = self._named(edit)
             selectors = {elements: each.selectors for elements, each in named.items()}
-            painted = [change for change in edit.changes if edit.kind == "colour"]
-            guard = self._guard.of(edit, selectors) if self._guarded else ""
-            self._known[edit] = Patch(
-                edit,
-                selectors,
-                guard=guard,
-                suffix=BOOST * self._boost(edit, selectors),
-                spared={each.elements: self._spared(edit, each) for each in painted if not each.states},
-                states={each.elements: self._states(each.states) for each in painted if each.states},
-                records={elements: each.record for elements, each in named.items()},
-                unmarked=self._guarded and not guard,
-            )
+            guard = self._guard.of(edit, selectors) if self._guarded else ()
+            boost = self._boost(edit, selectors)
+            targets = {elements: self._target(edit, elements, each) for elements, each in named.items()}
+            self._known[edit] = CssEdit(edit, targets, guard, boost)
         return self._known[edit]
+
+    def _target(self, edit: Edit, elements: tuple[int, ...], named: Named) -> Target:
+        """A rule that also lays out is never switched off under the pointer, unless colour is its whole point."""
+        changes = [change for change in edit.changes if change.elements == elements]
+        if states := next((change.states for change in changes if change.states), None):
+            return Target(*named, states=self._states(states))
+        paints = edit.kind == "colour" or all(name in PAINT for each in changes for name, _ in each.declarations)
+        return Target(*named, spared=self._spared(edit, changes[0]) if paints else ())
 
     @cached_property
     def _guard(self) -> Guard:
-        return Guard(self._screen, self._fresh)
+        return Guard(self._screen, self._fresh.injector if self._fresh else None)
 
     def _named(self, edit: Edit) -> dict[tuple[int, ...], Named]:
         groups = [change.elements for change in edit.changes]
@@ -75,7 +75,7 @@ class SelectorWriter:
             raise Unshippable("the site sets that property with an inline or layered !important, which no rule beats")
         return max(boosts)
 
-    def _spared(self, edit: Edit, change: Change) -> str:
+    def _spared(self, edit: Edit, change: Change) -> list[str]:
         """Leave to the site each state in which it shows other colours."""
         colours = self._tab.colours_by_state(change.elements[0], STATES)
         states = [state for state in STATES if colours[state] != colours[""]]
@@ -87,7 +87,7 @@ class SelectorWriter:
         ]
         if same := [state for state in states if _alike(colours[state], ours)]:
             raise Unshippable(f"it would look the same at rest as in its {same[0]} state")
-        return "".join(f":not(:{state})" for state in states)
+        return states
 
     def _states(self, wanted: States) -> dict[str, Declarations]:
         """Those of the site's own primary button, or else derived from the fill."""

@@ -3,107 +3,106 @@
 import logging
 import re
 import threading
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from itertools import groupby
 from textwrap import indent
+from typing import NamedTuple
 from xml.dom import DOMException
 
 from vflow_live.page.edits import Declarations, Edit, precedence
 from vflow_live.variant.specificity import Specificity, specificity
+from vflow_live.variant.verifier.parts import Part, Scope, sets_colours
 
 BOOST = ":not(#_)"
 """Matches everything, and weighs as much as an id."""
-USUAL_FONT = 16
-"""The default font size of browsers, in pixels."""
 _FONT_NOTE = "/* The calc() in each query leaves the page as it is for visitors who have changed their font size. */\n"
 _CSSUTILS = threading.Lock()
 """cssutils keeps global state."""
 
 
+class Target(NamedTuple):
+    """How the rules of an edit reach one set of its elements."""
+
+    selectors: Sequence[str]
+    """They match exactly those."""
+    record: str = ""
+    """What `check` recognizes them by."""
+    spared: Sequence[str] = ()
+    """The states, such as hover, that are left to the site."""
+    states: Mapping[str, Declarations] = {}
+    """States of our own, by their pseudo-class."""
+
+
 @dataclass(frozen=True)
-class Patch:
+class CssEdit:
     """An edit as it will ship."""
 
     edit: Edit
-    selectors: Mapping[tuple[int, ...], Sequence[str]]
-    """For each set of elements that the edit changes: selectors that match exactly them."""
-    lift: float = 1.0
-    guard: str = ""
-    """Pseudo-classes that hold for the root of this page alone, such as `:has(...)`."""
-    unmarked: bool = False
-    """A guard was wanted, but nothing marks the page."""
-    records: Mapping[tuple[int, ...], str] = field(default_factory=dict)
-    """For each set of elements, what `check` recognizes them by."""
-    theme: str = ""
-    """Pseudo-classes without weight that hold for its elements in one theme alone."""
-    suffix: str = ""
-    """Added to each selector: specificity that it needs."""
-    spared: Mapping[tuple[int, ...], str] = field(default_factory=dict)
-    """For some sets of elements, selectors that leave the site's own hover and other states alone."""
-    states: Mapping[tuple[int, ...], Mapping[str, Declarations]] = field(default_factory=dict)
-    """For others, states of our own, by their pseudo-class."""
-    min_width: int | None = None
-    max_width: int | None = None
-    min_height: int | None = None
-    max_height: int | None = None
-    scheme: str | None = None
-    spares_touch: bool = False
-    font: float | None = None
-    """The browser's default font size with which it was checked, in pixels."""
+    targets: Mapping[tuple[int, ...], Target]
+    guard: tuple[str, ...] = ()
+    """Tests that hold for the root of this page alone, such as `:has(...)`."""
+    boost: int = 0
+    """How many ids' worth of specificity it needs."""
+    scope: Scope = Scope()  # noqa: RUF009  (it is frozen)
 
     @property
     def selector(self) -> str:
         """Matches all that the edit changes."""
-        return ", ".join(selector for each in self.selectors.values() for selector in each)
+        return ", ".join(selector for target in self.targets.values() for selector in target.selectors)
 
     @property
     def specificities(self) -> list[Specificity]:
-        return [specificity(each + self.suffix) for group in self.selectors.values() for each in group]
+        return [specificity(each + BOOST * self.boost) for own in self.targets.values() for each in own.selectors]
+
+    @property
+    def properties(self) -> tuple[str, ...]:
+        return tuple(sorted({name for change in self.edit.changes for name, _ in change.declarations}))
 
     @property
     def recolours(self) -> bool:
-        return self.edit.kind == "colour"
-
-    @property
-    def unbounded(self) -> "Patch":
-        """For a window of any size."""
-        return replace(self, min_width=None, max_width=None, min_height=None, max_height=None)
+        return self.edit.kind == "colour" or sets_colours(self.properties)
 
     @property
     def media(self) -> str:
-        sizes = {
-            "min-width": self.min_width,
-            "max-width": self.max_width,
-            "min-height": self.min_height,
-            "max-height": self.max_height,
-        }
-        limits = [f"({name}: {size}px)" for name, size in sizes.items() if size]
-        limits += [f"(prefers-color-scheme: {self.scheme})"] if self.scheme else []
-        limits += ["(not (pointer: coarse))"] if self.spares_touch else []
-        limits += ["(prefers-contrast: no-preference)", "(forced-colors: none)"] if self.recolours else []
-        limits += [_font_query(self.font)] if self.font else []
-        return " and ".join(["screen", *limits])
+        return self.scope.media(self.recolours)
 
-    def rules(self) -> Iterator[tuple[list[str], Declarations]]:
-        def selectors(elements: tuple[int, ...], state: str) -> list[str]:
-            return [_guarded(each, self.guard) + self.theme + state + self.suffix for each in self.selectors[elements]]
+    @property
+    def milder(self) -> "CssEdit | None":
+        weaker = self.edit.weaker
+        fits = weaker and all(change.elements in self.targets for change in weaker.changes)
+        return replace(self, edit=weaker) if weaker and fits else None
 
+    def part(self, lift: float = 1.0) -> Part:
+        """For the verifier: its rules for every window."""
+        return Part(
+            self.text(_important),
+            self.selector,
+            self.properties,
+            self.recolours,
+            bool(self.edit.enlarges),
+            self.edit,
+            precedence=precedence(self.edit),
+            lift=lift,
+            milder=milder.part(lift) if (milder := self.milder) else None,
+        )
+
+    def text(self, body: Callable[[Declarations], str]) -> str:
+        def rule(target: Target, state: str, declarations: Declarations) -> str:
+            end = self.scope.theme + state + BOOST * self.boost
+            return ",\n".join(_guarded(each, self.guard) + end for each in target.selectors) + _block(
+                body(declarations)
+            )
+
+        text = f"{_comment(self.edit.description)}\n"
         for change in self.edit.changes:
-            first, *others = selectors(change.elements, self.spared.get(change.elements, ""))
-            record = f"/* made for: {self.records[change.elements]} */\n" if self.records else ""
-            yield [record + first, *others], change.declarations
-        for elements, states in self.states.items():
-            for state, declarations in states.items():
-                yield selectors(elements, state), declarations
+            target = self.targets[change.elements]
+            text += f"/* made for: {target.record} */\n" if target.record else ""
+            text += rule(target, "".join(f":not(:{state})" for state in target.spared), change.declarations)
+        return text + "".join(rule(target, *own) for target in self.targets.values() for own in target.states.items())
 
 
-def draft(patches: Sequence[Patch]) -> str:
-    """The stylesheet, with its values as the edits give them."""
-    return _text(patches, _important)
-
-
-def written(patches: Sequence[Patch], explained: bool = True) -> str:
+def written(edits: Sequence[CssEdit], explained: bool = True) -> str:
     """The stylesheet as it ships. cssutils gets only declarations: it knows too few selectors and queries."""
     import cssutils
 
@@ -120,19 +119,14 @@ def written(patches: Sequence[Patch], explained: bool = True) -> str:
         serializer.prefs.minimizeColorHash = False
         try:
             parser = cssutils.CSSParser(validate=False, raiseExceptions=True, loglevel=logging.CRITICAL)
-            return _FONT_NOTE * (explained and any(patch.font for patch in patches)) + _text(patches, tidied)
+            ordered = sorted(winning(edits), key=lambda e: (precedence(e.edit), e.scope.min_width or 0, e.media))
+            blocks = (
+                f"@media {media}" + _block("\n".join(each.text(tidied) for each in same))
+                for media, same in groupby(ordered, key=lambda each: each.media)
+            )
+            return _FONT_NOTE * (explained and any(each.scope.font for each in edits)) + "\n".join(blocks)
         finally:
             cssutils.setSerializer(theirs)
-
-
-def _text(patches: Sequence[Patch], body: Callable[[Declarations], str]) -> str:
-    def described(patch: Patch) -> str:
-        rules = (",\n".join(selectors) + _block(body(declarations)) for selectors, declarations in patch.rules())
-        return f"{_comment(patch.edit.description)}\n{''.join(rules)}"
-
-    ordered = sorted(winning(patches), key=lambda patch: (precedence(patch.edit), patch.min_width or 0, patch.media))
-    blocks = groupby(ordered, key=lambda patch: patch.media)
-    return "\n".join(f"@media {media}" + _block("\n".join(map(described, same))) for media, same in blocks)
 
 
 def _block(content: str) -> str:
@@ -143,32 +137,25 @@ def _important(declarations: Declarations) -> str:
     return "".join(f"{name}: {value} !important;\n" for name, value in declarations)
 
 
-def _guarded(selector: str, guard: str) -> str:
-    if not guard:
+def _guarded(selector: str, tests: Sequence[str]) -> str:
+    if not (guard := "".join(tests)):
         return selector
     if root := re.match(r"(html|:root)(?![\w-])", selector):
         return f"{root[0]}:where({guard}){selector[root.end() :]}"
     return f":where(:root{guard}) {selector}"
 
 
-def _font_query(font: float) -> str:
-    """In a query, an em is the visitor's default font size. Any other than ours asks for a width that no screen has."""
-    least, most = sorted((font, USUAL_FONT))
-    return f"(min-width: calc(max(1em - {most:g}px, {least:g}px - 1em) * 10000))"
+def winning(edits: Sequence[CssEdit]) -> list[CssEdit]:
+    """Each edit with enough specificity to override the more general ones on the same elements."""
+    return [_boosted(each, edits) for each in edits]
 
 
-def winning(patches: Sequence[Patch]) -> list[Patch]:
-    """Each patch with enough specificity to override the more general ones on the same elements."""
-    return [_boosted(patch, patches) for patch in patches]
-
-
-def _boosted(patch: Patch, patches: Sequence[Patch]) -> Patch:
-    edit = patch.edit
-    general = [other for other in patches if precedence(other.edit) < precedence(edit) and other.edit.aspect == "size"]
-    rivals = [weight for other in general if other.edit.elements & edit.elements for weight in other.specificities]
-    while rivals and min(patch.specificities) < max(rivals):
-        patch = replace(patch, suffix=patch.suffix + BOOST)
-    return patch
+def _boosted(own: CssEdit, others: Sequence[CssEdit]) -> CssEdit:
+    general = [each for each in others if precedence(each.edit) < precedence(own.edit) and each.edit.aspect == "size"]
+    rivals = [weight for each in general if each.edit.elements & own.edit.elements for weight in each.specificities]
+    while rivals and min(own.specificities) < max(rivals):
+        own = replace(own, boost=own.boost + 1)
+    return own
 
 
 def _comment(words: str) -> str:

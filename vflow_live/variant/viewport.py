@@ -1,26 +1,24 @@
-"""Variants for one viewport, in order: search, name, prune, scope, prove."""
+"""Variants for one viewport, in stages: search, name, settle, scope, prove."""
 
 from collections.abc import Mapping, Sequence
-from concurrent.futures import Executor
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 from vflow_live.base.progress import Listener, Progress
-from vflow_live.browser.injector import Conditions
-from vflow_live.measure.live_page import Screen
 from vflow_live.measure.results import View
-from vflow_live.page.components import Box
-from vflow_live.page.edits import State
+from vflow_live.page.edits import Edit, State
 from vflow_live.search.run import Search
 from vflow_live.search.settings import Settings
-from vflow_live.variant.breakpoints import Band
+from vflow_live.variant.breakpoints import DESKTOP, WIDEST, Band
 from vflow_live.variant.notes import on_variant, why_nothing
-from vflow_live.variant.repair import Repaired, repair
-from vflow_live.variant.results import DroppedEdit
+from vflow_live.variant.origins import recorded
+from vflow_live.variant.results import AppliedEdit, DroppedEdit
 from vflow_live.variant.selectors import SelectorWriter, Unshippable
-from vflow_live.variant.stylesheet import Patch
-from vflow_live.variant.themes import Load, Themes
-from vflow_live.variant.verify import Chances, Verifier
-from vflow_live.variant.widths import Candidate, Scoper
+from vflow_live.variant.stylesheet import CssEdit, winning, written
+from vflow_live.variant.verifier.parts import Part, Scope
+from vflow_live.variant.verifier.photographs import Chances, Photograph
+from vflow_live.variant.verifier.repair import Repaired, repair
+from vflow_live.variant.verifier.verify import Verifier
 
 NOTHING = ""
 """The approach of leaving a viewport as it is, for a variant whose idea helps only on others."""
@@ -32,153 +30,196 @@ WORTH_A_RULE = 1.005
 
 @dataclass(frozen=True)
 class Found:
-    patches: list[Patch]
+    edits: list[CssEdit]
+    applied: list[AppliedEdit]
     dropped: list[DroppedEdit]
     before: View
     after: View
     """With the notes on this viewport."""
     energy: dict[str, tuple[float, float]]
     widths: set[int]
-    boxes: Mapping[str, list[Box]]
-    """Where the elements of each patch's selector lie in `after`."""
+    origins: dict[str, Any]
+
+
+@dataclass
+class Candidate:
+    """A variant on its way through the checks."""
+
+    parts: list[Part] = field(default_factory=list)
+    named: dict[Edit | None, CssEdit] = field(default_factory=dict)
+    """Each part's edit, and its milder steps."""
+    scopes: dict[Part, Scope] = field(default_factory=dict)
+    refused: dict[Edit, str] = field(default_factory=dict)
+    """Edits that the search chose but that cannot ship, with the reason."""
+
+    @property
+    def state(self) -> State:
+        return tuple(part.edit for part in self.parts if part.edit)
+
+    def edits(self, parts: Sequence[Part]) -> list[CssEdit]:
+        return [replace(self.named[part.edit], scope=self.scopes[part]) for part in parts]
+
+    def accept(self, repaired: Repaired, where: str = "") -> None:
+        self.parts = repaired.kept
+        self.refused |= {self.named[part.edit].edit: where + reason for part, reason in repaired.removed}
 
 
 class ViewportRun:
-    def __init__(
-        self,
-        screen: Screen,
-        width: int,
-        band: Band,
-        settings: Settings,
-        conditions: Conditions,
-        progress: Listener,
-        load: Load | None,
-    ) -> None:
-        self._settings = settings
-        self._themes = Themes(screen, conditions, load)
-        self._progress = progress
-        self._scoper = Scoper(screen, width, band, conditions, settings.limits)
-        self.search = Search(screen, settings, progress)
-        progress(Progress("search", f"Searching for edits at {screen.device}"))
+    def __init__(self, verifier: Verifier, band: Band, settings: Settings, progress: Listener) -> None:
+        self._screen, self._band, self._verifier = verifier.screen, band, verifier
+        self._settings, self._progress = settings, progress
+        self._search = Search(verifier.screen, settings, progress)
+        self._origins: dict[object, tuple[list[Edit], dict[str, Any]]] = {}
+        verifier.measured = self._search.evaluator.whole
 
-    def finish(self, states: Mapping[str, State], fresh: Verifier | None, background: Executor) -> dict[str, Found]:
-        """Make each approach's edits fit to ship. Without a `fresh` load they are proved in place."""
-        evaluator = self.search.evaluator
-        verifier = fresh or Verifier(evaluator.screen, self._settings.limits, evaluator.whole)
-        writer = SelectorWriter(evaluator.screen, fresh.tab if fresh else None, self._settings)
+    def variants(self, count: int, is_one_of_several: bool) -> dict[str, Found]:
+        """By approach. One of several viewports may also stay as it is, under `NOTHING`."""
+        self._progress(Progress("search", f"Searching for edits at {self._screen.device}"))
+        states = self._search.alternatives(count)
+        self._progress(Progress("check", "Checking the whole page, and other widths"))
+        candidates = self._shippable(states)
+        self._scope(unproven := list(candidates.values()))
+        self._progress(Progress("measure", "Measuring the final stylesheet"))
+        while unproven := [candidate for candidate in unproven if not self._prove(candidate)]:
+            self._scope(unproven)
+        candidates |= {NOTHING: Candidate()} if is_one_of_several else {}
+        return {approach: self._found(candidate, is_one_of_several) for approach, candidate in candidates.items()}
+
+    def _shippable(self, states: Mapping[str, State]) -> dict[str, Candidate]:
+        """Where an edit is refused, the search goes on without it."""
+        writer = SelectorWriter(self._screen, self._verifier.second_tab, self._settings)
         candidates = {approach: Candidate() for approach in states}
-        for attempt in range(SEARCHES):
+        for attempt in range(1, SEARCHES + 1):
             refusals = {approach: len(candidate.refused) for approach, candidate in candidates.items()}
             for approach, state in states.items():
                 self._name(candidates[approach], state, writer)
-                self._themes.confined(candidates[approach].patches)  # while the window has its own size
-            if not attempt:
-                self._progress(Progress("check", "Checking the whole page, and other widths"))
             self._settle(list(candidates.values()))
             states = {
-                approach: self.search.run(approach, tuple(patch.edit for patch in each.patches), each.refused)
+                approach: self._search.run(approach, each.state, each.refused)
                 for approach, each in candidates.items()
-                if len(each.refused) > refusals[approach] and attempt < SEARCHES - 1
+                if len(each.refused) > refusals[approach] and attempt < SEARCHES
             }
-        unproven, measuring = list(candidates.values()), False
-        while unproven:
-            self._settle(unproven)
-            if fresh:
-                fresh.work_ahead([candidate.patches for candidate in unproven], background)
-            self._scope(unproven)
-            if not measuring:
-                self._progress(Progress("measure", "Measuring the final stylesheet"))
-            measuring = True
-            unproven = [candidate for candidate in unproven if not self._prove(candidate, verifier)]
-        self._scoper.windows.finished()
-        candidates[NOTHING] = Candidate()
-        return {approach: self._found(candidate, verifier) for approach, candidate in candidates.items()}
+        return candidates
 
     def _name(self, candidate: Candidate, state: State, writer: SelectorWriter) -> None:
-        candidate.patches = []
+        """Give each edit its selectors, kept to the theme that shows."""
+        edits = []
         for edit in state:
             try:
-                candidate.patches.append(writer.patch(edit))
+                edits.append(writer.css_edit(edit))
             except Unshippable as reason:
                 candidate.refused[edit] = str(reason)
+        themes = self._verifier.themes.confined(each.part() for each in edits).values()
+        edits = [replace(each, scope=theme) for each, theme in zip(edits, themes, strict=True)]
+        candidate.parts = [each.part() for each in winning(edits)]
+        while edits:
+            candidate.named |= {each.edit: each for each in edits}
+            edits = [milder for each in edits if (milder := each.milder)]
 
     def _settle(self, candidates: Sequence[Candidate]) -> None:
-        """Keep the patches that pay for themselves and do no harm on a desktop, each with its estimated lift."""
-        while True:
+        """Keep what pays for itself. Soften or drop what does harm here, or at the ends of the usual desktop range."""
+        windows = self._verifier.windows
+        (low, high), (own, height) = self._band, windows.own
+        ends = [width for width in DESKTOP if low <= width <= (high or WIDEST) and DESKTOP[0] <= own <= DESKTOP[1]]
+        paying = None
+        while paying != [candidate.parts for candidate in candidates]:
             for candidate in candidates:
-                lifts = self.search.paying(tuple(patch.edit for patch in candidate.patches))
-                paying = [patch for patch in candidate.patches if patch.edit in lifts]
-                unscoped = (replace(patch.unbounded, lift=lifts[patch.edit]) for patch in paying)
-                candidate.patches = sorted(unscoped, key=lambda patch: -patch.lift)
-            if self._scoper.hold_on_desktops(candidates):
-                return
+                lifts = self._search.paying(candidate.state)
+                candidate.parts = _by_lift({part: lifts[part.edit] for part in candidate.parts if part.edit in lifts})
+            windows.keep_near(paying := [candidate.parts for candidate in candidates])
+            for width in (own, *ends):
+                checked = windows.check((width, height), [each.parts for each in candidates], soften=True)
+                for candidate, repaired in zip(candidates, checked, strict=True):
+                    candidate.accept(repaired, f"at {width} px wide, ")
 
     def _scope(self, candidates: Sequence[Candidate]) -> None:
-        """Keep each patch to the themes and windows in which it is safe."""
-        for candidate in candidates:
-            candidate.patches = self._themes.confined(candidate.patches)
-        self._scoper.scope(candidates)
-        for candidate in candidates:
-            candidate.patches = self._themes.confirmed(candidate.patches)
+        """Keep each edit to the themes and windows in which it is safe. A second load is photographed meanwhile."""
+        self._settle(candidates)
+        variants = [candidate.parts for candidate in candidates]
+        is_busy = self._verifier.work_ahead(variants)
+        for candidate, scopes in zip(candidates, self._verifier.scopes(variants, self._band), strict=True):
+            candidate.scopes = scopes
+            if is_busy and scopes:
+                self._recorded(candidate.edits(candidate.parts))
 
-    def _prove(self, candidate: Candidate, verifier: Verifier) -> bool:
-        """Whether the candidate stands as it is. Otherwise it has lost a patch, and must be checked again."""
-        repaired = repair(
-            candidate.patches, lambda tries: [verifier.of(each).violations for each in tries], soften=False
-        )
+    def _prove(self, candidate: Candidate) -> bool:
+        """Whether the candidate stands as it is. Otherwise it has lost an edit, and must be checked again."""
+        repaired = repair(candidate.parts, lambda tries: [self._photograph(candidate, each).harm for each in tries])
         candidate.accept(repaired)
         if repaired.removed:
             return False
-        lifts = verifier.lifts(candidate.patches)
-        measured = [replace(patch, lift=lift.rate) for patch, lift in zip(candidate.patches, lifts, strict=True)]
-        for patch, lift in sorted(zip(measured, lifts, strict=True), key=lambda pair: pair[1]):
-            others = [each for each in measured if each is not patch]
-            if self._adds_nothing(lift) and not verifier.of(others).violations:  # it may be what makes room for them
-                candidate.accept(Repaired(others, [(patch, "measured afresh, it did not raise the predicted rate")]))
+        photographs = self._verifier.photographs
+        lifts = dict(zip(candidate.parts, photographs.lifts(candidate.parts), strict=True))
+        for part in sorted(lifts, key=lifts.__getitem__):
+            others = [each for each in lifts if each is not part]  # for which it may be what makes room
+            if self._adds_nothing(lifts[part]) and not self._photograph(candidate, others).harm:
+                candidate.accept(Repaired(others, [(part, "measured afresh, it did not raise the predicted rate")]))
                 return False
-        candidate.patches = sorted(measured, key=lambda patch: -patch.lift)
-        after = _after(verifier, candidate.patches)
-        if self._climbs_the_rate and after.rate <= WORTH_A_RULE * verifier.before.rate:
-            reason = "measured afresh, the edits together did not raise the predicted match rate"
-            candidate.accept(Repaired([], [(patch, reason) for patch in measured]))
-        elif self._settings.first and after.first < verifier.before.first:
-            reason = "measured afresh, the edits together lowered the predicted chance of being seen first"
-            candidate.accept(Repaired([], [(patch, reason) for patch in measured]))
+        candidate.parts = _by_lift({part: lift.rate for part, lift in lifts.items()})
+        before = photographs.before
+        if fault := self._fault(before, self._photograph(candidate, candidate.parts).view or before):
+            reason = f"measured afresh, the edits together {fault}"
+            candidate.accept(Repaired([], [(part, reason) for part in candidate.parts]))
         return True
 
-    @property
-    def _climbs_the_rate(self) -> bool:
-        return self._settings.objective == "match" and not self._settings.first
+    def _fault(self, before: View, after: View) -> str:
+        if self._settings.first:
+            return "lowered the predicted chance of being seen first" * (after.first < before.first)
+        is_flat = self._settings.objective == "match" and after.rate <= WORTH_A_RULE * before.rate
+        return "did not raise the predicted match rate" * is_flat
 
     def _adds_nothing(self, lift: Chances) -> bool:
         """The paper's objective is not the match rate, so the rate cannot tell what it gains."""
         gain = max(lift) if self._settings.first else lift.rate
         return self._settings.objective == "match" and gain < WORTH_A_RULE
 
-    def _found(self, candidate: Candidate, verifier: Verifier) -> Found:
-        patches, evaluator = candidate.patches, self.search.evaluator
-        before, after = verifier.before, _after(verifier, patches)
-        terms = evaluator.terms([(), tuple(patch.edit for patch in patches)])
+    def _photograph(self, candidate: Candidate, parts: Sequence[Part]) -> Photograph:
+        return self._verifier.photographs.of(parts, written(candidate.edits(parts)))
+
+    def _recorded(self, edits: Sequence[CssEdit]) -> dict[str, Any]:
+        """The origins of these edits, in their order. They may have been recorded in another."""
+        if (key := frozenset((each.edit, each.scope) for each in edits)) not in self._origins:
+            self._origins[key] = [each.edit for each in edits], recorded(self._screen, edits, self._verifier.conditions)
+        order, found = self._origins[key]
+        return found and found | {"edits": [found["edits"][order.index(each.edit)] for each in edits]}
+
+    def _found(self, candidate: Candidate, is_one_of_several: bool) -> Found:
+        evaluator, photographs = self._search.evaluator, self._verifier.photographs
+        css, before = written(edits := candidate.edits(candidate.parts)), photographs.before
+        after = photographs.of(candidate.parts, css).view or before
+        terms = evaluator.terms([(), candidate.state])
         capture = evaluator.measured.capture
         sealed = any(capture.node_of(shape).sealed for shape in capture.path)
         rows = max(before.path_depth, after.path_depth)
         dropped = [DroppedEdit(edit.description, reason) for edit, reason in candidate.refused.items()]
-        notes = (
-            []
-            if patches or (sealed and not dropped)
-            else [why_nothing(dropped, len(evaluator.edits), evaluator.vetoes, self._settings)]
-        )
-        notes += on_variant(before, after, bool(patches), self._settings, sealed)
+        notes = on_variant(before, after, bool(edits), self._settings, sealed)
+        if not edits and (dropped or not sealed):
+            notes.insert(0, why_nothing(dropped, len(evaluator.edits), evaluator.vetoes, self._settings))
+        applied = [
+            AppliedEdit(
+                each.edit.kind,
+                each.edit.description,
+                each.selector,
+                written([each], explained=False),
+                each.scope.min_width,
+                each.scope.max_width,
+                part.lift,
+                str(after.device),
+                photographs.boxes(css, each.selector),
+            )
+            for each, part in zip(winning(edits), candidate.parts, strict=True)
+        ]
         return Found(
-            patches,
+            edits,
+            applied,
             dropped,
             before.cropped(rows),
             replace(after.cropped(rows), notes=notes),
             {name: (float(values[0]), float(values[1])) for name, values in terms.items()},
-            self._scoper.windows.widths,
-            verifier.of(patches).boxes,
+            self._verifier.windows.widths,
+            self._recorded(edits) if edits or is_one_of_several else {},
         )
 
 
-def _after(verifier: Verifier, patches: Sequence[Patch]) -> View:
-    return verifier.of(patches).view or verifier.before
+def _by_lift(lifts: Mapping[Part, float]) -> list[Part]:
+    return sorted((replace(part, lift=lift) for part, lift in lifts.items()), key=lambda part: -part.lift)

@@ -1,8 +1,9 @@
 """A colour holds only in the theme that it was chosen for. Themes are found by what the page renders."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Future
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace
 
 from vflow_live.base.errors import VflowError
@@ -10,7 +11,7 @@ from vflow_live.browser.device import Device
 from vflow_live.browser.injector import Conditions, Dormant
 from vflow_live.browser.tab import Tab
 from vflow_live.measure.live_page import Screen
-from vflow_live.variant.stylesheet import Patch
+from vflow_live.variant.verifier.parts import Part, Scope
 
 Load = Callable[[Device], Future[Tab]]
 """Starts another load of the page."""
@@ -28,35 +29,69 @@ class Themes:
         self._paints: dict[str, str] = {}
         self._follows_scheme = False
 
-    def confined(self, patches: Sequence[Patch]) -> list[Patch]:
-        """Each edit kept to the theme and the states that show now, as far as the open page tells."""
-        if new := [selector for selector in _painted(patches) if selector not in self._markers]:
+    def confined(self, parts: Iterable[Part]) -> dict[Part, Scope]:
+        """Each part kept to the theme and the states that show now, as far as the open page tells."""
+        asked = {
+            part: [(part.selector, True)] * part.recolours + [(part.selector, False)] * part.enlarges for part in parts
+        }
+        if new := sorted({part.selector for part in asked if part.recolours} - self._markers.keys()):
             self._examine(new)
-        scheme = self._conditions.scheme if self._follows_scheme else None
-        asked = {(patch.selector, patch.recolours) for patch in patches if patch.recolours or patch.edit.enlarges}
-        if unknown := sorted(asked - self._dormant.keys()):
+        if unknown := sorted({key for keys in asked.values() for key in keys} - self._dormant.keys()):
             self._screen.show()
             self._dormant |= zip(unknown, self._screen.page.tab.injector.dormant_rules(unknown), strict=True)
+        return {part: self._scope(part, [self._dormant[key] for key in keys]) for part, keys in asked.items()}
 
-        def kept(patch: Patch) -> Patch:
-            states, touch = self._dormant.get((patch.selector, patch.recolours), ([], False))
-            if not patch.recolours:
-                return replace(patch, theme=_within({}, states)) if patch.edit.enlarges else patch
-            theme = _within(self._markers[patch.selector], states)
-            return replace(patch, theme=theme, scheme=patch.scheme or scheme, spares_touch=touch)
-
-        return [kept(patch) for patch in patches]
-
-    def confirmed(self, patches: Sequence[Patch]) -> list[Patch]:
-        """The same, once a load in the other scheme has shown what scripts do that ask for it only at the start."""
+    def confirmed(self, scopes: Mapping[Part, Scope]) -> dict[Part, Scope]:
+        """These with their themes, once a load in the other scheme has shown what scripts do only at the start."""
         if self._loading and not self._follows_scheme:
             try:
-                self._follows_scheme = self._loading.result().injector.paints([*self._paints]) != [
-                    *self._paints.values()
-                ]
+                paints = self._loading.result().injector.paints([*self._paints])
+                self._follows_scheme = paints != [*self._paints.values()]
             except VflowError:
                 self._follows_scheme = True
-        return self.confined(patches)
+        return {
+            part: replace(
+                scopes[part],
+                scheme=scopes[part].scheme or own.scheme,
+                spares_touch=own.spares_touch,
+                theme=own.theme,
+                font=self._conditions.font,
+            )
+            for part, own in self.confined(scopes).items()
+        }
+
+    def others(self, part: Part) -> list[AbstractContextManager[str]]:
+        """Each shows, and names, another theme in which a part may look different."""
+        self._screen.show()
+        injector = self._screen.page.tab.injector
+        usual = injector.paints([part.selector, "body"])
+        with self.other_scheme():
+            differs = self._conditions.has_dark_mode or injector.paints([part.selector, "body"]) != usual
+        return [*[self.other_scheme()] * differs, *map(self._switched, injector.theme_switches(part.selector))]
+
+    @contextmanager
+    def other_scheme(self) -> Iterator[str]:
+        dark = self._conditions.dark
+        with self._screen.page.tab.in_scheme(not dark, then=dark):
+            yield "light" if dark else "dark"
+
+    @contextmanager
+    def _switched(self, theme: str) -> Iterator[str]:
+        self._screen.page.tab.injector.switch_theme(theme)
+        try:
+            yield theme
+        finally:
+            self._screen.page.tab.injector.switch_theme("")
+
+    def _scope(self, part: Part, dormant: Sequence[Dormant]) -> Scope:
+        return Scope(
+            scheme=self._conditions.scheme if self._follows_scheme and part.recolours else None,
+            spares_touch=any(each.touch for each in dormant),
+            theme=_within(
+                self._markers[part.selector] if part.recolours else {},
+                [state for each in dormant for state in each.states],
+            ),
+        )
 
     def _examine(self, selectors: list[str]) -> None:
         tab, conditions = self._screen.page.tab, self._conditions
@@ -66,7 +101,7 @@ class Themes:
             return
         paints = tab.injector.paints([*selectors, "body"])
         self._paints |= zip(selectors, paints[:-1], strict=True)
-        with tab.in_scheme(not conditions.dark, then=conditions.dark):
+        with self.other_scheme():
             self._follows_scheme = tab.injector.paints([*selectors, "body"]) != paints
             if not self._follows_scheme and conditions.has_dark_mode:  # a marker may be what overrules the scheme
                 for selector, markers in zip(selectors, tab.injector.theme_markers(selectors), strict=True):
@@ -76,10 +111,6 @@ class Themes:
                 self._loading = self._load(replace(self._screen.device, dark=not conditions.dark))
             else:
                 self._follows_scheme = True
-
-
-def _painted(patches: Sequence[Patch]) -> list[str]:
-    return list(dict.fromkeys(patch.selector for patch in patches if patch.recolours))
 
 
 def _within(markers: Mapping[str, bool], states: Sequence[str]) -> str:

@@ -1,0 +1,61 @@
+"""Anyone's stylesheet gets its rates, and its problems in every window and theme."""
+
+from tests.support.pages import fingerprint
+from tests.support.scopes import screen_of
+from vflow_live.variant.verifier.verify import Verifier, verify
+
+
+def shop(css=""):
+    return f"""<!doctype html><style>body {{ margin: 24px; font: 16px/1.5 sans-serif; color: #222 }}
+        .slot {{ overflow: hidden; white-space: nowrap }} {css}</style>
+        <h1>Kettles</h1><div class=slot><p class=price>Now only $49</p></div><p>It boils a cup in a minute.</p>"""
+
+
+def verdict_on(page, html, css):
+    page.set_content(html)
+    untouched = fingerprint(page)
+    with screen_of(page) as screen:
+        verdict = verify(screen, css)
+    assert fingerprint(page) == untouched
+    return verdict
+
+
+def test_a_harmless_stylesheet_has_rates_and_no_problem(page):
+    verdict = verdict_on(page, shop(), ".price { font-size: 20px; &:hover, &::after { color: navy } }")
+    assert verdict.problems == []
+    assert verdict.after.rate > verdict.before.rate > 0
+
+
+def test_a_problem_names_its_element_and_the_windows_in_which_it_shows(page):
+    html = shop("@media (700px <= width < 710px), (height < 400px) and (width > 1000px) { .slot { width: 110px } }")
+    css = ".price { font-size: 20px } .prize { top: 0 } @media (1800px <= width <= 1801px) { h1 { width: 3000px } }"
+    problems = {each.rule: each for each in verdict_on(page, html, css).problems}
+    assert {rule: each.selector for rule, each in problems.items()} == {
+        "unmatched-selector": ".prize",
+        "cut-off": ".price",
+        "sideways-scroll": None,
+    }
+    assert set(problems["cut-off"].windows) == {(709, 800), (700, 800), (1280, 399), (1280, 320)}
+    assert problems["cut-off"].boxes[0].x == 24
+    assert problems["sideways-scroll"].widths == [1800, 1801]
+
+
+def test_contrast_is_checked_in_every_theme_and_wherever_colours_change(page):
+    night = "{ background: #111; color: #eee }"
+    html = shop(f"html.dark body {night} @media (prefers-color-scheme: dark) {{ body {night} }}")
+    css = ".price { color: navy } @media (width < 500px) { h1 { color: #eee } }"
+    problems = verdict_on(page, html, css).problems
+    assert [(each.rule, each.selector, each.theme, each.widths) for each in problems] == [
+        ("contrast", "h1", None, [499]),
+        ("contrast", ".price", "dark", [1280]),
+        ("contrast", ".price", ".dark", [1280]),
+    ]
+
+
+def test_anyones_stylesheet_gets_the_scope_in_which_it_is_safe(page):
+    page.set_content(shop("@media (width < 900px) { .slot { width: 110px } } html.dark body { background: #111 }"))
+    with screen_of(page) as screen:
+        verifier = Verifier(screen)
+        part = verifier.part(".price { font-size: 20px; color: navy }")
+        scope = verifier.scopes([[part]], (768, 1366))[0][part]
+    assert (scope.min_width, scope.max_width, scope.theme) == (900, 1366, ":where(:not(.dark *))")

@@ -1,0 +1,1 @@
+"""Checks any stylesheet on a page. `verify.py` is the way in."""

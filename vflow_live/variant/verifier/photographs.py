@@ -1,0 +1,158 @@
+"""The last word on a stylesheet in one window: the page photographed with it, checked and scored."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from vflow_live.base.errors import NotOnPage
+from vflow_live.measure.live_page import Screen
+from vflow_live.measure.results import View
+from vflow_live.measure.screen import Measurement
+from vflow_live.page.boxes import edges_of, shared_area
+from vflow_live.page.capture import Capture
+from vflow_live.page.colour import contrast_needed, contrast_on
+from vflow_live.page.components import Box
+from vflow_live.rules.catalogue import CONTRAST, PATH_HIDDEN
+from vflow_live.rules.strength import Strength
+from vflow_live.variant.verifier.parts import Part, joined, meant
+from vflow_live.variant.verifier.problems import Harm, harm_in
+
+_TINY = 1e-30
+
+
+class Photograph(NamedTuple):
+    view: View | None
+    """None if the stylesheet hides the path."""
+    harm: list[Harm]
+    capture: Capture | None
+
+
+class Chances(NamedTuple):
+    rate: float
+    first: float
+    """That the first look falls on the path's first component."""
+
+    @classmethod
+    def of(cls, view: View | None) -> "Chances":
+        return cls(float(view.goal.rates(view.prediction.visit)[0]), view.first) if view and view.path else cls(0, 0)
+
+    def over(self, other: "Chances") -> "Chances":
+        return Chances(*(max(own, _TINY) / max(theirs, _TINY) for own, theirs in zip(self, other, strict=True)))
+
+
+class Photographs:
+    def __init__(self, screen: Screen, limits: Strength, measured: Measurement | None = None) -> None:
+        """`measured` is of the unedited page, if that has been looked at already."""
+        self.tab = screen.page.tab
+        self._screen = screen
+        self._limits = limits
+        self._measured = measured if measured and measured.tour.complete else screen.look()
+        self.before = screen.described(self._measured, everything=False)
+        self._taken = {"": Photograph(self.before, [], self._measured.capture)}
+        self._known = {"": Chances.of(self.before)}
+
+    def of(self, parts: Sequence[Part], final: str = "") -> Photograph:
+        """Parts can be photographed before their scopes are known.
+
+        That stands for their `final` text only if both give every element the same values.
+        """
+        if (css := joined(parts)) not in self._taken:
+            self._taken[css] = self._take(css, parts)
+            self._known[css] = Chances.of(self._taken[css].view)
+        if final and final not in self._taken:
+            self._screen.show()
+            same = self.tab.injector.same_effect(final, css)
+            self._taken[final] = self._taken[css] if same else self._take(final, parts)
+        return self._taken[final or css]
+
+    def lifts(self, parts: Sequence[Part]) -> list[Chances]:
+        """For each part, the chances with all of them over the chances without it."""
+        whole = self._chances(joined(parts))
+        return [whole.over(self._chances(joined(each for each in parts if each is not part))) for part in parts]
+
+    def boxes(self, css: str, selector: str) -> list[Box]:
+        """In the photograph of a stylesheet: those of a selector's elements that lie in no other of them."""
+        capture, wanted, boxes, end = self._taken[css].capture, set(self.tab.injector.select(selector)), [], 0
+        for place, node in enumerate(capture.nodes if capture else ()):
+            if node.element in wanted and place >= end and min(node.box[2:]) >= 1:
+                boxes.append(Box(*node.box))
+                end = node.end
+        return boxes
+
+    def _chances(self, css: str) -> Chances:
+        if css not in self._known:
+            self._screen.show()
+            try:
+                self._wear(css)
+                self._known[css] = Chances.of(self._screen.look().view)
+            except NotOnPage:
+                self._known[css] = Chances.of(None)
+            finally:
+                self.tab.injector.set_sheet("candidate", "")
+        return self._known[css]
+
+    def _take(self, css: str, parts: Sequence[Part]) -> Photograph:
+        self._screen.show()
+        try:
+            harm = self._harm_while_wearing(css, parts)
+            try:
+                after = self._screen.look()
+            except NotOnPage:
+                return Photograph(None, [*harm, Harm(PATH_HIDDEN)], None)
+            view = self._screen.described(after, everything=False)
+            return Photograph(view, [*harm, *_fainter(self._measured, after)], after.capture)
+        finally:
+            self.tab.injector.set_sheet("candidate", "")
+
+    def _harm_while_wearing(self, css: str, parts: Sequence[Part]) -> list[Harm]:
+        """Our own edits have been checked on the whole page before, so for them the stretch that they reach will do."""
+        injector = self.tab.injector
+        near = [part.selector for part in parts] if all(part.edit for part in parts) else None
+        edits, first = meant(parts, injector), self._screen.relations(self._limits, near)
+        self._wear(css)
+        if not (harm := harm_in(first, injector.layout(), edits)):
+            return []
+        # A timer may have turned a carousel meanwhile. Harm is ours if it shows within one instant too, or if it
+        # comes back on a page that stands still without the stylesheet.
+        self._wear("")
+        page = self._screen.relations(self._limits, near)
+        layouts = injector.trial([css])
+        self._wear(css)
+        layouts += [injector.layout()] * np.array_equal(first.layout.rows, page.layout.rows)
+        again = {each.rule for layout in layouts for each in harm_in(page, layout, edits)}
+        return [each for each in harm if each.rule in again]
+
+    def _wear(self, css: str) -> None:
+        self.tab.injector.set_sheet("candidate", css)
+        self.tab.settle(0)  # the page's scripts may react
+
+
+def _fainter(before: Measurement, after: Measurement) -> Iterator[Harm]:
+    """Text whose contrast with its real backdrop has fallen beneath WCAG AA."""
+    earlier = {before.capture.node_of(shape).element: number for number, shape in before.shapes.items()}
+    boxes = edges_of(np.array([component.box for component in after.view.components]))
+    stays = [number for number, shape in after.shapes.items() if after.capture.held[shape, 1]]
+    beneath = shared_area(boxes[:, None], boxes[stays] + (-16, -16, 16, 16)).sum(axis=1)  # it scrolls out from there
+    for number, shape in after.shapes.items():
+        if beneath[number] and number not in stays:
+            continue
+        was = earlier.get(element := after.capture.node_of(shape).element)
+        if was is None or (now := _legibility(after, number)) >= 1:
+            continue
+        if now < min(_legibility(before, was) * 0.93, 1):
+            yield Harm(CONTRAST, (element,), (after.view.components[number].box,))
+
+
+def _legibility(measured: Measurement, number: int) -> float:
+    """Contrast over the contrast needed."""
+    shape = measured.shapes[number]
+    own, box, font = (
+        measured.capture.shapes[shape],
+        measured.view.components[number].box,
+        measured.capture.layout.font[shape],
+    )
+    if not own.ink or own.kind == "input" or box.h < 0.8 * font:
+        return 1.0
+    blur = max(measured.view.screen[0] / measured.view.device.width, 1)  # a phone zooms out of a wide page
+    return contrast_on(measured.view.screenshot, box, own.ink, font, blur=blur) / contrast_needed(font, own.weight)
