@@ -14,6 +14,7 @@ import numpy as np
 
 from vflow_live.attention.chain import RECORDED_LOOKS
 from vflow_live.attention.model import Model, load_model
+from vflow_live.attention.visit import Visit
 
 PUBLISHED = {"position": 0.43, "size": 0.35, "clutter": 0.24, "salience": 0.13}
 """The size of each correlation with attention in "The visual environment and attention in decision making"."""
@@ -56,7 +57,7 @@ def chance_of_being_seen(model: Model, display: Display) -> float:
         start, label = (corner + size * (0.18, 0.62)).astype(int).tolist(), LABELS[number % len(LABELS)]
         cv2.putText(image, label, start, cv2.FONT_HERSHEY_SIMPLEX, 0.7 * scale, ink, 1, cv2.LINE_AA)
         boxes.append([*corner, *size])
-    return float(model.chain(model.see(image, np.array(boxes, float)), RECORDED_LOOKS).rates([0])[0])
+    return float(Visit.of(model, model.see(image, np.array(boxes, float))).rates([0], RECORDED_LOOKS)[0])
 
 
 def responses(model: Model, displays: int) -> dict[str, tuple[float, float]]:

@@ -13,6 +13,7 @@ from tests.support.studies import TRACKERS, VIEWING, contents, fixations, grid_s
 from vflow_live.ab.folder import load
 from vflow_live.attention.model import load_model
 from vflow_live.attention.prediction import Prediction
+from vflow_live.attention.visit import Visit
 from vflow_live.base.files import write_outputs
 from vflow_live.browser.device import Device
 from vflow_live.gaze.state_model import load_state_model
@@ -30,7 +31,7 @@ def test_a_model_predicts_what_it_did():
     boxes = np.array([(40, 40, 400, 50), (40, 140, 120, 30), (40, 220, 160, 50), (380, 140, 220, 200)])
     for (x, y, w, h), colour in zip(boxes, [(20, 20, 20), (90, 90, 90), (30, 90, 220), (240, 200, 150)], strict=True):
         image[y : y + h, x : x + w] = colour
-    prediction = Prediction(model, model.see(image, boxes.astype(float)))
+    prediction = Prediction(model, Visit.of(model, model.see(image, boxes.astype(float)), strict=True))
     assert prediction.match_rate([0, 1, 2]) == pytest.approx(0.50497, abs=1e-4)
     assert prediction.seen == pytest.approx([0.99969, 0.97783, 0.94337, 0.92502], abs=1e-4)
 

@@ -15,7 +15,9 @@ from vflow_live.studies.observed import Observed
 def random_chain(seed, count, looks):
     random = np.random.default_rng(seed)
     pull = random.dirichlet(np.ones(count), (1, looks))
-    return Chain(pull, random.uniform(0.1, 2, (1, count, count)) * (1 - np.eye(count)), np.linspace(1, 0.2, looks))
+    return Chain(
+        pull, random.uniform(0.1, 2, (1, count, count)) * (1 - np.eye(count)), np.linspace(1, 0.2, looks)[None]
+    )
 
 
 def expected(chain, measure):
@@ -27,15 +29,18 @@ def expected(chain, measure):
             weights = chain.pair[0, here] * chain.pull[0, look]
             chance *= weights[there] / weights.sum()
         if chance:
-            for made, share in enumerate(-np.diff(chain.staying, append=0), start=1):
+            for made, share in enumerate(-np.diff(chain.staying[0], append=0), start=1):
                 total += chance * share * measure(Observed([np.array(sequence[:made])], count))
     return total
 
 
-@pytest.mark.parametrize("path", [[2], [0, 3], [3, 1, 0], [1, 0, 2, 3]])
-def test_match_rate_is_exact(path):
+@pytest.mark.parametrize(
+    ("path", "strict"), [([2], False), ([0, 3], True), ([3, 1, 0], False), ([3, 1, 0], True), ([1, 0, 2, 3], False)]
+)
+def test_match_rate_is_exact(path, strict):
     chain = random_chain(1, 4, 6)
-    assert chain.rates(path) == pytest.approx(expected(chain, lambda viewer: viewer.match_rates(np.array([path]))))
+    rate = chain.advance(np.eye(4, dtype=bool)[None, path], np.eye(1, len(path)), strict)[0][:, -1]
+    assert rate == pytest.approx(expected(chain, lambda viewer: viewer.match_rates(np.array([path]), strict)))
 
 
 def test_seen_order_and_transition_are_exact():
@@ -52,7 +57,7 @@ def test_a_step_of_several_components_is_seen_with_any_of_them():
         times = viewer.first_looks[0]
         return np.array([times[1] < min(times[0], times[3]) < np.inf, times[1] < np.inf == min(times[0], times[3])])
 
-    arrivals, waiting = chain.advance(steps, np.eye(1, 2))
+    arrivals, waiting = chain.advance(steps, np.eye(1, 2), strict=True)
     assert [arrivals[0, 1], waiting[0, 1]] == pytest.approx(expected(chain, in_order))
 
 

@@ -22,7 +22,7 @@ def test_the_figures_agree_with_each_other(prediction):
     assert (prediction.share.sum(), prediction.first.sum()) == pytest.approx((1, 1))
     assert prediction.seen[5] == pytest.approx(prediction.match_rate([5], looks=10), rel=1e-4)
     only_first = prediction.order[2, 7] + prediction.order[7, 2] - prediction.seen[7]
-    assert prediction.order[2, 7] - only_first == pytest.approx(prediction.match_rate([2, 7], looks=10), rel=1e-3)
+    assert prediction.order[2, 7] - only_first == pytest.approx(prediction.visit.rates([2, 7], 10)[0], rel=1e-3)
     assert sorted(prediction.viewing_order) == list(range(12))
     assert prediction.viewing_order[0] == prediction.first.argmax()
 
@@ -32,7 +32,7 @@ def test_a_forecast_explains_its_rate(prediction):
     assert np.prod(forecast.steps) == pytest.approx(forecast.rate)
     assert 0 < forecast.low < forecast.rate < forecast.high < 1
     assert forecast.ten_looks < forecast.rate < forecast.best_rate == prediction.match_rate(forecast.best_order)
-    assert (forecast.weakest, forecast.best_order[-1]) == (0, 11)
+    assert (forecast.weakest, forecast.best_order[-1]) == (np.argmin(forecast.steps), 11)
     assert json.loads(json.dumps(asdict(forecast))) == asdict(forecast)
 
 

@@ -10,8 +10,9 @@ from hypothesis import strategies as st
 
 from tests.support.drawn import drawn_page, write
 from vflow_live.attention.model import load_model
-from vflow_live.attention.prediction import Prediction
-from vflow_live.attention.scrolling import Scrolling
+from vflow_live.attention.prediction import Prediction, looks_for
+from vflow_live.attention.scene import Repaint
+from vflow_live.attention.scrolling import Scrolling, StrictScrolling
 from vflow_live.attention.visit import Visit
 
 MODEL = load_model()
@@ -25,6 +26,8 @@ def long_page(seed=0, screens=3, **more):
 
 
 PAGE = long_page()
+TALL = drawn_page(0, (1280, 4800), rows=30)
+LONG = Visit(MODEL, MODEL.see(*TALL), Scrolling(SCREEN, 4000))
 
 
 def test_looks_fall_with_depth_as_published():
@@ -44,7 +47,7 @@ def test_a_path_is_never_likelier_than_seeing_its_components(path, looks):
 def test_the_order_matrix_agrees_with_the_rates():
     prediction = Prediction(MODEL, PAGE)
     for first, second in [(0, 4), (13, 17), (17, 13), (2, 40), (30, 20)]:
-        expected = prediction.seen[first] - prediction.match_rate([second, first], 10)
+        expected = prediction.seen[first] - PAGE.rates([second, first], 10)[0]
         assert prediction.order[first, second] == pytest.approx(expected, abs=1e-4)
 
 
@@ -70,21 +73,47 @@ def test_pictures_that_peep_over_the_fold_count_gradually():
         image[top : top + 280] = np.random.default_rng(0).integers(0, 255, (280, 1280, 3))
         row = [(40 + 300 * place, top, 280, 280) for place in range(4)]
         rates.append(
-            Visit(MODEL, MODEL.see(image, np.vstack([above, row])), Scrolling(SCREEN, 300)).rates([0, 4], 30)[0]
+            Visit(MODEL, MODEL.see(image, np.vstack([above, row])), Scrolling(SCREEN, 300)).rates([0, 4], 10, True)[0]
         )
-    assert np.abs(np.diff(np.log(rates))).max() < 0.15 < np.ptp(np.log(rates)) / 3
+    assert np.abs(np.diff(np.log(rates))).max() < 0.025 < np.ptp(np.log(rates)) / 3
 
 
-def test_the_last_row_of_a_long_page_is_seen_about_as_often_as_if_the_page_went_on():
-    visit = long_page(screens=4)
-    last = int(np.argmin(np.abs(visit.scene.boxes[0, :, 1] - 2280)))
-    ending = replace(visit, scrolling=Scrolling(SCREEN, 1600))
-    assert 0.6 < ending.rates([last], 10)[0] / visit.rates([last], 10)[0] < 1.6
+@given(st.integers(0, 20), st.integers(1, 3), st.integers(0, 6))
+def test_shortening_a_page_never_costs_looks(row, steps, gap):
+    image, boxes = TALL
+    path, kept = [3 * (row + step) + step for step in range(steps)], 3 * (row + steps + gap)
+    short = Visit(MODEL, MODEL.see(image, boxes[:kept]), Scrolling(SCREEN, max(boxes[kept - 1, 1] - 700, 0)))
+    assert Prediction(MODEL, short).match_rate(path) >= 0.999 * Prediction(MODEL, LONG).match_rate(path)
 
 
-def test_a_page_one_pixel_too_long_gains_nothing():
-    rates = [replace(PAGE, scrolling=Scrolling(SCREEN, depth)).rates([10], 10)[0] for depth in (0, 1)]
-    assert rates[1] == pytest.approx(rates[0], rel=0.01)
+@given(st.integers(2, 20), st.integers(0, 2))
+def test_the_places_of_the_stops_do_not_matter(row, column):
+    """The page moves down by 8 px at a time, across a whole step."""
+    boxes = LONG.scene.boxes + np.arange(0, 208, 8)[:, None, None] * np.eye(4)[1]
+    moved = replace(LONG, scene=LONG.scene.edited(boxes, [[]] * len(boxes)))
+    assert np.abs(np.diff(np.log(moved.rates([3 * row + column], 10, True)))).max() < 0.025
+
+
+@given(st.lists(st.integers(0, 20), min_size=1, max_size=4, unique=True), st.integers(0, 3), st.floats(1.1, 1.5))
+def test_a_more_visible_step_never_lowers_the_rate(path, place, gain):
+    """It gets more ink and contrast, and no other size or place."""
+    path, white = sorted(path), (255, 255, 255)
+    fainter = Repaint(path[place % len(path)], ((30, 30, 30), (150, 150, 150)), (white, white), 1 / gain)
+    both = PAGE.scene.edited(PAGE.scene.boxes.repeat(2, 0), [[fainter], []])
+    faint, plain = replace(PAGE, scene=both).rates(path, looks_for(path), True)
+    assert plain >= faint
+
+
+@given(st.integers(0, 9), st.integers(0, 2), st.integers(2, 4))
+def test_a_natural_path_beats_its_reverse(row, column, steps):
+    down, prediction = [3 * (row + 1 + step) + column for step in range(steps)], Prediction(MODEL, PAGE)
+    assert prediction.match_rate(down) > prediction.match_rate(down[::-1])
+
+
+def test_the_strict_rate_stays_as_published():
+    strict = replace(PAGE, scrolling=StrictScrolling(SCREEN, 1600))
+    rates = [Prediction(MODEL, strict).match_rate(path) for path in ([1, 4, 7], [13, 19], [43])]
+    assert rates == pytest.approx([0.084247, 0.387668, 0.09953], rel=1e-3)
 
 
 def test_what_stays_on_the_screen_is_seen_more():
@@ -105,7 +134,7 @@ def test_a_mirrored_page_is_read_from_its_own_corner():
 def test_the_best_order_beats_every_other(path):
     forecast = Prediction(MODEL, PAGE).explain(path)
     orders = np.array(list(permutations(range(len(path)))))
-    assert forecast.best_rate == pytest.approx(PAGE.reached(PAGE.steps(path)[orders], 30)[:, -1].max(), rel=1e-3)
+    assert forecast.best_rate == pytest.approx(PAGE.reached(path, 5 * len(path), True, orders)[:, -1].max(), rel=1e-3)
 
 
 def test_a_long_path_is_put_in_its_natural_order():

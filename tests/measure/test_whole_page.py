@@ -60,7 +60,7 @@ def test_a_bar_that_stays_is_on_every_screen(page, position):
 
 def test_one_component_is_a_goal_and_all_figures_share_its_looks(page, site):
     page.goto(serve(site, "plain"))
-    for path, looks in ((".price",), 10), (PATH, 30):
+    for path, looks in ((".price",), 10), (PATH, 15):
         result = vflow_live.inspect(page, path).to_dict()
         chances = [result["components"][each["number"]]["seen"] for each in result["path"]]
         assert (result["looks"], result["seconds"]) == (looks, looks / 2)

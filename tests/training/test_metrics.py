@@ -23,7 +23,7 @@ def test_fixations_on_one_box_are_one_look_even_across_a_stray_one():
 def test_observed_rates_count_each_viewer_once():
     assert (TRUTH.transition * 4).tolist() == [[0, 2, 1], [1, 0, 1], [0, 1, 0]]
     assert (TRUTH.order * 4).tolist() == [[0, 3, 3], [1, 0, 3], [0, 1, 0]]
-    assert TRUTH.match_rates(np.array([[0, 1], [1, 2], [2, 0]])).tolist() == [0.75, 0.25, 0]
+    assert TRUTH.match_rates(np.array([[0, 1], [1, 2], [2, 0]]), strict=True).tolist() == [0.75, 0.25, 0]
 
 
 def test_scores():
@@ -37,7 +37,9 @@ def test_scores():
 def test_nothing_to_score_is_none_rather_than_nan():
     truth = Observed([np.array([], int)], 2)
     guess = metrics.Guess(np.zeros((2, 2)), np.zeros((2, 2)), np.zeros(0))
-    assert set(metrics.summarize([guess], [truth], [metrics.probe_paths(BOXES[:2])]).values()) == {None}
+    assert set(metrics.summarize([guess], [truth], truth.match_rates(metrics.probe_paths(BOXES[:2]))).values()) == {
+        None
+    }
 
 
 @pytest.mark.parametrize("method", ["levy_flights", "biased_saccades"])

@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
-from vflow_live.audit.default_path import DefaultPath, UnderBanners
+from vflow_live.audit.default_path import DefaultPath
 from vflow_live.base.errors import BrowserError, InputError
 from vflow_live.base.files import PICTURE_SUFFIXES
 from vflow_live.base.progress import Progress, silent
@@ -34,6 +34,8 @@ def inspect(
     target: Target,
     path: Sequence[SelectorLike] = (),
     *,
+    strict: bool = False,
+    start: SelectorLike | None = None,
     boxes: Sequence[Sequence[float]] | None = None,
     viewport: Viewport | None = None,
     regions: Sequence[Region] = (),
@@ -46,7 +48,7 @@ def inspect(
     The result has `findings`, worst first, and a `suggested_path`.
     `boxes` (x, y, w, h) are a screenshot's components; without them it is segmented. See docs/python.md.
     """
-    request = Request.checked(path, regions=regions, structure=structure)
+    request = Request.checked(path, regions=regions, structure=structure, strict=strict, start=start)
     is_picture = (
         isinstance(target, str | Path) and "://" not in str(target) and str(target).lower().endswith(PICTURE_SUFFIXES)
     )
@@ -58,10 +60,13 @@ def inspect(
             str(target) if isinstance(target, str | Path) else "", access=access, structure=structure, model=model
         )
         return inspect_page(target, request, one_device(viewport), model, access, asked)
+    if request.start:
+        raise InputError("A screenshot is seen all at once, so it has no start. Leave out --from, or give the page.")
     from vflow_live.api.results import Attention
     from vflow_live.audit.inspection import of_screenshot
 
-    return Attention(of_screenshot(Path(target), boxes, request, _model(model)))
+    found = of_screenshot(Path(target), boxes, request, _model(model))
+    return Attention(replace(found, view=found.view.strictly()) if strict else found)
 
 
 def inspect_page(
@@ -73,7 +78,7 @@ def inspect_page(
         from vflow_live.audit.inspection import of_page
 
         address = loader.name if loader.name.startswith(("http", "file:")) else "PAGE"
-        asked = replace(asked, devices=[loader.device], regions=request.regions)
+        asked = replace(asked, devices=[loader.device]).asking(request)
         asked = replace(asked, target=address) if loader.borrowed else asked
         return Attention(of_page(loader, request, _model(model), asked))
 
@@ -111,19 +116,11 @@ def variants(
 def _variants(target: Target, path: Sequence[SelectorLike], count: int, options: Options) -> list[Variant]:
     if unknown := sorted(options.keys() - Options.__annotations__.keys()):
         raise TypeError(f"There is no option {unknown[0]!r}. Choose from: {', '.join(Options.__annotations__)}.")
-    request = Request.checked(path, options.get("lock", ()), options.get("regions", ()), options.get("structure"))
-    request = request.separating(options.get("separate", ()))
-    default = DefaultPath(options.get("access") or Access(), options.get("progress", silent))
-    request = request if request.path else replace(request, suggest=default)
-    try:
-        return _searched(target, request, count, options, default)
-    except UnderBanners:
-        return _searched(target, request, count, options, default)
-
-
-def _searched(target: Target, request: Request, count: int, options: Options, default: DefaultPath) -> list[Variant]:
+    request = Request.of({**options, "path": path})
     settings, chosen, progress = Settings.of(options), devices(options.get("viewport")), options.get("progress", silent)
-    with opened(target, chosen[0] if chosen else None, default.access) as loader:
+    with opened(target, chosen[0] if chosen else None, options.get("access") or Access()) as loader:
+        default = DefaultPath(loader, progress)
+        request = request if request.path else replace(request, suggest=default)
         progress(Progress("open", f"Opening {loader.name or 'the page'}"))
         from vflow_live.api.results import Variant
         from vflow_live.report.document import prepare
@@ -132,10 +129,10 @@ def _searched(target: Target, request: Request, count: int, options: Options, de
         if loader.ours:  # while the page loads
             prepare("optimization")
         found, tab = run.run(loader, request, chosen, settings, _model(options.get("model")), progress, count)
-        suggested = {"suggested_path": default.path} if default.path else {}
-        asked = Invocation(
-            str(target), chosen, default.access, request.regions, options.get("structure"), options.get("model")
-        )
+        suggested = {"strict": request.strict, "start": request.start, "suggested_path": default.path}
+        suggested = {name: value for name, value in suggested.items() if value}
+        asked = Invocation(str(target), chosen, loader.access, (), options.get("structure"), options.get("model"))
+        asked = asked.asking(request)
         named = [*repeated("--path", default.path or request.path), *repeated("--lock", request.lock)]
         named += repeated("--separate", selectors(options.get("separate", ())))
         again = "" if loader.borrowed else _command(asked, named, settings, count)

@@ -50,9 +50,9 @@ class Attention:
         return self._view.prediction.viewing_order
 
     def match_rate(self, path: Sequence[int], looks: int | None = None) -> float:
-        """The share of viewers predicted to see all these components, in this order.
+        """The share of viewers predicted to see each of these components in its turn, or the strict rate.
 
-        By default one component gets ten looks a screen, and a longer path 30.
+        By default a path gets five looks a step on each screen, and ten at least. With `strict`, it gets 30.
         """
         return self._view.prediction.match_rate(path, looks)
 
@@ -106,6 +106,7 @@ class BaseVariant:
             "final_url": found.final_url,
             "title": found.title,
             "settings": found.settings,
+            "strict": found.after[0].goal.strict,
             "approach": found.approach,
             "match_rate": asdict(found.match_rate) | _time(found.after[0]),
             "first": {"before": found.before[0].first, "after": found.after[0].first},
@@ -185,13 +186,14 @@ def _component(component: Component) -> dict[str, Any]:
 
 
 def _time(view: View) -> dict[str, Any]:
-    return {"looks": view.goal.looks, "seconds": view.goal.seconds}
+    return {"looks": view.goal.looks, "seconds": view.goal.seconds, "strict": view.goal.strict}
 
 
 def _screen(view: View) -> dict[str, Any]:
     return {
         "viewport": list(view.device.size),
         "device": view.device.name or None,
+        "start": view.start,
         "path": [_component(view.components[number]) for number in view.path],
         "forecast": asdict(view.forecast) if view.forecast else None,
     }

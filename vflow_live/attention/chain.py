@@ -1,14 +1,12 @@
 """A viewer as a Markov chain over components, and the exact chances that follow from it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from vflow_live.base.arrays import Bools, Floats
 
-LOOKS = 30
-"""The length of a visit behind a match rate: an extrapolation, since few long paths fit into the recorded looks."""
 RECORDED_LOOKS = 10
 """About what a viewer makes in the five seconds of the training data."""
 
@@ -27,36 +25,25 @@ class Chain:
     pair: Floats
     """(B, n, n): 0 or next to it on the diagonal, since a look ends when the gaze leaves."""
     staying: Floats
-    """(looks,): the share of viewers who make each look before the time is up."""
+    """(B or 1, looks): the share of viewers who make each look before the time is up."""
 
-    def rates(self, path: Sequence[int]) -> Floats:
-        """(B,): the match rate."""
-        return self.reached(path)[:, -1]
-
-    def reached(self, path: Sequence[int]) -> Floats:
-        """(B, k): the chance of seeing the path in order up to each component, before any later one.
-
-        The last column is the match rate.
-        """
-        steps = np.eye(self.pull.shape[-1], dtype=bool)[None, list(path)]
-        return self.advance(steps, np.eye(1, len(path)))[0]
-
-    def advance(self, steps: Bools, waiting: Floats) -> tuple[Floats, Floats]:
+    def advance(self, steps: Bools | Floats, waiting: Floats, strict: bool = False) -> tuple[Floats, Floats]:
         """Follow the viewers of a path through these looks. A step is seen when any of its components is.
 
-        `steps` (B, k, n) marks the components of each step, and `waiting` (B, k) is the share of viewers who have
-        seen the steps before each one, in order, and no others. Returns the share who now see each step in its turn,
-        and `waiting` after the last look. Any B may be 1. The state is (steps seen, current component).
+        `steps` (B, k, n) is how far each component counts for each step, and `waiting` (B, k) is the share of viewers
+        whose turn it is to see each step. If `strict`, a viewer who sees a step before its turn is out. Returns the
+        share who now see each step in its turn, and `waiting` after the last look. Any B may be 1.
+        The state is (steps seen, current component).
         """
         # With the looks and the steps as first axes, each operation below runs over one stretch of memory.
         pulls, scales = (np.ascontiguousarray(each.swapaxes(0, 1)) for each in (self.pull, self._scale()))
         due = np.ascontiguousarray(steps.swapaxes(0, 1), pulls.dtype)
-        early = np.maximum.accumulate(due[::-1])[::-1]
+        early = np.maximum.accumulate(due[::-1])[::-1] if strict else due
         shape = np.broadcast_shapes(due.shape, pulls[0].shape, waiting.T[..., None].shape)
         state, landed, moving = np.zeros((3, *shape), pulls.dtype)
         state += waiting.T[..., None]
         due, free = (np.broadcast_to(marks, shape).copy() for marks in (due, 1 - early))
-        for look, (pull, scale, staying) in enumerate(zip(pulls, scales, self.staying, strict=True)):
+        for look, (pull, scale, staying) in enumerate(zip(pulls, scales, self.staying.T[..., None], strict=True)):
             if look:
                 np.multiply(state, free, out=moving)
                 moving[1:] += state[:-1] * due[:-1]
@@ -80,7 +67,7 @@ class Chain:
 
     def occupancy(self) -> Floats:
         """(looks, n): the share of viewers who make each look at each component, in the first layout."""
-        return self.staying[:, None] * self._places()
+        return self.staying[0, :, None] * self._places()
 
     def _places(self) -> Floats:
         rows = [self.pull[0, 0].astype(np.float64)]
@@ -109,9 +96,9 @@ class Chain:
             order.append((occupancy[look][:, None] - returns) * (1 - np.eye(count)))
         others = 1 - np.eye(count)
         return (
-            np.dot(self.staying, seen).clip(0, 1),
-            np.tensordot(self.staying, order, 1).clip(0, 1) * others,
-            np.tensordot(self.staying[1:], transition, 1).clip(0, 1) * others,
+            np.dot(self.staying[0], seen).clip(0, 1),
+            np.tensordot(self.staying[0], order, 1).clip(0, 1) * others,
+            np.tensordot(self.staying[0, 1:], transition, 1).clip(0, 1) * others,
         )
 
     def _scale(self) -> Floats:

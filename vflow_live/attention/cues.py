@@ -85,6 +85,7 @@ class Cues:
         self._centre = self._near + self._size * np.moveaxis(self._looks.focus, -1, 0)
         self._area = self._size[0] * self._size[1]
         self.present = scene.present.astype(np.float32)
+        self._counts = self.present if scene.fade is None else self.present * scene.fade
 
     def own(self) -> Floats:
         """(B, n, cues), each of about unit size and bounded, so that no extreme layout runs away with the score."""
@@ -148,11 +149,12 @@ class Cues:
         letter = np.minimum(looks.letter * self._zoom, np.minimum(width, height)) + 1e-3
         log_letter = np.log(letter.clip(3, 100) / 9)
         like_text = np.tanh(4 * np.maximum(looks.upright + 0.1, 0)) / (1 + looks.picture / 0.08)
+        whole = (self._area * self._counts).sum(-1, keepdims=True) + 1
         return {
             "width": np.log(width + 30) - 5,
             "height": np.log(np.minimum(height, _TALLEST_SCREEN) + 30) - 4,
             "area": np.log(np.clip(self._area, 30, 1e6)) / 2 - 4,
-            "share of the area": np.log(self._area / (self._area.sum(-1, keepdims=True) + 1) + 1e-4) / 2 + 2,
+            "share of the area": np.log(np.minimum(self._area / whole, 1) + 1e-4) / 2 + 2,
             "shape size": 2 * log_letter - 0.6,
             "text size": 3 * log_letter * like_text,
             "aspect": np.log((width + 1) / (height + 1)).clip(-3, 4) - 1,
@@ -218,8 +220,8 @@ class Cues:
 
     @cached_property
     def _others(self) -> Floats:
-        """(B, n, n): 1 where the second box is present and is not the first."""
-        return self.present[:, None] * (1 - np.eye(self._area.shape[1], dtype=np.float32))
+        """(B, n, n): how much the second box counts, unless it is the first."""
+        return self._counts[:, None] * (1 - np.eye(self._area.shape[1], dtype=np.float32))
 
     def _crowding(self) -> dict[str, Floats]:
         """A fixation goes to the nearest box, and to the smaller of two: these say how much a box loses that way."""
@@ -240,7 +242,7 @@ class Cues:
 
     def _rank(self) -> dict[str, Floats]:
         """How much of the page's content lies below and to the right: pages are read from their own corner."""
-        mass = np.sqrt(self._area)
+        mass = np.sqrt(self._area) * self._counts
         mass /= mass.sum(-1, keepdims=True) + 1e-9
         place = self._centre / np.array([100, 50], np.float32)[:, None, None]
         left, above = 2 * (np.tanh(place[..., None, :] - place[..., None]) @ mass[..., None])[..., 0]

@@ -8,14 +8,17 @@ from numbers import Integral
 
 import numpy as np
 
-from vflow_live.attention.chain import LOOKS, RECORDED_LOOKS
+from vflow_live.attention.chain import RECORDED_LOOKS
 from vflow_live.attention.model import Model
 from vflow_live.attention.scene import Scene
 from vflow_live.attention.scrolling import Stop
 from vflow_live.attention.visit import Visit
-from vflow_live.base.arrays import Bools, Floats
+from vflow_live.base.arrays import Floats
 from vflow_live.base.errors import InputError
 
+LOOKS_A_STEP = 5
+STRICT_LOOKS = 30
+"""An extrapolation: few viewers make all their first looks in order within the recorded ones."""
 MAX_LOOKS = 1000
 _EXHAUSTIVE_LENGTH = 6
 
@@ -71,7 +74,7 @@ class Prediction:
             unseen[which] *= 1 - here
         seen *= 1 if visit.scrolling.found is None else visit.scrolling.found
         for block in visit.parts:
-            seen[block] = self.match_rate([block], self.looks)
+            seen[block] = visit.rates([block], self.looks)[0]
         return np.minimum(seen, 1)
 
     @cached_property
@@ -86,7 +89,7 @@ class Prediction:
     @cached_property
     def first(self) -> Floats:
         """(n,): the share of viewers whose first look is at each component."""
-        return self._share([stop._replace(looks=1) for stop in self.visit.stops(1) if not stop.offset])
+        return self._share([stop for stop in self.visit.stops(1) if stop == self.visit.arrival])
 
     @cached_property
     def viewing_order(self) -> list[int]:
@@ -97,22 +100,22 @@ class Prediction:
         return [int(index) for index in np.argsort(-lead, kind="stable") if self.scene.present[0, index]]
 
     def match_rate(self, path: Sequence[int], looks: int | None = None) -> float:
-        """The share of viewers who see all of the path within that many looks, with their first looks in order."""
+        """The share of viewers who see each step of the path in its turn, within that many looks."""
         path = self._checked(path)
-        looks = looks_for(path) if looks is None else looks
+        looks = looks_for(path, self.visit.strict) if looks is None else looks
         if not _is_whole(looks) or not 1 <= looks <= MAX_LOOKS:
             raise InputError(f"looks is {looks!r}. Give a whole number from 1 to {MAX_LOOKS}.")
-        return float(self.visit.rates(path, looks)[0])
+        return float(self.visit.rates(path, looks, not self.visit.strict)[0])
 
     def explain(self, path: Sequence[int]) -> PathForecast:
         path = self._checked(path)
-        looks, marks = looks_for(path), self.visit.steps(path)
-        reached = self.visit.reached(marks[None], looks)[0]
+        looks, in_turn = looks_for(path, self.visit.strict), not self.visit.strict
+        reached = self.visit.reached(path, looks, in_turn)[0]
         rate = float(reached[-1])
         steps = np.minimum(reached / np.maximum([1, *reached[:-1]], 1e-300), 1)
         weakest = int(steps.argmin())
-        low, high = _range(rate, self.visit.reached(marks[None], looks, resampled=True)[:, -1])
-        best_order = [path[place] for place in self._best_order(marks, looks)]
+        low, high = _range(rate, self.visit.reached(path, looks, in_turn, resampled=True)[:, -1])
+        best_order = [path[place] for place in self._best_order(path, looks)]
         best_rate = self.match_rate(best_order)
         return PathForecast(
             rate=rate,
@@ -121,7 +124,7 @@ class Prediction:
             ten_looks=self.match_rate(path, RECORDED_LOOKS),
             steps=steps.tolist(),
             weakest=weakest,
-            thief=self._thief(marks, weakest, looks),
+            thief=self._thief(path, weakest, looks),
             best_order=best_order if best_rate > rate else path,
             best_rate=max(best_rate, rate),
         )
@@ -135,14 +138,15 @@ class Prediction:
             looks[block] = looks[list(parts)].sum()
         return looks
 
-    def _best_order(self, steps: Bools, looks: int) -> tuple[int, ...]:
+    def _best_order(self, path: Sequence[int], looks: int) -> tuple[int, ...]:
         """The best of all orders of a few steps. Of more, the best that moving one step at a time arrives at."""
 
         def best(orders: Sequence[tuple[int, ...]]) -> tuple[int, ...]:
-            return orders[int(self.visit.reached(steps[np.array(orders)], looks)[:, -1].argmax())]
+            rates = self.visit.reached(path[: len(orders[0])], looks, not self.visit.strict, np.array(orders))
+            return orders[int(rates[:, -1].argmax())]
 
-        places = range(len(steps))
-        if len(steps) <= _EXHAUSTIVE_LENGTH:
+        places = range(len(path))
+        if len(path) <= _EXHAUSTIVE_LENGTH:
             return best(list(permutations(places)))
         order: tuple[int, ...] = ()
         for place in places:
@@ -152,18 +156,24 @@ class Prediction:
             order = best([order, *((*rest[:at], place, *rest[at:]) for at in places)])
         return order
 
-    def _thief(self, steps: Bools, step: int, looks: int) -> int | None:
-        """Where the gaze goes most at a step, leaving aside the path so far and what the step lies in."""
+    def _thief(self, path: Sequence[int], step: int, looks: int) -> int | None:
+        """Where the gaze goes most at a step, leaving aside the path so far, its twins and what the step lies in."""
+        steps = self.visit.steps(path)
         if not (stops := self.visit.stops(looks, steps[step])):
             return None
         stop = max(stops, key=lambda each: each.chance * self._share([each])[steps[step]].sum())
         which = self.visit.showing(stop)
-        drawn = (self.first if not step and not stop.offset and len(steps) > 1 else self._share([stop]))[which]
+        drawn = (
+            self.first
+            if not step and stop.offset == self.visit.arrival.offset and len(steps) > 1
+            else self._share([stop])
+        )[which]
         if step and (before := steps[step - 1, which]).any():
             drawn = drawn * self.visit.chain(stop).pair[0, before].sum(axis=0)
         corners, sizes = np.split(self.scene.boxes[0], 2, axis=1)
         start, end = corners[steps[step]].min(axis=0) + 1, (corners + sizes)[steps[step]].max(axis=0) - 1
         around = ((corners <= start) & (corners + sizes >= end)).all(axis=1)
+        around[[twin for each in path[: step + 1] for twin in self.visit.twins(each)]] = True
         rivals = np.where((steps[: step + 1].any(axis=0) | around)[which], 0, drawn)
         return int(which[rivals.argmax()]) if rivals.max() > drawn[steps[step, which]].sum() else None
 
@@ -175,7 +185,7 @@ class Prediction:
             if not _is_whole(index) or not 0 <= index < count:
                 raise InputError(f"There is no component {index!r}: the page has {count}, numbered from 0.")
         if len(set(path)) < len(path):
-            raise InputError("The path names a component twice. Only first looks count, so name each once.")
+            raise InputError("The path names a component twice. Name each once.")
         return [int(index) for index in path]
 
     @cached_property
@@ -197,9 +207,9 @@ class Prediction:
         return order, transition
 
 
-def looks_for(path: Sequence[object]) -> int:
-    """Being seen is predicted for the looks that were recorded. Few paths fit into so few, so they get more."""
-    return LOOKS if len(path) > 1 else RECORDED_LOOKS
+def looks_for(path: Sequence[object], strict: bool = False) -> int:
+    """How many looks at each screenful a path's rate is for: never fewer than were recorded."""
+    return STRICT_LOOKS if strict and len(path) > 1 else max(LOOKS_A_STEP * len(path), RECORDED_LOOKS)
 
 
 def _range(rate: float, resampled: Floats) -> tuple[float, float]:

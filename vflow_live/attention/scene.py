@@ -57,6 +57,8 @@ class Scene:
     boxes: Floats
     """(B, n, 4): x, y, width and height in pixels. They may stick out of the screen."""
     appearance: Appearance
+    fade: Floats | None = None
+    """(B, n): how much each component counts as a neighbour of the others, on a screen whose fold is soft."""
 
     @classmethod
     def measured(cls, image: Image, boxes: Floats) -> "Scene":
@@ -68,7 +70,7 @@ class Scene:
     @cached_property
     def visible(self) -> Floats:
         """(B, n, 4): the part of each box that is on the screen."""
-        return _clipped(self.boxes, self.size)
+        return _clipped(self.boxes, self.size if self.fade is None else (self.size[0], 10**6))
 
     @cached_property
     def present(self) -> Bools:

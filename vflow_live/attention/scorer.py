@@ -100,7 +100,7 @@ def to_chain(
     if scrolled:
         pull[:, :1] *= pull[:, :1] @ moves + 1e-20
         pull[:, :1] /= pull[:, :1].sum(-1, keepdims=True) + 1e-30
-    return Chain(pull, moves, np.ones(looks, np.float32))
+    return Chain(pull, moves, np.ones((1, looks), np.float32))
 
 
 def chain(weights: Parameters, form: Form, cues: Cues, looks: float, scrolled: bool = False) -> Chain:
@@ -116,4 +116,4 @@ def chain(weights: Parameters, form: Form, cues: Cues, looks: float, scrolled: b
     made = to_chain(own, pair, cues.present, len(staying), scrolled, resting=_RESTING * form.skips_blanks)
     if form.wandering and not scrolled:
         made.pull[:, :1] += form.wandering * (_pull(own, cues.present, _LATE) - made.pull[:, :1])
-    return replace(made, staying=staying)
+    return replace(made, staying=staying[None])

@@ -13,7 +13,7 @@ from vflow_live.batch.running import Batch, RunOptions, run
 from vflow_live.browser.access import Access
 from vflow_live.measure.devices import Viewport, devices
 from vflow_live.measure.invocation import Invocation, repeated
-from vflow_live.measure.request import SelectorLike, selectors
+from vflow_live.measure.request import Request, SelectorLike, selectors
 
 OUT = "vflow-out"
 
@@ -23,6 +23,8 @@ def run_batch(
     out: str | Path = OUT,
     *,
     path: Sequence[SelectorLike] = (),
+    strict: bool = False,
+    start: SelectorLike | None = None,
     viewport: Viewport | Sequence[Viewport] | None = None,
     access: Access | None = None,
     model: str | Path | None = None,
@@ -48,7 +50,8 @@ def run_batch(
         options = RunOptions(workers, scheduler, per_host, delay, timeout, update, restart, retry)
         access, steps, chosen = access or Access(), selectors(path), devices(viewport)
         _check(options, access)
-        given = {"path": steps, "model": model, "everywhere": everywhere}
+        request = Request.checked((), strict=strict, start=start)
+        given = {"path": steps, "strict": strict, "start": request.start, "model": model, "everywhere": everywhere}
         source = str(jobs) if isinstance(jobs, str | Path) else [str(each) for each in jobs]
         folder = Path(baseline) if baseline else None
         planned = plan(source, chosen, access, {name: value for name, value in given.items() if value}, base, folder)
@@ -59,7 +62,8 @@ def run_batch(
         words = [*repeated("--path", steps), *repeated("--viewport", chosen), *["--everywhere"] * everywhere]
         places = {"--base": base, "--baseline": baseline, "--scheduler": scheduler, "--out": str(out) != OUT and out}
         words += [word for name, value in places.items() if value for word in (name, without_secrets(str(value)))]
-        again = Invocation(source, (), access, model=model).command("batch", *words) if isinstance(source, str) else ""
+        asked = Invocation(str(source), (), access, model=model).asking(request)
+        again = asked.command("batch", *words) if isinstance(source, str) else ""
         return run(planned, Path(out), options, progress, again)
     except VflowError as error:
         if not isinstance(error, FolderBusy):

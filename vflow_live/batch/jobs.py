@@ -32,6 +32,8 @@ class Row:
     """Predicted, for the page as it is or, after `optimize`, with its variant."""
     match_rate_before: float | None = None
     """Predicted, without the variant or for the baseline."""
+    strict: bool = False
+    """Whether those are the paper's rate."""
     focus: float | None = None
     """The share of looks that is predicted to go to the three components that get most."""
     findings: int = 0
@@ -118,7 +120,7 @@ class Job:
         return parts.hostname if parts.scheme in ("http", "https") else None
 
     def row(self, **found: Any) -> Row:
-        return Row(self.name, self.page.job, self.shown, **found)
+        return Row(self.name, self.page.job, self.shown, strict=self.page.options.get("strict", False), **found)
 
     def error(self, message: str, crashed: bool = False) -> JobResult:
         return JobResult(self.row(status="error", message=message), crashed=crashed)

@@ -69,7 +69,9 @@ def plan(
         pages += _by_viewport(page)
         if page.job == "check":
             asked = Invocation(str(jobs), (), access, model=options.get("model"), out=next_folder(page.name))
-            reruns[page.name] = rerun_of(asked, place, cast(CheckOptions, options), [], [own.name])
+            reruns[page.name] = rerun_of(
+                asked.asking(Request.of(options)), place, cast(CheckOptions, options), [], [own.name]
+            )
     _check(pages)
     return replace(found, pages=pages, reruns=reruns)
 
@@ -153,10 +155,8 @@ def _by_viewport(page: ProjectPage) -> list[ProjectPage]:
 
 def _check(pages: Sequence[ProjectPage]) -> None:
     for page in pages:
-        given = page.options
         try:
-            path, lock, regions = (given.get(key, ()) for key in ("path", "lock", "regions"))
-            Request.checked(path, lock, regions, given.get("structure"))
+            Request.of(page.options)
         except InputError as error:
             raise InputError(f"{page.name}: {error}") from error
     for access in {page.access.storage_state: page.access for page in pages}.values():

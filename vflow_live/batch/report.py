@@ -91,5 +91,5 @@ def _detail(row: Row) -> str:
         return row.message
     if rates := [percent(rate) for rate in (row.match_rate_before, row.match_rate) if rate is not None]:
         path = f" for the suggested path, {row.purpose}" if row.purpose else ""
-        return f"predicted match rate {' → '.join(dict.fromkeys(rates))}{path}"
+        return f"predicted {'strict ' * row.strict}match rate {' → '.join(dict.fromkeys(rates))}{path}"
     return row.purpose

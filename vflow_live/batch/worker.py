@@ -69,7 +69,7 @@ def do(job: Job, browsers: Browsers) -> JobResult:
 
 def _inspect(job: Job) -> "Attention":
     page, given = job.page, job.page.options
-    request = Request.checked(given.get("path", ()), (), given.get("regions", ()), given.get("structure"))
+    request = Request.of(given)
     device = page.viewports[0] if page.viewports else None
     return calls.inspect_page(page.target, request, device, given.get("model"), page.access, job.asked)
 

@@ -2,6 +2,8 @@
 
 import contextlib
 import datetime
+import os
+import re
 from collections.abc import Callable, Iterator
 from contextvars import ContextVar
 from dataclasses import dataclass
@@ -68,7 +70,8 @@ class Loader:
         """Whether a page scrolls again once its banner is hidden. Baselines of format 1 were taken without that."""
         self._watched = isinstance(target, Tab) and not isinstance(target, BorrowedTab)
         """Whether the user has the page before their eyes, as in the studio."""
-        self._access = access
+        self.access = access
+        """For every load from now on."""
         self._repeatable = repeatable
         self._holds = contextlib.ExitStack()
         self._session: Session | None = None
@@ -78,7 +81,10 @@ class Loader:
         if isinstance(target, str | Path):
             self.name = without_secrets(str(target))
             self.device = device or DESKTOP
-            self._url = stack.enter_context(reachable(target))
+            whole = re.match("https?://", str(target), re.I) or os.path.exists(target)  # noqa: PTH110
+            place, *fragment = (str(target),) if whole else str(target).partition("#")
+            url = stack.enter_context(reachable(place))
+            self._url = type(url)("".join([url, *fragment]))
             self._session = self._reused.session(access) if self._reused else Session(access)
             if self._reused:
                 stack.callback(self._session.close_pages)
@@ -149,11 +155,7 @@ class Loader:
         if tab.emulate(device):
             state = tab.settle()
         state = self._click_through(tab, dead_links) or state
-        if hidden := [element for selector in self._access.hide for element in selecting.all_of(tab, str(selector))]:
-            tab.injector.hide(hidden)
-            if self.lifts_scroll_lock:
-                tab.injector.lift_scroll_lock()
-            state = tab.settle()
+        state = selecting.hide(tab, self.access.hide, self.lifts_scroll_lock) or state
         return state, dead_links
 
     def _arrive(self, tab: Tab, dead_links: list[str]) -> str:
@@ -167,28 +169,28 @@ class Loader:
     def _with_its_parts(self, tab: Tab, state: str, dead_links: list[str]) -> str:
         """Takes and returns the state that the page has come to, and adds to `dead_links`."""
         for _ in range(_MOST_ROUNDS):
-            if not parts.await_late(tab, self._access):
+            if not parts.await_late(tab, self.access):
                 break
             state = tab.settle()
         try:
-            dead_links += parts.examine(tab, self.name, self._access, self._shown)
+            dead_links += parts.examine(tab, self.name, self.access, self._shown)
         except WrongPage as error:
             raise self._gate(tab) or error from None
         return state
 
     def allows(self, url: str) -> bool:
-        return self._access.allows(url)
+        return self.access.allows(url)
 
     def _gate(self, tab: Tab) -> WrongPage | None:
         if self.borrowed:
             return None  # the caller chose the page as it stands
-        return gates.refusal(self._url, tab.injector.front(), self._access, self._shown)
+        return gates.refusal(self._url, tab.injector.front(), self.access, self._shown)
 
     def _click_through(self, tab: Tab, dead_links: list[str]) -> str | None:
         """The clicks may be what leads past a sign-in page, or on to one."""
         gate, state = self._gate(tab), None
         try:
-            for selector in map(str, self._access.click):
+            for selector in map(str, self.access.click):
                 selecting.one_of(tab, selector)
                 tab.click(selector)
                 state = tab.settle()

@@ -1,6 +1,8 @@
 """From the user's selectors to elements, with a message for every way that can go wrong."""
 
+import re
 import time
+from collections.abc import Sequence
 
 from vflow_live.base.errors import NotOnPage
 from vflow_live.base.urls import without_secrets
@@ -9,6 +11,7 @@ from vflow_live.browser.tab import Tab
 WAIT_S = 5.0
 """How long an element may take to appear once the page has settled."""
 _LISTED = 8
+_WORDS = re.compile(r"""(?:text[=(]|\[name=)\s*(?:"(.*?)"|'(.*?)'|(.+?)(?=\s*>>|$))""")
 
 
 def all_of(tab: Tab, selector: str) -> list[int]:
@@ -16,11 +19,27 @@ def all_of(tab: Tab, selector: str) -> list[int]:
     return _wait(tab, selector, visible=False)
 
 
-def one_of(tab: Tab, selector: str) -> int:
-    """The only visible match."""
+def hide(tab: Tab, selectors: Sequence[object], lift_scroll_lock: bool = True) -> str | None:
+    """Take every match off the page. Returns the state that it has then come to, if there was anything to hide."""
+    if not selectors:
+        return None
+    tab.injector.hide([element for selector in selectors for element in all_of(tab, str(selector))])
+    if lift_scroll_lock:
+        tab.injector.lift_scroll_lock()
+    return tab.settle()
+
+
+def one_of(tab: Tab, selector: str, notes: list[str] | None = None) -> int:
+    """The only visible match. With `notes` to say so in, the only one with exactly the selector's words will do."""
     found = _wait(tab, selector, visible=True)
     if len(found) == 1:
         return found[0]
+    if notes is not None and (asked := _WORDS.findall(selector)):
+        wanted, own = " ".join("".join(asked[-1]).split()), [each.words for each in tab.injector.describe(found)]
+        for spelt in (str.casefold, str):
+            if len(exact := [e for e, words in zip(found, own, strict=True) if spelt(words) == spelt(wanted)]) == 1:
+                notes.append(f"{selector} matches {len(found)} elements. Taking the one that says just “{wanted}”.")
+                return exact[0]
     lines = [
         f"  {each.selector or f'{selector} >> visible=true >> nth={place}'}"
         + (f"   “{each.words[:50]}”" if each.words else "")

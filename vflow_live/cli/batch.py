@@ -42,6 +42,7 @@ def _could_not_run(out: Path, _: Exception) -> None:
 @click.option("--baseline", type=Path, metavar="DIR", help="Folder of the baselines, for a project file's own.")
 @click.option("--base", metavar="URL", help="Where the pages of a project file are served.")
 @options.path
+@options.visit
 @options.everywhere
 @options.viewports
 @options.access

@@ -32,6 +32,7 @@ def _could_not_run(out: Path, error: Exception) -> None:
 @click.option("--baseline", type=Path, metavar="DIR", help="Folder of the baselines. A project file has its own.")
 @click.option("--update", is_flag=True, help="Record the baselines, or approve the page as it is now.")
 @options.path
+@options.visit
 @options.selectors("--mask", "Leave this element out of the comparison. It keeps its room.")
 @options.viewports
 @click.option("--pixels", metavar="N|off", help="How many pixels may differ.  [default: 0]")
@@ -55,7 +56,7 @@ def check(target: str, out: Path, as_json: bool, **given: Any) -> None:
     """
     claim(out, OUTPUTS["check"])
     withdraw(out, "check")
-    chosen = {name: value for name, value in given.items() if value not in (None, ())}
+    chosen = {name: value for name, value in given.items() if value not in (None, (), False)}
     result = vflow_live.check(target, progress=options.progress, **chosen)
     result.save(out)
     lines = [repr(result), f"Report: {out / 'report.html'}"]

@@ -174,6 +174,7 @@ def states(
 @click.option("--paths", "cases", type=Path, metavar="FILE", help="Several paths: a CSV file with image and path.")
 @click.option("--image", "images", multiple=True, metavar="NAME", help="Report only on this page of the study.")
 @click.option("--task", metavar="NAME", help="Use only the trials with this task.")
+@options.strict
 @_reading
 @options.model
 @options.out
@@ -194,6 +195,8 @@ def report(study: Path, variant: Path | None, out: Path, as_json: bool, **given:
     cases += read_cases(given["cases"]) if given["cases"] else []
     reading = Reading(given["skip"], given["group_by"], given["sort_by"], given["task"])
     folders = [study, variant] if variant else [study]
-    found = study_report(folders, reading, given["images"], cases, given["variant_path"], given["model"])
+    found = study_report(
+        folders, reading, given["images"], cases, given["variant_path"], given["model"], given["strict"]
+    )
     write_outputs(out, {REPORT: pages.study_report(found), RESULT: to_json(found.result)})
     options.finish(found.result, gaze_summaries.of_study(found.result, out), as_json)

@@ -78,7 +78,7 @@ def of_study(result: ResultJson, out: Path) -> str:
         )
     for each in result["paths"]:
         lines.append(" → ".join(label("box", step["name"]) for step in each["path"]) + f" on {each['image']}")
-        lines.append(f"  Observed match rate: {_rate(each)}")
+        lines.append(f"  Observed {'strict ' * result['strict']}match rate: {_rate(each)}")
         if test := each["comparison"]:
             lines.append(f"  In the variant: {_rate(each['variant'])}")
             lines.append(f"  {test['verdict'].capitalize()} (Fisher's exact test, p = {test['p_value']:.2g}).")

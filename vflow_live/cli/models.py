@@ -74,6 +74,7 @@ def train(study: Path, out: Path, task: str | None, from_bundled: bool | None, a
     help="Whether a viewer's name means one person on all pages.  [default: it does, unless each page counts them off]",
 )
 @_from_bundled
+@options.strict
 @options.as_json
 def evaluate(
     study: Path,
@@ -81,6 +82,7 @@ def evaluate(
     task: str | None,
     folds: int | None,
     ablate: bool,
+    strict: bool,
     viewers: str | None,
     from_bundled: bool | None,
     as_json: bool,
@@ -102,7 +104,7 @@ def evaluate(
     if viewers:
         recorded = replace(recorded, identifies_viewers=viewers == "people")
     result = evaluation.evaluate(
-        recorded, options.progress, chosen, folds=folds, ablate=ablate, from_bundled=from_bundled
+        recorded, options.progress, chosen, folds=folds, ablate=ablate, strict=strict, from_bundled=from_bundled
     )
     options.finish(result, _summary(result), as_json)
 
@@ -115,7 +117,8 @@ def _summary(result: Mapping[str, Any]) -> str:
         how = f"{counted(result['pages'], 'page')} that the model was not trained on."
     parts = [result["note"], how, _table(result["methods"])]
     if rates := result["match_rate"]:
-        parts.append(f"Mean ten-look match rate: {rates['predicted']:.1%} predicted, {rates['observed']:.1%} observed.")
+        name = "strict " * result["strict"] + "match rate"
+        parts.append(f"Mean ten-look {name}: {rates['predicted']:.1%} predicted, {rates['observed']:.1%} observed.")
     if result["ablation"]:
         parts.append(_table(result["ablation"]))
     return "\n\n".join(part for part in parts if part)

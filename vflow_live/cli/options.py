@@ -94,6 +94,13 @@ def selectors(name: str, help: str) -> Decorator:
 
 _DEVICE = "phone, tablet, desktop, a device that Playwright knows, or a size"
 path = selectors("--path", "A component of the path, by selector or number. Give one, or several in order.")
+strict = click.option(
+    "--strict", is_flag=True, help="Give the paper's rate instead: first looks in order, within 30 looks."
+)
+visit = together(
+    click.option("--from", "start", metavar="SEL", help="Visitors begin at this element, as if they followed a link."),
+    strict,
+)
 viewport = click.option(
     "--viewport", multiple=True, callback=_one_viewport, metavar="NAME|WxH", help=f"{_DEVICE}.  [default: desktop]"
 )

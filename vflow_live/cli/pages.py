@@ -18,6 +18,7 @@ DEMO_PAGE = "fixtures/pages/shopping"
 DEMO_PATH = ["h1", ".offer", ".pick .add"]
 
 search = options.together(
+    options.visit,
     click.option("--first", is_flag=True, help="Also make the path's first component the first thing seen."),
     options.selectors("--lock", "Leave this element's styles alone."),
     options.selectors("--separate", "Edit this element without the items that are parallel to it."),
@@ -43,20 +44,22 @@ search = options.together(
 
 
 @click.command()
+@options.strict
 @options.out
 @options.as_json
-def demo(out: Path, as_json: bool) -> None:
+def demo(strict: bool, out: Path, as_json: bool) -> None:
     """Optimize a bundled page, to show what you get.
 
     Example: vflow demo --out demo
     """
     # The page is our own, so it needs no sandbox, which not every system can provide.
-    _optimize(bundled(DEMO_PAGE), out, as_json, path=DEMO_PATH, access=Access(sandbox=False))
+    _optimize(bundled(DEMO_PAGE), out, as_json, path=DEMO_PATH, strict=strict, access=Access(sandbox=False))
 
 
 @click.command()
 @click.argument("target")
 @options.path
+@options.visit
 @options.viewport
 @options.components
 @options.access

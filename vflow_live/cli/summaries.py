@@ -11,7 +11,7 @@ import click
 from vflow_live.base.numbers import counted, percent, times
 
 if TYPE_CHECKING:
-    from vflow_live.measure.results import Audit, Inspection
+    from vflow_live.measure.results import Audit, Inspection, View
     from vflow_live.variant.results import Optimization
 
 
@@ -40,7 +40,7 @@ def by_viewport(found: Optimization) -> list[str]:
 def of_inspection(found: Inspection, out: Path) -> str:
     view = found.view
     order = view.prediction.viewing_order
-    lines = [*_of_audit(found.audit, found.invocation is not None), ""]
+    lines = [*_of_audit(found.audit, view, found.invocation is not None), ""]
     lines.append(f"{len(order)} components. Predicted viewing order:")
     for component in (view.components[number] for number in order[:8]):
         lines.append(f"  {component.number:>3}  {_padded(component.name, 40)} {component.selector or ''}".rstrip())
@@ -56,7 +56,7 @@ def of_inspection(found: Inspection, out: Path) -> str:
     return closed(lines, found.notes, f"Report: {out / 'report.html'}")
 
 
-def _of_audit(audit: Audit, is_live: bool) -> list[str]:
+def _of_audit(audit: Audit, view: View, is_live: bool) -> list[str]:
     count = counted(len(audit.findings), "finding")
     lines = [f"{count}{', worst first' * (len(audit.findings) > 1)}:" if audit.findings else "No findings."] * is_live
     for place, each in enumerate(audit.findings, 1):
@@ -64,11 +64,9 @@ def _of_audit(audit: Audit, is_live: bool) -> list[str]:
         lines += [f"     {each.consequence}", f"     {each.help}", f"     {each.command}"]
     if not audit.command:
         return [*lines, audit.purpose]
-    rate = (
-        ""
-        if audit.rate is None
-        else f", predicted for {percent(audit.rate)} of visitors within {audit.seconds:g} seconds"
-    )
+    goal = audit.goal(view)
+    within = f"within {goal.seconds:g} seconds{', by the strict rate' * goal.strict}"
+    rate = "" if audit.rate is None else f", predicted for {percent(audit.rate)} of visitors {within}"
     return [*lines, f"Suggested path: {audit.purpose}{rate}", f"  {audit.command}"]
 
 

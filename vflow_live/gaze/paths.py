@@ -13,6 +13,7 @@ from scipy import stats
 from vflow_live.attention.chain import RECORDED_LOOKS
 from vflow_live.attention.model import Model
 from vflow_live.attention.prediction import MAX_LOOKS, Prediction
+from vflow_live.attention.visit import Visit
 from vflow_live.base.arrays import Floats
 from vflow_live.base.errors import InputError
 from vflow_live.base.intervals import wilson
@@ -35,6 +36,7 @@ class Followed:
     found: PageFindings
     path: list[int]
     model: Model
+    strict: bool = False
 
     @cached_property
     def trials(self) -> list[Trial]:
@@ -67,7 +69,7 @@ class Followed:
     def to_dict(self) -> dict[str, Any]:
         """The prediction is for as many looks as each viewer made, or it would answer another question."""
         page = self.found.page
-        prediction = predicted(page, self.model)
+        prediction = predicted(page, self.model, self.strict)
 
         def rates(limit: int | None) -> dict[str, Any]:
             observed = Observed([looks[:limit] for looks in self.observed.looks], len(self.boxes))
@@ -92,11 +94,11 @@ class Followed:
         }
 
     def _count(self, observed: Observed) -> int:
-        return round(float(observed.match_rates(np.array([self.path]))[0]) * len(self.trials))
+        return round(float(observed.match_rates(np.array([self.path]), self.strict)[0]) * len(self.trials))
 
 
-def predicted(page: PageRegions, model: Model) -> Prediction:
-    return Prediction(model, model.see(page.picture(), page.places))
+def predicted(page: PageRegions, model: Model, strict: bool = False) -> Prediction:
+    return Prediction(model, Visit.of(model, model.see(page.picture(), page.places), strict))
 
 
 def names_of(page: PageRegions) -> list[str]:
@@ -128,7 +130,7 @@ def resolve(page: PageRegions, steps: Sequence[Selector]) -> list[int]:
             raise InputError(f"{step!r} {problem} of {page.name}. Give a number from the report without --path.")
         path.append(found[0])
     if len(set(path)) < len(path):
-        raise InputError(f"The path names a box of {page.name} twice. Only first looks count, so name each once.")
+        raise InputError(f"The path names a box of {page.name} twice. Name each once.")
     return path
 
 

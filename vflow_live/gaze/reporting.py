@@ -35,6 +35,7 @@ def study_report(
     cases: Sequence[Case] = (),
     variant_path: Sequence[Selector] = (),
     model: Path | None = None,
+    strict: bool = False,
 ) -> StudyReport:
     if len(folders) == 2 and not cases:
         raise InputError("Two studies are compared on a path. Give its components in order, each with its own --path.")
@@ -57,7 +58,7 @@ def study_report(
     results: list[dict[str, Any]] = []
     for image, steps in cases:
         found = _page(studies[0], image, folders[0])
-        followed.append(before := Followed(found, paths.resolve(found.page, steps), loaded))
+        followed.append(before := Followed(found, paths.resolve(found.page, steps), loaded, strict))
         results.append(before.to_dict() | {"variant": None, "comparison": None})
         if len(studies) == 2:
             other = counterpart(found)
@@ -65,7 +66,7 @@ def study_report(
                 path = paths.resolve(other.page, variant_path)
             else:
                 path = paths.carried_over(before.path, found.page, other.page)
-            followed.append(after := Followed(other, path, loaded))
+            followed.append(after := Followed(other, path, loaded, strict))
             results[-1] |= {"variant": after.to_dict(), "comparison": paths.compare(before, after)}
     if any(len(each.trials) < len(each.found.trials) for each in followed):
         notes.append("Match rates count each viewer's first trial on the page. --task chooses another.")
@@ -76,6 +77,7 @@ def study_report(
     result = {
         "format": FORMAT,
         "kind": "gaze report",
+        "strict": strict,
         **described[0],
         "variant": described[1] if described[1:] else None,
     }

@@ -11,16 +11,23 @@ SECONDS_A_LOOK = 0.5
 """Viewers in the training data make about ten looks in five seconds."""
 
 
+def rate_name(strict: bool, single: bool = False) -> str:
+    """For a path, or for a `single` component."""
+    return "strict " * strict + ("chance of being seen" if single else "match rate")
+
+
 @dataclass(frozen=True)
 class Goal:
-    """To see some components in order or, if there is only one, to see it at all."""
+    """To see some components in turn or, if there is only one, to see it at all."""
 
     path: Sequence[int]
+    strict: bool = False
+    """Whether it is the paper's rate, which leaves out every visitor who glimpses a step before its turn."""
 
     @property
     def looks(self) -> int:
         """Every figure of a result is for this many looks at each screenful."""
-        return looks_for(self.path)
+        return looks_for(self.path, self.strict)
 
     @property
     def seconds(self) -> float:
@@ -33,8 +40,8 @@ class Goal:
     @property
     def name(self) -> str:
         """What its rate is called."""
-        return "chance of being seen" if len(self.path) == 1 else "match rate"
+        return rate_name(self.strict, len(self.path) == 1)
 
     def rates(self, visit: Visit) -> Floats:
         """(B,): the match rate of each layout."""
-        return visit.rates(self.path, self.looks)
+        return visit.rates(self.path, self.looks, not self.strict)

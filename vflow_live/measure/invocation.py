@@ -4,12 +4,13 @@ import os
 import re
 import shlex
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from vflow_live.base.urls import without_secrets
 from vflow_live.browser.access import Access
 from vflow_live.browser.device import DESKTOP, Device
+from vflow_live.measure.request import Request
 from vflow_live.page.components import Box
 
 
@@ -26,6 +27,11 @@ class Invocation:
     model: Path | str | None = None
     out: str = ""
     """Where the commands write, if the usual folder holds something that they must not replace."""
+    strict: bool = False
+    start: str | None = None
+
+    def asking(self, request: Request) -> "Invocation":
+        return replace(self, regions=request.regions, strict=request.strict, start=request.start)
 
     def command(self, name: str, *more: object) -> str:
         """Such as `command("optimize", *repeated("--path", path))`."""
@@ -33,8 +39,9 @@ class Invocation:
         words = ["vflow", *name.split(), f"./{target}" if target.startswith("-") else target, *more]
         words += repeated("--viewport", () if list(self.devices) == [DESKTOP] else self.devices)
         words += repeated("--region", (",".join(f"{side:g}" for side in region) for region in self.regions))
+        words += ["--strict"] * self.strict
         files = {"--structure": self.structure, "--model": self.model, "--storage-state": access.storage_state}
-        files |= {"--out": self.out}
+        files |= {"--from": self.start, "--out": self.out}
         words += [word for option, file in files.items() if file for word in (option, file)]
         words += [*repeated("--click", access.click), *repeated("--hide", access.hide)]
         words += repeated("--allow", map(without_secrets, access.allow))

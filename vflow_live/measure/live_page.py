@@ -1,8 +1,10 @@
 """A request applied to a live tab: its selectors resolved, and the page measured on a device."""
 
+import json
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from urllib.parse import unquote, urlsplit
 
 from vflow_live.attention.model import Model
 from vflow_live.base.errors import InputError, NotOnPage
@@ -41,6 +43,9 @@ class LivePage:
         self.model = model
         self.watcher: object = None
         """Whoever last told the injector what trials measure, until a capture or a new size undoes that."""
+        self.notes: list[str] = []
+        """How selectors were read."""
+        selecting.hide(tab, request.hide)
         width, height = tab.injector.about().size
         for region in request.regions:
             if region.x >= width or region.y >= height:
@@ -49,7 +54,7 @@ class LivePage:
         separate, ordered = ([e for found in told.get(key, []) for e in found] for key in ("separate", "ordered"))
         self.corrections = Corrections(told.get("parallel", []), separate, ordered)
         if request.suggest:
-            self.request = request = replace(request, path=request.suggest(self), suggest=None)
+            self.request = request = replace(request.suggest(self), suggest=None)
         numbers = [each for each in (*request.path, *request.lock) if isinstance(each, int)]
         self._numbered = self._number(numbers) if numbers else []
         for number in numbers:
@@ -82,7 +87,7 @@ class LivePage:
         if isinstance(selector, str):
             if not self.tab.injector.visible(self.tab.find(selector)):
                 tour(self.tab, self.camera, [], MOST_SCREENS)
-            return selecting.one_of(self.tab, selector)
+            return selecting.one_of(self.tab, selector, self.notes)
         if isinstance(selector, Listed) and not self._is_as_listed(selector):
             raise NotOnPage(
                 f"Component {selector:d} is in doubt: it is another one here than in {selector.source}. Numbers change "
@@ -94,6 +99,14 @@ class LivePage:
                 "Run `vflow inspect` to see them."
             )
         return self._numbered[selector]
+
+    def start(self) -> int | None:
+        """The element at which visitors begin, if any. Like an anchor, it need not show."""
+        if selector := self.request.start:
+            found = selecting.all_of(self.tab, selector)
+            return selecting.one_of(self.tab, selector, self.notes) if found[1:] else found[0]
+        name = json.dumps(unquote(urlsplit(self.tab.injector.about().url).fragment), ensure_ascii=False)
+        return next(iter(self.tab.injector.select(f"[id={name}], a[name={name}]")), None) if name != '""' else None
 
     def _is_as_listed(self, number: Listed) -> bool:
         return number < len(self._numbered) and self._numbered[number] in self.tab.find(number.selector)
@@ -161,7 +174,8 @@ class Screen:
         With `keep_as`, the whole page is captured, and trials can measure its shapes again under that name.
         """
         self.show()
-        return self._measure(tour(self.page.tab, self.page.camera, self.elements, screens, pinned_screens), keep_as)
+        page = self.page
+        return self._measure(tour(page.tab, page.camera, self.elements, screens, pinned_screens, page.start()), keep_as)
 
     def glance(self) -> Measurement:
         """The screen that shows now, as if it were the whole page."""
@@ -175,13 +189,27 @@ class Screen:
         path = [next(shapes) if isinstance(step, int) else step for _, step in self.path]
         self._check(capture, len(toured.pictures.page), path)
         roles = Roles(capture, page.corrections)
-        measured = measure(capture, roles, toured, page.model, self.device, page.request.regions, path)
+        toured = self._begun(capture, toured, path)
+        request = page.request
+        measured = measure(capture, roles, toured, page.model, self.device, request.regions, path, request.strict)
         for (selector, _), step in zip(
             self.path, measured.view.prediction.visit.steps(measured.view.path), strict=True
         ):
             if not step.any():
                 raise NotOnPage(f"{selector!r} holds nothing but other steps of the path. Leave it out.")
         return measured
+
+    def _begun(self, capture: Capture, toured: Tour, path: Sequence[Step]) -> Tour:
+        """Visitors do not scroll back, so a path that lies above a fragment is for those who begin at the top."""
+        top = toured.start + (toured.pictures.window or [0])[0]
+        for (selector, _), step in zip(self.path, path if toured.start else (), strict=False):
+            if (
+                step.y + step.h if isinstance(step, Box) else capture.layout.edges[step, 3] + capture.held[step, 1]
+            ) <= top:
+                if start := self.page.request.start:
+                    raise NotOnPage(f"{selector!r} lies above the start, {start!r}. Change --from or the path.")
+                return replace(toured, start=0)
+        return toured
 
     def _worded(self, capture: Capture) -> Capture:
         """With each block of the path called by its heading."""
@@ -208,8 +236,7 @@ class Screen:
                 )
             if step in path[:place]:
                 raise NotOnPage(
-                    f"{self.path[path.index(step)][0]!r} and {selector!r} are the same component. "
-                    "Only first looks count, so name each once."
+                    f"{self.path[path.index(step)][0]!r} and {selector!r} are the same component. Name each once."
                 )
 
     def described(self, measured: Measurement, everything: bool) -> View:
@@ -231,7 +258,7 @@ class Screen:
             view,
             forecast=view.prediction.explain(view.path) if view.path else None,
             groups=[_titled(group, measured, view) for group in groups],
-            notes=on_view(view),
+            notes=[*dict.fromkeys(self.page.notes), *on_view(view)],
         )
 
 

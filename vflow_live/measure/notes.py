@@ -1,6 +1,5 @@
 """What to tell the designer about a prediction."""
 
-from vflow_live.attention.scrolling import reach
 from vflow_live.base.numbers import percent
 from vflow_live.browser.loader import Loader
 from vflow_live.browser.tab import Tab
@@ -24,19 +23,20 @@ def on_view(view: View) -> list[str]:
             "The page reads from right to left, so the model's habits are mirrored. That is an assumption: it was "
             "trained on pages that read from left to right."
         )
-    stops = visit.scrolling.stops(30)
-    entries = {
-        number: next(
-            (stop for stop in stops if (step[visit.showing(stop)] * visit.fade(stop)[0] > 0.35).any()), stops[-1]
-        )
-        for number, step in zip(view.path, visit.steps(view.path), strict=True)
-    }
-    if entries and entries[lowest := max(entries, key=entries.__getitem__)].offset:
-        screens = entries[lowest].offset / (visit.scrolling.edges[1] - visit.scrolling.edges[0])
-        notes.append(
-            f"{view.components[lowest].name} is below the fold {'on' if device.name else 'at'} {device}. The rate "
-            f"assumes that about {percent(reach(screens))} of visitors scroll far enough to have it on their screen."
-        )
+    if view.start:
+        notes.append(f"Visitors begin {view.start:,} px down the page, as if they had followed a link there.")
+    if stops := {number: visit.best_stop([number]) for number in view.path}:
+        lowest, stop = max(stops.items(), key=lambda each: each[1].offset)
+        if stop.chance < 1:
+            notes.append(
+                f"{view.components[lowest].name} is below the fold {'on' if device.name else 'at'} {device}. The rate "
+                f"assumes that a screen so far down gets about {percent(stop.chance)} of the first one's viewing time."
+            )
+    notes += [
+        f"{view.components[number].name} counts as seen with any other control nearby that leads to the same place."
+        for number in view.path
+        if {*visit.twins(number)} - {*view.path}
+    ]
     if (found := visit.scrolling.found) is not None:
         notes += [
             f"{view.components[number].name} is out of sight in a box that scrolls. The rate assumes that about "

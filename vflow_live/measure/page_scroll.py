@@ -8,7 +8,7 @@ import numpy as np
 
 from vflow_live.attention.model import Model
 from vflow_live.attention.scene import Scene
-from vflow_live.attention.scrolling import Scrolling, reach
+from vflow_live.attention.scrolling import Scrolling, StrictScrolling, reach
 from vflow_live.attention.visit import Visit
 from vflow_live.base.arrays import Image
 from vflow_live.browser.device import Size
@@ -30,7 +30,7 @@ def main_surface(screen: Size, windows: Sequence[Box], heights: Sequence[int]) -
 
 
 _MARGIN = 96
-"""Visitors scroll no further than this past the last component, so blank space at the end earns nothing."""
+"""For the strict rate, visitors scroll no further than this past the last component."""
 
 
 @dataclass(frozen=True)
@@ -74,18 +74,23 @@ class PageScroll:
     """See `Scrolling.found`."""
     goes_on: bool = False
     """Whether there are more components below those that were measured."""
+    start: float = 0
+    """See `Scrolling.start`."""
+    twins: Mapping[int, Sequence[int]] | None = None
+    """See `Visit.twins`; for the path only. None in a baseline that is older than twins and starts."""
 
-    def visit(self, model: Model, boxes: Sequence[Box], pictures: Pictures) -> Visit:
+    def visit(self, model: Model, boxes: Sequence[Box], pictures: Pictures, strict: bool) -> Visit:
         zoom, numbers = self.zoom, range(len(boxes))
         held = np.array([self.held.get(number, (0, 0)) for number in numbers], float).reshape(-1, 2)
         lowest = max((box.y + box.h for box, (_, end) in zip(boxes, held, strict=True) if end >= 0), default=0)
         fold = pictures.window[1] if pictures.window else pictures.screen[1]
-        scrolling = Scrolling(
+        scrolling = (StrictScrolling if strict else Scrolling)(
             (round(pictures.screen[0] * zoom), round(pictures.screen[1] * zoom)),
             (self.depth if self.goes_on else min(self.depth, max(lowest + _MARGIN - fold, 0))) * zoom,
             (pictures.window[0] * zoom, pictures.window[1] * zoom) if pictures.window else None,
             np.where(held < 0, np.inf, held * zoom),
             np.array([self.found.get(number, 1) for number in numbers]) if self.found else None,
+            self.start * zoom,
         )
         own = np.array([(0, 0, 0, 0) if number in self.parts else boxes[number] for number in numbers]) * zoom
 
@@ -99,4 +104,4 @@ class PageScroll:
             uncovered = vars(seen(pictures.unrolled).appearance)
             for name, values in vars(scene.appearance).items():
                 values[:, moves] = uncovered[name][:, moves]
-        return Visit(model, scene, scrolling, self.parts, self.mirrored)
+        return Visit(model, scene, scrolling, self.parts, self.mirrored, lambda n: (self.twins or {}).get(n, ()))

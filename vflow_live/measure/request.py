@@ -3,7 +3,7 @@
 import math
 import re
 import tomllib
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from numbers import Integral
 from pathlib import Path
@@ -41,8 +41,13 @@ class Request:
     regions: Sequence[Box] = ()
     structure: dict[str, list[str]] = field(default_factory=dict)
     """Selectors under "parallel", "separate" and "ordered"."""
-    suggest: Callable[[Any], Sequence[Selector]] | None = None
-    """Where the user gave no path, this chooses one, once there is a `LivePage` to give it."""
+    strict: bool = False
+    start: str | None = None
+    """Where visitors begin. Without it, that is what the address's fragment names, or else the top."""
+    hide: Sequence[str] = ()
+    """What turned out to lie over the page, and is taken off each further load of it."""
+    suggest: Callable[[Any], "Request"] | None = None
+    """Where the user gave no path, this makes a request with one, once there is a `LivePage` to give it."""
 
     @classmethod
     def checked(
@@ -51,14 +56,27 @@ class Request:
         lock: Sequence[SelectorLike] = (),
         regions: Iterable[Region] = (),
         structure: Path | str | None = None,
+        strict: bool = False,
+        start: SelectorLike | None = None,
     ) -> "Request":
         steps = selectors(path)
         if len(steps) > LONGEST_PATH:
             raise InputError(f"The path has {len(steps)} components; the limit is {LONGEST_PATH}. Shorten it.")
         if twice := [step for place, step in enumerate(steps) if step in steps[:place]]:
-            raise InputError(f"{twice[0]!r} is in the path twice. Only first looks count, so name each component once.")
+            raise InputError(f"{twice[0]!r} is in the path twice. Name each component once.")
         corrections = _read_structure(Path(structure)) if structure else {}
-        return cls(steps, selectors(lock), [_region(region) for region in regions], corrections)
+        if not isinstance(strict, bool):
+            raise InputError(f"strict cannot be {strict!r}. Give True or False.")
+        begin = None if start is None else selectors([start])[0]
+        if isinstance(begin, int):
+            raise InputError("--from takes a selector, not the number of a component. `vflow inspect` lists both.")
+        return cls(steps, selectors(lock), [_region(region) for region in regions], corrections, strict, begin)
+
+    @classmethod
+    def of(cls, options: Mapping[str, Any]) -> "Request":
+        """From those of a caller's options that say what is asked."""
+        given = {key: options[key] for key in ("lock", "regions", "structure", "strict", "start") if key in options}
+        return cls.checked(options.get("path", ()), **given).separating(options.get("separate", ()))
 
     def separating(self, given: Sequence[SelectorLike]) -> "Request":
         """With more elements that are parallel to nothing."""

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal, get_args
 
 from vflow_live.attention.prediction import PathForecast, Prediction
+from vflow_live.attention.visit import Visit
 from vflow_live.base.arrays import Image
 from vflow_live.browser.device import Device, Size
 from vflow_live.measure.goal import Goal
@@ -37,7 +38,7 @@ class View:
 
     @property
     def goal(self) -> Goal:
-        return Goal(self.path)
+        return Goal(self.path, self.prediction.visit.strict)
 
     @property
     def rate(self) -> float:
@@ -49,14 +50,27 @@ class View:
         return float(self.prediction.first[self.path[0]])
 
     @property
+    def start(self) -> int:
+        """How far the page is scrolled when the visit begins."""
+        scrolling = self.prediction.visit.scrolling
+        return round(scrolling.start * self.screen[0] / scrolling.screen[0])
+
+    @property
     def first_screen(self) -> Image:
         return self.screenshot[: self.screen[1]]
 
     @property
     def path_depth(self) -> int:
-        """How many pixel rows show the first screen and all of the path."""
+        """How many pixel rows show the top of the page, the first screen of the visit and all of the path."""
         ends = [box.y + box.h for box in (self.components[number].box for number in self.path)]
-        return self.screen[1] if max(ends, default=0) <= self.screen[1] else round(max(ends)) + _BENEATH
+        fold = self.start + self.screen[1]
+        return fold if max(ends, default=0) <= fold else round(max(ends)) + _BENEATH
+
+    def strictly(self) -> "View":
+        """This view of a picture, with the paper's rate."""
+        model, scene = self.prediction.model, self.prediction.scene
+        strict = Prediction(model, Visit.of(model, scene, strict=True), Goal(self.path, strict=True).looks)
+        return replace(self, prediction=strict, forecast=strict.explain(self.path) if self.path else None)
 
     def cropped(self, rows: int) -> "View":
         return replace(self, screenshot=self.screenshot[:rows])
@@ -127,10 +141,9 @@ class Audit:
     fix: Fix | None = None
     """The command, as data."""
 
-    @property
-    def seconds(self) -> float:
-        """The time that `rate` is for. A longer path gets longer than one component does."""
-        return Goal(range(len(self.steps))).seconds
+    def goal(self, view: View) -> Goal:
+        """What `rate` is for."""
+        return replace(view.goal, path=range(len(self.steps)))
 
     @property
     def suggested_path(self) -> list[str]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 from typing import cast
 
 import numpy as np
@@ -20,6 +20,7 @@ from vflow_live.measure.tour import Tour
 from vflow_live.page.capture import Capture
 from vflow_live.page.components import Box, Component, Kind
 from vflow_live.page.layout import Layout
+from vflow_live.page.model import twins
 from vflow_live.page.roles import Roles
 
 MOST_ON_A_SCREEN = 400
@@ -39,18 +40,37 @@ class Measurement:
     scroll: PageScroll
 
     def with_regions(self, regions: Sequence[Box]) -> "Measurement":
-        return measure(self.capture, self.roles, self.tour, self.view.prediction.model, self.view.device, regions, ())
+        view = self.view
+        return measure(self.capture, self.roles, self.tour, view.prediction.model, view.device, regions, ())
+
+    def from_the_top(self) -> "Measurement":
+        """For visitors who begin at the top of the page, wherever these do."""
+        known = self.view.prediction
+        visit = replace(known.visit, scrolling=replace(known.visit.scrolling, start=0))
+        view = replace(self.view, prediction=Prediction(known.model, visit, known.looks))
+        return replace(self, view=view) if self.scroll.start else self
 
     @cached_property
     def _arrays(self) -> tuple[Ints, Ints]:
         looked_at = {n: shape for n, shape in self.shapes.items() if n not in self.view.prediction.visit.parts}
         return np.array(list(looked_at), dtype=int), np.array(list(looked_at.values()), dtype=int)
 
+    @cached_property
+    def _where_it_starts(self) -> Ints:
+        """The components at the start of a visit that does not begin at the top."""
+        (numbers, shapes), visit = self._arrays, self.view.prediction.visit
+        down = visit.scene.boxes[0, numbers, 1] - visit.scrolling.start - visit.scrolling.edges[0]
+        near = (down >= 0) & (down < visit.scrolling.span) & (self.capture.held[shapes, 1] == 0)
+        return np.asarray(numbers[near & (visit.scrolling.start > 0)])
+
     def boxes(self, layout: Layout) -> Floats:
         """(n, 4): the boxes that the model would get in another layout of the capture."""
         (numbers, shapes), scene = self._arrays, self.view.prediction.scene
         boxes, width = scene.boxes[0].copy(), self.capture.size[0]
         boxes[numbers] = layout.on_screen((width, 10**7))[shapes] * (scene.size[0] / width)
+        if len(leading := self._where_it_starts):  # the start moves with the page, so the page moves the other way
+            moves = (self.capture.held[shapes, 1] < np.inf) & (boxes[numbers, 3] > 0)
+            boxes[numbers[moves], 1] -= boxes[leading, 1].min() - scene.boxes[0, leading, 1].min()
         return np.asarray(boxes)
 
     def only(self, keep: Ints) -> "Measurement":
@@ -95,6 +115,7 @@ def measure(
     device: Device,
     regions: Sequence[Box],
     path: Sequence[int | Box],
+    strict: bool = False,
 ) -> Measurement:
     """`path` holds shapes and regions.
 
@@ -127,9 +148,18 @@ def measure(
         if share < 1
     }
     zoom = device.width / capture.size[0] if device.mobile else 1
-    scroll = PageScroll(tour.surface, tour.depth, zoom, capture.mirrored, held, parts, found, tour.goes_on)
-    visit = scroll.visit(model, [each.box for each in components], tour.pictures)
-    view = View(tour.pictures.page, components, Prediction(model, visit, looks_for(path)), device, capture.size, steps)
+    numbers = {shape: number for number, shape in shapes.items() if number not in parts}
+
+    @cache
+    def twins_of(number: int) -> list[int]:
+        alike = twins(capture, roles, shapes[number]) if number in shapes and not strict else []
+        return [numbers[shape] for shape in alike if shape in numbers]
+
+    scroll = PageScroll(tour.surface, tour.depth, zoom, capture.mirrored, held, parts, found, tour.goes_on, tour.start)
+    scroll = replace(scroll, twins={step: twins_of(step) for step in steps})
+    visit = replace(scroll.visit(model, [each.box for each in components], tour.pictures, strict), twins=twins_of)
+    prediction = Prediction(model, visit, looks_for(path, strict))
+    view = View(tour.pictures.page, components, prediction, device, capture.size, steps)
     return Measurement(capture, roles, view, shapes, tour, scroll)
 
 

@@ -5,14 +5,20 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from vflow_live.attention.scrolling import STOPS, reach
+from vflow_live.attention.scrolling import MARGIN, reach
 from vflow_live.browser.screenshots import Camera
 from vflow_live.browser.tab import Tab
 from vflow_live.measure.page_scroll import Pictures, main_surface
 from vflow_live.page.components import Box
 
 MOST_SCREENS = 40
-"""How far a visit is followed, unless the path lies further down. Three visitors in a thousand scroll so far."""
+"""How far a visit is followed, unless the path lies further down. Next to no attention is left by then."""
+_TOP = """function () {
+  const room = (element, name) => parseFloat(getComputedStyle(element)[name]) || 0;
+  const margin = room(this, "scrollMarginTop") + room(document.documentElement, "scrollPaddingTop");
+  return this.getBoundingClientRect().top - margin;
+}"""
+"""The row of the screen that a link to an element would bring to the top."""
 
 
 @dataclass(frozen=True)
@@ -27,6 +33,8 @@ class Tour:
     """Whether that is as far as any of the path can be seen."""
     goes_on: bool = False
     """Whether there is more to see further down."""
+    start: float = 0
+    """How far the surface is scrolled when the visit begins."""
 
 
 def stand(camera: Camera, path: Sequence[int] = ()) -> Tour:
@@ -35,8 +43,15 @@ def stand(camera: Camera, path: Sequence[int] = ()) -> Tour:
     return Tour(Pictures((screen.shape[1], screen.shape[0]), screen), [1] * len(path))
 
 
-def tour(tab: Tab, camera: Camera, path: Sequence[int], screens: float, pinned_screens: float = MOST_SCREENS) -> Tour:
-    """From the top down by so many `screens`, and on until the path has passed. The page is left at its top.
+def tour(
+    tab: Tab,
+    camera: Camera,
+    path: Sequence[int],
+    screens: float,
+    pinned_screens: float = MOST_SCREENS,
+    start: int | None = None,
+) -> Tour:
+    """From the top to `screens` past the `start`, and on until the path has passed. The page is left at its top.
 
     A path that ends on something fixed or sticky never passes, and is followed for `pinned_screens`.
     """
@@ -50,9 +65,10 @@ def tour(tab: Tab, camera: Camera, path: Sequence[int], screens: float, pinned_s
         camera.pause()
     top = max(window.y, 0)
     span, whole = min(window.y + window.h, size[1]) - top, surface.size[1] - window.h
-    passed = max((each.bottom - top + span / STOPS for each in places.elements), default=0)
+    passed = max((each.bottom - top + span * MARGIN for each in places.elements), default=0)
     pinned = bool(path) and places.elements[-1].pinned
-    depth = min(max(screens * span, passed, pinned * pinned_screens * span), whole)
+    begin = 0.0 if start is None else max(min(_top_of(tab, start) - top, whole), 0)
+    depth = min(max(begin + max(screens, pinned * pinned_screens) * span, passed), whole)
     found = [reach(each.tucked) for each in places.elements]
     if depth <= 0:
         return replace(stand(camera), found=found)
@@ -68,4 +84,9 @@ def tour(tab: Tab, camera: Camera, path: Sequence[int], screens: float, pinned_s
         pictures = Pictures.joined(first, content, surface.origin, window)
     complete = not pinned or depth >= min(whole, MOST_SCREENS * span)
     goes_on = depth < whole and injector.goes_on_below(index, len(content))
-    return Tour(pictures, found, index, min(depth, len(content) - span), complete, goes_on)
+    return Tour(pictures, found, index, min(depth, len(content) - span), complete, goes_on, begin)
+
+
+def _top_of(tab: Tab, element: int) -> float:
+    call = {"objectId": tab.injector.handle(element), "functionDeclaration": _TOP}
+    return float(tab.send("Runtime.callFunctionOn", call)["result"]["value"])

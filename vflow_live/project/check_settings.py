@@ -21,6 +21,8 @@ class CheckOptions(TypedDict, total=False):
     """The keyword arguments of `check` that say what to compare; docs/regression.md describes them."""
 
     path: Sequence[SelectorLike]
+    strict: bool
+    start: SelectorLike | None
     mask: Sequence[str | Locator]
     variant: Path | str | None
     pixels: Threshold
@@ -47,7 +49,9 @@ class CheckSettings:
     hover: bool = False
     model: Path | None = None
     unstated: frozenset[str] = frozenset()
-    """Of path and mask, those that were not given at all. An update keeps the baseline's."""
+    """Of path, start and mask, those that were not given at all. An update keeps the baseline's."""
+    strict: bool = False
+    start: str | None = None
 
     @classmethod
     def checked(cls, given: CheckOptions) -> "CheckSettings":
@@ -58,8 +62,11 @@ class CheckSettings:
         if not all(isinstance(mask, str) and mask.strip() and not mask.strip().isdigit() for mask in masks):
             raise InputError("A mask must be a selector, such as .advert. Component numbers change with the page.")
         variant, model = given.get("variant"), given.get("model")
+        request = Request.of(given)
         settings = cls(
-            path=tuple(Request.checked(given.get("path", ())).path),
+            path=tuple(request.path),
+            strict=request.strict,
+            start=request.start,
             mask=tuple(dict.fromkeys(mask.strip() for mask in masks)),
             variant=read_text(Path(variant), "Give the variant's stylesheet.") if variant else None,
             pixels=_threshold("pixels", given.get("pixels", True), cls.pixels, math.inf),
@@ -68,7 +75,7 @@ class CheckSettings:
             clock=moment(given.get("clock", True)),
             hover=given.get("hover", False),
             model=Path(model) if model else None,
-            unstated=frozenset({"path", "mask"} - given.keys()),
+            unstated=frozenset({"path", "start", "mask"} - given.keys()),
         )
         if not settings.layers:
             raise InputError("Pixels, layout and attention are all off, so nothing could fail. Leave one on.")

@@ -27,7 +27,7 @@ MAX_BYTES = 10_000_000
 
 JOBS = {
     "check": tuple(key for key in CheckOptions.__annotations__ if key != "hover"),
-    "inspect": ("path", "model", "regions", "structure"),
+    "inspect": ("path", "strict", "start", "model", "regions", "structure"),
     "optimize": (
         "path",
         *(key for key in Options.__annotations__ if key not in ("viewport", "access", "progress", "weights")),
@@ -38,16 +38,18 @@ _LISTS = ("path", "mask", "viewport", "hide", "click", "allow", "lock", "separat
 _ADDED_UP = ("mask", "hide", "allow", "lock", "separate")
 _FILES = ("variant", "model", "structure", "storage_state")
 _TYPES: dict[str, tuple[type, ...]] = {
-    **dict.fromkeys((*_FILES, "name", "target", "job", "strength", "objective", "base", "baseline"), (str,)),
+    **dict.fromkeys((*_FILES, "name", "target", "job", "strength", "objective", "start", "base", "baseline"), (str,)),
     **dict.fromkeys(_LISTS, (list, str)),
     **dict.fromkeys(("pixels", "layout", "attention"), (int, float, str)),
     **dict.fromkeys(("seed", "format"), (int,)),
-    **dict.fromkeys(("first", "everywhere"), (bool,)),
+    **dict.fromkeys(("first", "everywhere", "strict"), (bool,)),
     "clock": (str, bool, datetime.date),
     "page": (list,),
 }
 _TOP_ONLY, _PAGE_ONLY = {"format", "page", "base", "baseline"}, {"name", "target"}
-_ALIASES = {"url": "target", "region": "regions"} | {f"{key}s": key for key in ("page", "viewport", "mask", "baseline")}
+_ALIASES = {"url": "target", "from": "start", "region": "regions"} | {
+    f"{key}s": key for key in ("page", "viewport", "mask", "baseline")
+}
 _LEFT_OUT_OF_OLD_NAMES = re.compile(
     r"([?&#;][\w.-]*(?:token|key|secret|pass|pwd|auth|sig|session|sid|code|jwt)[\w.-]*=)[^&#;]*", re.I
 )
@@ -73,7 +75,7 @@ class ProjectPage:
 
     @property
     def settings(self) -> CheckSettings:
-        return CheckSettings.checked(cast(CheckOptions, {"path": (), "mask": (), **self.options}))
+        return CheckSettings.checked(cast(CheckOptions, {"path": (), "start": None, "mask": (), **self.options}))
 
 
 def is_project(target: object) -> bool:
@@ -184,7 +186,7 @@ def _page(own: dict[str, Any], shared: dict[str, Any], folder: Path, base: str |
         _ = page.settings
     else:
         Settings.of(page.options)
-        Request.checked(*(page.options.get(key, ()) for key in ("path", "lock", "regions")))
+        Request.of({**page.options, "structure": None})
     return page
 
 

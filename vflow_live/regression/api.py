@@ -18,6 +18,7 @@ from vflow_live.browser.locators import selectors_of
 from vflow_live.browser.session import Browsers
 from vflow_live.measure.devices import devices
 from vflow_live.measure.invocation import Invocation
+from vflow_live.measure.request import Request
 from vflow_live.project.check_settings import CheckOptions, CheckSettings
 from vflow_live.project.file import ProjectPage, is_project, read_project
 from vflow_live.regression.rerun import NeedsRecording, Rerun, rerun_of
@@ -55,6 +56,7 @@ def check(
         project = is_project(target)
         place += ["--viewport", "desktop"] if project and chosen == [DESKTOP] else []  # it replaces the project's
         invocation = Invocation(str(target), chosen, access, model=options.get("model"))
+        invocation = invocation.asking(Request.of(options))
         names = [pages] if isinstance(pages, str) else pages
         return rerun_of(invocation, place, options, outcomes, names if project else None)
 

@@ -1,6 +1,7 @@
 """The attention layer: whether visitors are still predicted to follow the path, or to see the main things in order."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import permutations
 
 import numpy as np
@@ -8,7 +9,7 @@ import numpy as np
 from vflow_live.attention.model import Model
 from vflow_live.attention.prediction import Prediction
 from vflow_live.base.numbers import percent
-from vflow_live.measure.goal import Goal
+from vflow_live.measure.goal import Goal, rate_name
 from vflow_live.measure.page_scroll import Pictures
 from vflow_live.regression import format_1
 from vflow_live.regression.findings import Finding
@@ -18,7 +19,8 @@ MAIN = 5
 """How many components, of those with the largest share of looks, must keep their order."""
 
 
-def match_rate(snapshot: Snapshot, model: Model) -> float | None:
+def match_rate(snapshot: Snapshot, model: Model, strict: bool = False, like: Snapshot | None = None) -> float | None:
+    """To be compared with a baseline that it is `like`, it leaves out what that one is too old to know."""
     if snapshot.lost or not snapshot.selectors:
         return None
     screen = snapshot.screens[0] if snapshot.screens[0].scroll else format_1.whole_page(snapshot)
@@ -28,14 +30,19 @@ def match_rate(snapshot: Snapshot, model: Model) -> float | None:
         pictures = Pictures.joined(snapshot.first_screen, surface.picture, surface.origin, surface.window)
     else:
         pictures = Pictures(snapshot.viewport, surface.picture[:, : snapshot.viewport[0]])
-    return float(Goal(screen.path).rates(screen.scroll.visit(model, screen.boxes, pictures))[0])
+    older = like and (scroll := like.screens[0].scroll) and scroll.twins is None
+    scroll = replace(screen.scroll, start=0, twins=None) if older else screen.scroll
+    return float(Goal(screen.path, strict).rates(scroll.visit(model, screen.boxes, pictures, strict))[0])
 
 
-def on_path(was: float | None, now: float | None, lost: str | None, threshold: float) -> Iterator[Finding]:
+def on_path(
+    was: float | None, now: float | None, lost: str | None, threshold: float, strict: bool
+) -> Iterator[Finding]:
     if lost:
         yield Finding("attention", f"The path can no longer be followed: {lost.split('. ')[0].splitlines()[0]}")
     elif was and now is not None and now < was * (1 - threshold) * (1 - 1e-6):
-        yield Finding("attention", f"The predicted match rate of the path fell from {percent(was)} to {percent(now)}")
+        name = rate_name(strict)
+        yield Finding("attention", f"The predicted {name} of the path fell from {percent(was)} to {percent(now)}")
 
 
 def on_order(

@@ -80,6 +80,7 @@ def write(folder: Path, snapshot: Snapshot) -> None:
     parts: list[tuple[dict[str, int], str, Snapshot | ExtraView]] = [({}, "", snapshot)]
     parts += [({"view": number}, f"view-{number}-", view) for number, view in enumerate(snapshot.views, start=1)]
     head = {key: getattr(snapshot, key) for key in ("title", "viewport", "environment", "masks", "path", "selectors")}
+    head |= {"start": snapshot.start} if snapshot.start else {}
     lists: dict[str, list[dict[str, Any]]] = {
         "surfaces": [
             {"address": each.address, "origin": each.origin, "window": each.window}
@@ -206,6 +207,7 @@ def _snapshot(data: dict[str, Any], folder: Path) -> Snapshot:
         items=in_blocks(items, blocks),
         screens=screens,
         format=data["format"],
+        start=_of(str | None, data.get("start")),
         blocks=blocks,
         views=[
             ExtraView(_of(str, each["kind"]), _of(str, each["address"]), *_part(data, folder, number))
@@ -222,7 +224,10 @@ def _scroll(data: Any, numbers: range, surfaces: Sequence[Surface]) -> PageScrol
     def keyed(name: str) -> dict[int, Any]:
         return {numbers.index(int(number)): value for number, value in _of(dict, data[name]).items()}
 
-    if not 0 < float(data["zoom"]) <= 10 or not 0 <= float(data["depth"]) < 10**6:
+    def groups(name: str) -> dict[int, list[int]]:
+        return {number: [*map(numbers.index, others)] for number, others in keyed(name).items()}
+
+    if not 0 < float(data["zoom"]) <= 10 or not all(0 <= float(data.get(key, 0)) < 10**6 for key in ("depth", "start")):
         raise ValueError("out of range")
     return PageScroll(
         range(len(surfaces)).index(data["surface"]),
@@ -230,9 +235,11 @@ def _scroll(data: Any, numbers: range, surfaces: Sequence[Surface]) -> PageScrol
         float(data["zoom"]),
         _of(bool, data["mirrored"]),
         {number: (float(start), float(end)) for number, (start, end) in keyed("held").items()},
-        {number: [numbers.index(part) for part in parts] for number, parts in keyed("parts").items()},
+        groups("parts"),
         {number: float(share) for number, share in keyed("found").items()},
         _of(bool, data["goes_on"]),
+        float(data.get("start", 0)),
+        None if data.get("twins") is None else groups("twins"),
     )
 
 

@@ -65,6 +65,9 @@ class Checking:
         if settings.path and list(settings.path) != stored.path and settings.attention is not None:
             had = f"the path {' → '.join(map(str, stored.path))}" if stored.path else "no path"
             raise NeedsRecording(f"The baseline in {self._folder} has {had}. Record it with this one, using --update.")
+        if settings.start not in (None, stored.start) and settings.attention is not None:
+            raise NeedsRecording(f"The baseline in {self._folder} has another start. Record this one with --update.")
+        self._settings = replace(settings, start=stored.start)
         masks = list(dict.fromkeys([*stored.masks, *settings.mask]))
         path = stored.selectors  # even with attention off, so that as much of the page's time passes
         if stored.format == 1:
@@ -85,6 +88,8 @@ class Checking:
 
     def record(self) -> Outcome:
         settings, stored = self._settings, self._baseline
+        if stored and "start" in settings.unstated:
+            self._settings = settings = replace(settings, start=stored.start)
         keeps_path = stored and "path" in settings.unstated
         masks = stored.masks if stored and "mask" in settings.unstated else settings.mask
         take = self._take(self._loader.tab(), stored.selectors if stored and keeps_path else settings.path, masks)
@@ -94,7 +99,7 @@ class Checking:
         if snapshot.lost:
             raise InputError(snapshot.lost)
         changes: dict[str, Any] = {"status": "recorded", "findings": take.variant}
-        if (rate := attention.match_rate(snapshot, self._model)) is not None:
+        if (rate := attention.match_rate(snapshot, self._model, settings.strict)) is not None:
             changes["match_rate"] = None, rate
         if stored:
             comparison = Comparisons(stored, snapshot, settings, self._model)
@@ -194,6 +199,7 @@ class Checking:
             final_url=self._loader.final_url,
             unseen=snapshot.unseen,
             path=list(map(str, snapshot.selectors or snapshot.path)),
+            strict=self._settings.strict,
             path_lost=bool(snapshot.lost),
             masks=list(snapshot.masks),
             thresholds={name: getattr(self._settings, name) for name in self._settings.layers if name != "variant"},

@@ -3,7 +3,7 @@
 from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -45,7 +45,7 @@ class Comparison:
         """Whether a new baseline would say the same as the old, however the thresholds are set."""
         same = all(
             getattr(self.before, key) == getattr(self.after, key)
-            for key in ("format", "environment", "masks", "path", "selectors")
+            for key in ("format", "environment", "masks", "path", "selectors", "start")
         )
         same &= len(self.before.surfaces) == len(self.after.surfaces) == len(self.twins)
         return (
@@ -56,10 +56,14 @@ class Comparison:
 
     @cached_property
     def match_rate(self) -> tuple[float | None, float] | None:
-        if self._settings.attention is None or (now := attention.match_rate(self.after, self._model)) is None:
+        rate = partial(attention.match_rate, model=self._model, strict=self._settings.strict)
+        comparable = (self.before.selectors, self.before.start) == (self.after.selectors, self.after.start)
+        if (
+            self._settings.attention is None
+            or (now := rate(self.after, like=self.before if comparable else None)) is None
+        ):
             return None
-        comparable = self.before.selectors == self.after.selectors
-        return attention.match_rate(self.before, self._model) if comparable else None, now
+        return rate(self.before) if comparable else None, now
 
     @cached_property
     def findings(self) -> list[Finding]:
@@ -79,7 +83,7 @@ class Comparison:
             return
         if self.after.selectors or self.after.lost:
             was, now = self.match_rate or (None, None)
-            yield from attention.on_path(was, now, self.after.lost, threshold)
+            yield from attention.on_path(was, now, self.after.lost, threshold, self._settings.strict)
         elif not self.before.selectors:
             yield from attention.on_order(self.before, self.after, self._pairs, self._model, threshold)
 

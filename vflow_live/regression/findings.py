@@ -73,6 +73,8 @@ class Outcome:
     varying: list[Varying] = field(default_factory=list)
     match_rate: tuple[float | None, float] | None = None
     """Predicted, for the baseline and now."""
+    strict: bool = False
+    """Whether that is the paper's rate."""
     environment: dict[str, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     loads: int = 1

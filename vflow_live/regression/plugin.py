@@ -44,7 +44,8 @@ def vflow_check(page: Any, request: pytest.FixtureRequest) -> Callable[..., Chec
         used.append(name)
         repeat = used.count(name)
         folder = _folder_name("-".join(filter(None, [test, name, str(repeat) if repeat > 1 else None])))
-        options = {"path": (), "mask": ()} | options  # what a test no longer names leaves the baseline at an update
+        # What a test no longer names leaves the baseline at an update.
+        options = {"path": (), "start": None, "mask": ()} | options
         out = config.invocation_params.dir / config.getoption("vflow_out") / module.with_suffix("") / folder
         try:
             withdraw(out, "check")

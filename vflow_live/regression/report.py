@@ -166,7 +166,7 @@ def _remarks(outcome: Outcome) -> Iterator[str]:
     if outcome.error:
         yield outcome.error.replace("\n", " ")
     if rate := _rate(outcome):
-        yield f"Predicted match rate: {rate}"
+        yield f"Predicted {'strict ' * outcome.strict}match rate: {rate}"
     for each in outcome.varying:
         yield f"Varies between loads: {each.message}. {_remedy(each)}".strip()
     yield from outcome.notes

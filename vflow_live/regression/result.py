@@ -59,7 +59,7 @@ class Check:
 def _plain(outcome: Outcome) -> dict[str, Any]:
     keys = (
         *("name", "target", "final_url", "title", "viewport", "status", "verdict", "unseen", "error"),
-        *("layers", "environment", "notes", "loads"),
+        *("layers", "strict", "environment", "notes", "loads"),
     )
     told = ("layer", "message", "selector", "before", "after", "consequence")
     rates = outcome.match_rate

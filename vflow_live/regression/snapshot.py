@@ -139,6 +139,8 @@ class Snapshot:
     """The addresses of bars and passing texts that lie under masks. Not stored."""
     unseen: list[str] = field(default_factory=list)
     """What it lacks, each as the end of a verdict, such as "for the first 800 px". Not stored."""
+    start: str | None = None
+    """Where visitors were said to begin."""
 
     def showing(self, view: ExtraView | None) -> "Snapshot":
         """One of its views, or else its own pictures, as a snapshot with no further views."""

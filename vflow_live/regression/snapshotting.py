@@ -71,9 +71,11 @@ class Snapshotter:
 
     def _follow(self, path: Sequence[Selector]) -> None:
         """Components are known by their elements here, and get their places among the items in `_snapshot`."""
-        live = LivePage(self._tab, Request(path), self._model, self._camera)
+        request = Request(path, strict=self._settings.strict, start=self._settings.start)
+        live = LivePage(self._tab, request, self._model, self._camera)
         self.screen = screen = live.screen()
         self._selectors = [self._lasting(given, step) for given, step in screen.path]
+        self._remarks += live.notes
         self._aims = []
         if not path:
             capture = live.capture([], detail=True)
@@ -142,6 +144,7 @@ class Snapshotter:
             screens=screens,
             lost=self._lost,
             format=self._format,
+            start=self._settings.start,
             blocks=shot.blocks,
             views=shot.views,
         )

@@ -15,6 +15,8 @@ class Options(TypedDict, total=False):
     """The keyword arguments of `optimize` and `variants`; docs/python.md describes them."""
 
     first: bool
+    strict: bool
+    start: SelectorLike | None
     lock: Sequence[SelectorLike]
     separate: Sequence[SelectorLike]
     only: str | Sequence[str]

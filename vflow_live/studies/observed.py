@@ -75,7 +75,14 @@ class Observed:
         enough = self.seen >= RELIABLE_SHARE
         return np.outer(enough, enough) & ~np.eye(self.count, dtype=bool)
 
-    def match_rates(self, paths: Ints) -> Floats:
-        """For each path (m, k), the share of viewers who see all of it, with their first looks in order."""
-        times = self.first_looks[:, paths]
-        return np.asarray(((times[..., :-1] < times[..., 1:]).all(-1) & np.isfinite(times[..., -1])).mean(0))
+    def match_rates(self, paths: Ints, strict: bool = False) -> Floats:
+        """For each path (m, k), the share of viewers who see each step in its turn and, if `strict`, none before it."""
+        if strict:
+            times = self.first_looks[:, paths]
+            return np.asarray(((times[..., :-1] < times[..., 1:]).all(-1) & np.isfinite(times[..., -1])).mean(0))
+        due, rows = np.pad(paths, [(0, 0), (0, 1)], constant_values=-1), np.arange(len(paths))
+        steps = np.zeros((len(self.looks), len(paths)), int)
+        for seen, looks in zip(steps, self.looks, strict=True):
+            for look in looks:
+                seen += due[rows, seen] == look
+        return np.asarray((steps == paths.shape[1]).mean(0))

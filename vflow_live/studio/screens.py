@@ -8,7 +8,7 @@ from typing import Any
 
 import cv2
 
-from vflow_live.attention.scrolling import STOPS, TOP
+from vflow_live.attention.scrolling import MARGIN
 from vflow_live.measure.results import View
 from vflow_live.page.components import Box
 from vflow_live.report import layers
@@ -25,8 +25,11 @@ class Scan:
         """At the top of the page it looks a screen further too, since visitors see the first screen scroll away."""
         with tab.live() as page:
             screen = page.screen()
-            self.measured = measured = screen.glance() if scrolled else screen.look(1 + 1 / STOPS)
-        shown = measured.view.prediction.visit.showing(TOP).tolist()
+            measured = screen.glance() if scrolled else screen.look(1 + MARGIN)
+        self._begins_elsewhere = bool(measured.view.start)
+        self.measured = measured = measured.from_the_top()
+        visit = measured.view.prediction.visit
+        shown = visit.on_screen(visit.arrival).tolist()
         self.numbers = {measured.capture.node_of(measured.shapes[number]).element: number for number in shown}
         selectors = tab.injector.selector_of_each(list(self.numbers))
         self._selectors = dict(zip(shown, selectors, strict=True))
@@ -44,9 +47,11 @@ class Scan:
         if len(numbers) < len(path) or any(region.x >= width or region.y >= height for region in regions):
             return None
         view = self._with_regions(regions)
-        visit = view.prediction.visit
-        last = visit.scrolling.stops(view.goal.looks)[-1]
-        if last.offset > height and numbers[-1] in visit.showing(last):
+        scrolling, scroll = view.prediction.visit.scrolling, self.measured.scroll
+        lasts = (
+            numbers[-1] in scroll.held or scrolling.ends(view.prediction.scene.boxes)[0, numbers].max() > scrolling.span
+        )
+        if self._begins_elsewhere or (lasts and scroll.goes_on):
             return None
         return replace(view, path=numbers, forecast=view.prediction.explain(numbers))
 

@@ -13,6 +13,7 @@ from vflow_live.attention.forest import Forest
 from vflow_live.attention.model import Model, ask, load_model
 from vflow_live.attention.paper import order_term, transition_term
 from vflow_live.attention.prediction import Prediction
+from vflow_live.attention.visit import Visit
 from vflow_live.base.arrays import Floats, Ints
 from vflow_live.base.errors import InputError
 from vflow_live.base.progress import Listener, Progress
@@ -48,6 +49,7 @@ def evaluate(
     *,
     folds: int | None = None,
     ablate: bool = False,
+    strict: bool = False,
     from_bundled: bool | None = None,
 ) -> dict[str, Any]:
     """Score `model` (or the bundled one) on pages that it has not seen or, with `folds`, cross-validate on the study.
@@ -59,7 +61,7 @@ def evaluate(
         chosen = model or load_model()
         held_out = _held_out(study, chosen, progress)
         if held_out.test and (held_out.train or not ablate):
-            scores = _score([held_out], [chosen], ablate, progress)
+            scores = _score([held_out], [chosen], ablate, strict, progress)
             return {"format": FORMAT, "folds": None, "viewers_apart": False, "note": None, **scores}
         cause = "--ablate needs pages to train on" if held_out.test else "The model was trained on these pages"
         note = f"{cause}, so these are the scores of models trained again on each fold."
@@ -73,7 +75,7 @@ def evaluate(
     for number, fold in enumerate(parts, start=1):
         progress(Progress("score", f"Training on fold {number} of {len(parts)}"))
         models.append(fit_model(fold.train, base, "fold", lambda _: None, resample=False))
-    scores = _score(parts, models, ablate, progress)
+    scores = _score(parts, models, ablate, strict, progress)
     return {"format": FORMAT, "folds": len(parts), "viewers_apart": study.identifies_viewers, "note": note, **scores}
 
 
@@ -109,7 +111,9 @@ def _held_out(study: Study, model: Model, progress: Listener) -> Fold:
     return Fold(prepare(study, others, progress, recut=False) if test and len(others) < len(study.pages) else [], test)
 
 
-def _score(folds: Sequence[Fold], models: Sequence[Model], ablate: bool, progress: Listener) -> dict[str, Any]:
+def _score(
+    folds: Sequence[Fold], models: Sequence[Model], ablate: bool, strict: bool, progress: Listener
+) -> dict[str, Any]:
     methods: dict[str, list[Guess]] = defaultdict(list)
     ablations: dict[str, list[Guess]] = defaultdict(list)
     random = np.random.default_rng(0)
@@ -118,11 +122,13 @@ def _score(folds: Sequence[Fold], models: Sequence[Model], ablate: bool, progres
         habits = Habits([_recording(sample) for sample in fold.train or fold.test])
         simulators = {"Boccignone and Ferraro": habits.levy_flights, "Le Meur and Coutrot": habits.biased_saccades}
         for sample in fold.test:
-            methods[OURS].append(_next_look(model, sample))
+            methods[OURS].append(_next_look(model, sample, strict))
             methods["paper's forests"].append(_forests(model.forests, sample))
             for name, simulate in simulators.items():
                 viewers = Observed.of(simulate(_recording(sample), random), sample.scene.visible[0])
-                methods[name].append(Guess(viewers.order, viewers.transition, viewers.match_rates(_paths(sample))))
+                methods[name].append(
+                    Guess(viewers.order, viewers.transition, viewers.match_rates(_paths(sample), strict))
+                )
         for name, without in ABLATIONS.items() if ablate else ():
             progress(Progress("score", f"Fitting the forests: {name}"))
             forests = fit_forests([(sample.scene, sample.observed) for sample in fold.train], without)
@@ -130,13 +136,15 @@ def _score(folds: Sequence[Fold], models: Sequence[Model], ablate: bool, progres
 
     samples = [sample for fold in folds for sample in fold.test]
     truths, paths = [sample.observed for sample in samples], [_paths(sample) for sample in samples]
-    rows = {name: summarize(guesses, truths, paths) for name, guesses in methods.items()}
+    rates = np.concatenate([truth.match_rates(own, strict) for truth, own in zip(truths, paths, strict=True)])
+    rows = {name: summarize(guesses, truths, rates) for name, guesses in methods.items()}
     return {
         "pages": len(samples),
+        "strict": strict,
         **rows[OURS],
-        "match_rate": calibration(methods[OURS], truths, paths),
+        "match_rate": calibration(methods[OURS], rates),
         "methods": rows,
-        "ablation": {name: summarize(guesses, truths, paths) for name, guesses in ablations.items()},
+        "ablation": {name: summarize(guesses, truths, rates) for name, guesses in ablations.items()},
     }
 
 
@@ -148,8 +156,8 @@ def _recording(sample: Sample) -> PageGaze:
     return sample.scene.size, [scanpath.points for scanpath in sample.scanpaths]
 
 
-def _next_look(model: Model, sample: Sample) -> Guess:
-    prediction = Prediction(model, sample.scene)
+def _next_look(model: Model, sample: Sample, strict: bool) -> Guess:
+    prediction = Prediction(model, Visit.of(model, sample.scene, strict))
     rates = [prediction.match_rate(path, RECORDED_LOOKS) for path in _paths(sample).tolist()]
     return Guess(prediction.order, prediction.transition, np.array(rates))
 

@@ -30,8 +30,8 @@ def probe_paths(boxes: Floats) -> Ints:
     return np.array(list(permutations(largest, 3)), int).reshape(-1, 3)
 
 
-def summarize(guesses: Sequence[Guess], truths: Sequence[Observed], paths: Sequence[Ints]) -> dict[str, float | None]:
-    """Path r pooled over all paths, and the other measures averaged by page. None where there is nothing to score."""
+def summarize(guesses: Sequence[Guess], truths: Sequence[Observed], rates: Floats) -> dict[str, float | None]:
+    """Path r with the observed `rates` of all paths, and the rest averaged by page. None where nothing is scored."""
     pages = list(zip(guesses, truths, strict=True))
     return {
         "rmse_transition": _mean(rmse(guess.transition, truth.transition, truth) for guess, truth in pages),
@@ -39,13 +39,13 @@ def summarize(guesses: Sequence[Guess], truths: Sequence[Observed], paths: Seque
         "rrs": _mean(rrs(guess.transition, truth) for guess, truth in pages),
         "pomr": _mean(pomr(guess.order, truth) for guess, truth in pages),
         "fcmr": _mean(fcmr(guess.order, truth) for guess, truth in pages),
-        "path_r": correlation(*_pooled(guesses, truths, paths)),
+        "path_r": correlation(_pooled(guesses), rates),
     }
 
 
-def calibration(guesses: Sequence[Guess], truths: Sequence[Observed], paths: Sequence[Ints]) -> dict[str, Any] | None:
+def calibration(guesses: Sequence[Guess], observed: Floats) -> dict[str, Any] | None:
     """The mean predicted and observed match rate: over all paths, and within each tenth of them by predicted rate."""
-    predicted, observed = _pooled(guesses, truths, paths)
+    predicted = _pooled(guesses)
     if not len(predicted):
         return None
     tenths = np.array_split(np.argsort(predicted, kind="stable"), min(10, len(predicted)))
@@ -56,9 +56,8 @@ def calibration(guesses: Sequence[Guess], truths: Sequence[Observed], paths: Seq
     return {**overall, "tenths": bins}
 
 
-def _pooled(guesses: Sequence[Guess], truths: Sequence[Observed], paths: Sequence[Ints]) -> tuple[Floats, Floats]:
-    rates = [truth.match_rates(probes) for truth, probes in zip(truths, paths, strict=True)]
-    return np.concatenate([guess.path_scores for guess in guesses]), np.concatenate(rates)
+def _pooled(guesses: Sequence[Guess]) -> Floats:
+    return np.concatenate([guess.path_scores for guess in guesses])
 
 
 def rmse(predicted: Floats, observed: Floats, truth: Observed) -> float | None:
