@@ -10,23 +10,18 @@ import click
 
 import vflow_live
 from benchmarks import corpus
+from benchmarks.judge import judging
 from benchmarks.lift import GOALS, SETS, VIEWPORTS, Case, cases
 from vflow_live.attention.model import load_model
-from vflow_live.browser.access import Access
-from vflow_live.browser.loader import opened, reusing
+from vflow_live.browser.loader import reusing
 from vflow_live.browser.session import Browsers
 from vflow_live.measure.devices import devices
-from vflow_live.measure.live_page import LivePage
-from vflow_live.measure.request import Request
+from vflow_live.rules.strength import STRENGTHS
 
 
 def rate_with(case: Case, url: str, css: str) -> float:
-    with opened(url, devices(case.viewport)[0], Access()) as loader:
-        tab = loader.tab()
-        tab.injector.set_sheet("candidate", css)
-        tab.settle()
-        view = LivePage(tab, Request.checked(case.path), load_model()).screen().look().view
-        return float(view.goal.rates(view.prediction.visit)[0])
+    with judging(url, case.path, devices(case.viewport)[0], load_model(), STRENGTHS["normal"]) as judge:
+        return judge.score(css, 0).after
 
 
 def labels(case: Case) -> Iterator[tuple[float, float]]:

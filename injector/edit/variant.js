@@ -55,6 +55,26 @@ function queriesAround(rule) {
 }
 
 /**
+ * The selectors and declarations that the browser drops, but for those that are meant for other browsers.
+ * @param {string} css
+ */
+function invalidIn(css) {
+  const plain = css.replace(/("(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')|\/\*[^]*?\*\//g, "$1");
+  const [invalid, open] = /** @type {string[][]} */ ([[], []]);
+  for (const [, piece, end] of plain.matchAll(/((?:"[^"\n]*"|'[^'\n]*'|\([^()]*\)|\\.|[^{};])*)([{};]|$)/g)) {
+    const text = piece.trim();
+    const isOfStyles = open.every((outer) => !/^@(?!media|supports|layer|container|scope)/.test(outer));
+    if (text && isOfStyles && !/^@|-(moz|ms|o|webkit)-/.test(text)) {
+      const rules = rulesOf(end === "{" ? `a { ${text} {} }` : `a { ${text} }`);
+      if (end === "{" ? rules.length < 2 : !open.length || !rules[0]?.rule.style.length) invalid.push(text.slice(0, 80));
+    }
+    if (end === "{") open.push(text);
+    if (end === "}") open.pop();
+  }
+  return invalid;
+}
+
+/**
  * A Sheet of browser/selector_calls.py.
  * @param {string} css
  */
@@ -68,7 +88,7 @@ function readSheet(css) {
   );
   const properties = [...new Set(own.flatMap(({ rule }) => [...rule.style]))];
   const media = [...new Set(own.flatMap(({ rule }) => queriesAround(rule)))].map(inPixels);
-  return { onPage: copiesOf(css).length > 0, selectors, properties, media };
+  return { onPage: copiesOf(css).length > 0, selectors, properties, media, invalid: invalidIn(css) };
 }
 
 /**

@@ -40,6 +40,18 @@ def test_a_problem_names_its_element_and_the_windows_in_which_it_shows(page):
     assert problems["sideways-scroll"].widths == [1800, 1801]
 
 
+def test_css_that_does_not_parse_is_named(page):
+    css = """@font-face { font-family: A; src: url(a;b.woff) } /* { ; */ @keyframes a { 50% { top: 0 } }
+        h1 { colour: red; content: "};"; -moz-appearance: none; & > b, :hover { top: 0 } }
+        @media print { p:hovr { top: 1 } }
+        and some words"""
+    page.set_content(shop())
+    with screen_of(page) as screen:
+        problems = verify(screen, css, everywhere=False).problems
+    named = [each.message.split("“")[1].split("”")[0] for each in problems if each.rule == "invalid-css"]
+    assert named == ["colour: red", "p:hovr", "top: 1", "and some words"]
+
+
 def test_contrast_is_checked_in_every_theme_and_wherever_colours_change(page):
     night = "{ background: #111; color: #eee }"
     html = shop(f"html.dark body {night} @media (prefers-color-scheme: dark) {{ body {night} }}")

@@ -19,6 +19,7 @@ class Sheet(NamedTuple):
     selectors: list[SelectorUse]
     properties: list[str]
     media: list[str]
+    invalid: list[str]
 
 
 class Named(NamedTuple):

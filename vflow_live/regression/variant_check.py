@@ -4,7 +4,7 @@ from vflow_live.base.errors import InputError, NotOnPage
 from vflow_live.measure.live_page import Screen
 from vflow_live.regression.findings import Finding
 from vflow_live.rules.catalogue import PATH_HIDDEN
-from vflow_live.variant.verifier.problems import LOST_MARK, STRAY, UNMATCHED, Problem
+from vflow_live.variant.verifier.problems import INVALID, LOST_MARK, STRAY, UNMATCHED, Problem
 from vflow_live.variant.verifier.verify import verify
 
 
@@ -17,9 +17,10 @@ def examine(css: str, screen: Screen) -> tuple[list[Finding], list[str]]:
         return [], ["No rule of the variant applies at this viewport."]
     notes = [] if sheet.on_page else ["The page does not load the variant itself, so it was tried on it."]
     try:
-        return list(dict.fromkeys(map(_finding, verify(screen, css, everywhere=False).problems))), notes
+        problems = verify(screen, css, everywhere=False).problems
     except NotOnPage:
         return [Finding("variant", f"With the variant, {PATH_HIDDEN.reason}")], notes
+    return list(dict.fromkeys(_finding(each) for each in problems if each.rule != INVALID)), notes
 
 
 def _finding(problem: Problem) -> Finding:

@@ -13,13 +13,13 @@ from vflow_live.rules.catalogue import AT_EVERY_WIDTH, LayoutRule, Rule, violati
 from vflow_live.rules.relations import Relations
 from vflow_live.variant.guard import marks_in, missing, unguarded
 
-UNMATCHED, STRAY, LOST_MARK = "unmatched-selector", "stray-rule", "lost-mark"
+INVALID, UNMATCHED, STRAY, LOST_MARK = "invalid-css", "unmatched-selector", "stray-rule", "lost-mark"
 
 
 @dataclass(frozen=True)
 class Problem:
     rule: str
-    """The id of a rule in rules/catalogue.py, or one of the three above."""
+    """The id of a rule in rules/catalogue.py, or one of the four above."""
     message: str
     selector: str | None
     """None for the page as a whole."""
@@ -76,7 +76,9 @@ def of_sightings(sightings: Iterable[Sighting], injector: Injector) -> list[Prob
 
 
 def of_selectors(css: str, sheet: Sheet, window: Size, injector: Injector) -> Iterator[Problem]:
-    """Rules that find no element, or another than they were made for. All share their page's marks."""
+    """Rules that do not parse, find no element, or find another than they were made for."""
+    for text in sheet.invalid:
+        yield Problem(INVALID, f"The browser ignores “{text}”, which is not valid CSS", None, (window,))
     unmatched = dict.fromkeys(each["selector"] for each in sheet.selectors if each["applies"] and not each["count"])
     lost = {selector: missing(marks_in(selector), injector) for selector in unmatched}
     for mark in dict.fromkeys(marks[0] for marks in lost.values() if marks):

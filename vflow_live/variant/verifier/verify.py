@@ -1,7 +1,7 @@
 """The one verifier: a page and any stylesheet in, its rates and its problems out."""
 
 from bisect import bisect
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -137,18 +137,21 @@ class Verifier:
             yield from ((harm, size, None) for harm in windows.harm(size, [part]))
             looks.setdefault((windows.placements(size, [[part]])[part].paint, bisect(breaks, size[0])), size)
         for size in list(looks.values())[1:]:
-            harms = self._photographed(part, size)
-            yield from ((harm, size, None) for harm in harms if harm.rule in (CONTRAST, PATH_HIDDEN))
+            yield from ((harm, size, None) for harm in self._unseen(part, size))
         for theme in self.themes.others(part):
             with theme as name:
-                harms = self._photographed(part, windows.own)
+                harms = self._unseen(part, windows.own)
+                if name in ("dark", "light"):
+                    harms += windows.harm(windows.own, [part], name)
             yield from ((harm, windows.own, name) for harm in harms)
 
-    def _photographed(self, part: Part, size: Size) -> Sequence[Harm]:
+    def _unseen(self, part: Part, size: Size) -> list[Harm]:
+        """The harm that only a photograph shows."""
         try:
-            return Photographs(replace(self.screen, device=self.windows.show(size)), self.limits).of([part]).harm
+            taken = Photographs(replace(self.screen, device=self.windows.show(size)), self.limits).of([part])
         except NotOnPage:  # the site itself hides the path there
             return []
+        return [harm for harm in taken.harm if harm.rule in (CONTRAST, PATH_HIDDEN)]
 
 
 def verify(screen: Screen, css: str, everywhere: bool = True) -> Verdict:

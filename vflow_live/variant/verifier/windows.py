@@ -84,8 +84,8 @@ class Windows:
         examine = self._examiner(size, variants, theme)
         return [repair(parts, examine, soften) for parts in variants]
 
-    def harm(self, size: Size, parts: Sequence[Part]) -> Sequence[Harm]:
-        return self._examiner(size, [parts], "")([parts])[0]
+    def harm(self, size: Size, parts: Sequence[Part], theme: str = "") -> Sequence[Harm]:
+        return self._examiner(size, [parts], theme)([parts])[0]
 
     def effect(self, size: Size, parts: Sequence[Part]) -> Effect:
         """Empty where they do harm."""
