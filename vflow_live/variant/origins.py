@@ -10,8 +10,7 @@ from vflow_live.browser.cascade import Cascade
 from vflow_live.browser.injector import Conditions
 from vflow_live.measure.live_page import Screen
 from vflow_live.page.edits import precedence
-from vflow_live.variant.stylesheet import CssEdit, winning
-from vflow_live.variant.verifier.parts import joined
+from vflow_live.variant.stylesheet import CssEdit, written
 
 
 def recorded(screen: Screen, made: Sequence[CssEdit], conditions: Conditions) -> dict[str, Any]:
@@ -23,9 +22,7 @@ def recorded(screen: Screen, made: Sequence[CssEdit], conditions: Conditions) ->
         screen.show()
         cascade = Cascade(screen.page.tab)
         found = cascade.origins(asked, conditions.unreadable)
-        looks = cascade.looks_with(
-            joined(each.part() for each in winning(made)), [each["selector"] for each in targets]
-        )
+        looks = cascade.looks_with(written(made), [each["selector"] for each in targets])
     except BrowserError:
         return {}
     for target, more in zip(targets, found.pop("targets"), strict=True):
