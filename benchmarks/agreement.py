@@ -81,8 +81,8 @@ def heat(prediction: Prediction) -> Floats:
 
 def compare_views(view: View) -> dict[str, float | None]:
     """The DOM's components against the segmenter's, on one screenshot."""
-    live, boxes = view.prediction, segment(view.screenshot)
-    flat = Prediction(live.model, live.model.see(view.screenshot, boxes))
+    model, boxes = view.prediction.model, segment(view.screenshot)
+    live, flat = Prediction(model, view.prediction.scene), Prediction(model, model.see(view.screenshot, boxes))
     overlap = overlaps(live.scene.visible[0], boxes)
     twin = overlap.argmax(1)
     found = np.flatnonzero((overlap.max(1) >= SAME_BOX) & (overlap.argmax(0)[twin] == np.arange(len(twin))))

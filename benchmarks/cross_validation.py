@@ -28,6 +28,7 @@ class Scored:
     """One page. Each array has a row of predicted values and a row of observed ones."""
 
     paths: Floats
+    strict_paths: Floats
     seen: Floats
     pomr: float | None
     kinds: dict[str, Bools]
@@ -68,10 +69,15 @@ def colour_among_peers(boxes: Floats, colours: Floats) -> Iterator[tuple[float, 
 
 def score(model: Model, image: Image, scene: Scene, observed: Observed) -> Scored:
     chain, paths = model.chain(scene, RECORDED_LOOKS), probe_paths(scene.visible[0])
-    rates = chain.advance(np.eye(observed.count, dtype=bool)[paths], np.eye(1, 3))[0][:, -1]
+    steps = np.eye(observed.count, dtype=bool)[paths]
+    in_turn, strict = (
+        np.array([chain.advance(steps, np.eye(1, 3), each)[0][:, -1], observed.match_rates(paths, each)])
+        for each in (False, True)
+    )
     seen, order, _ = chain.first_passages()
     return Scored(
-        np.array([rates, observed.match_rates(paths)]),
+        in_turn,
+        strict,
         np.array([seen, observed.seen]),
         pomr(order, observed),
         kinds_of_box(image, scene),
@@ -85,9 +91,12 @@ def by_fifths(rates: Floats) -> str:
 
 
 def report(pages: Sequence[Scored]) -> Iterator[str]:
-    paths, seen = np.hstack([page.paths for page in pages]), np.hstack([page.seen for page in pages])
-    yield f"paths, by fifths: {by_fifths(paths)}; r {correlation(*paths):.3f}"
-    yield f"being seen, by fifths: {by_fifths(seen)}; r {correlation(*seen):.3f}"
+    for name, rates in {
+        "paths": np.hstack([page.paths for page in pages]),
+        "paths by the strict rate": np.hstack([page.strict_paths for page in pages]),
+        "being seen": np.hstack([page.seen for page in pages]),
+    }.items():
+        yield f"{name}, by fifths: {by_fifths(rates)}; r {correlation(*rates):.3f}"
     yield f"POMR {np.mean([page.pomr for page in pages if page.pomr is not None]):.3f}"
     draws = np.random.default_rng(0).integers(len(pages), size=(1000, len(pages)))
     matched = [page.seen * [[page.seen[1].sum() / page.seen[0].sum()], [1]] for page in pages]

@@ -13,15 +13,14 @@ body { font: 16px/1.5 sans-serif; margin: 0 auto; max-width: 720px; padding: 16p
 .button { display: inline-block; padding: 10px 20px; background: #1d4ed8; color: #fff; border-radius: 6px }
 section { min-height: 900px } .photo { display: block; height: 320px; width: 100% }</style>"""
 TEXT = "<p>Stoneware, glazed by hand and fired twice. It keeps tea warm for an hour.</p>"
-PHOTO = (
-    '<svg class="photo" viewBox="0 0 9 4"><rect width="9" height="4" fill="#ca8"/><circle cx="4" cy="2" r="1"/></svg>'
-)
-SHOP = f"""{STYLE}<nav><a href="/shop">Shop</a> · <a href="/help">Checkout help</a></nav>{PHOTO}<h1>The round teapot</h1>
+PHOTO = '<svg class="photo" viewBox="0 0 9 4"><path d="M0 0h9v4H0" fill="#ca8"/><circle cx="4" cy="2" r="1"/></svg>'
+SHOP = f"""{STYLE}<nav><a href="/shop">Shop</a> · <a href="/help">Checkout help</a></nav>
+{PHOTO}<h1>The round teapot</h1>
 {TEXT * 2}<p class="price"><b>$48</b></p>{TEXT}<a class="button buy" href="/pay">Checkout</a>{TEXT * 3}"""
 PATH = ["h1", ".price", ".buy"]
 SECTIONS = f"""{STYLE}<section><h1>Teapots</h1>{TEXT * 9}</section>
-<section id="pricing"><h2>Prices</h2>{TEXT * 3}<p class="price">$48</p>{TEXT * 3}<a class="buy" href="/pay">Buy</a></section>
-<section>{TEXT * 9}</section>"""
+<section id="pricing"><h2>Prices</h2>{TEXT * 3}<p class="price">$48</p>{TEXT * 3}
+<a class="buy" href="/pay">Buy</a></section><section>{TEXT * 9}</section>"""
 
 
 def inspected(page, html, path=PATH, **options):

@@ -70,7 +70,7 @@ def test_the_optimization_report_gives_the_figures_and_the_edits(page, show):
     )
     for words in (
         f"90% range {percent(after.low)} to {percent(after.high)}",
-        "within 30 looks (about 15 seconds)",
+        "within 15 looks (about 7.5 seconds)",
         "extrapolation",
         "The weakest step is “From $129”. There, “Lamp” steals the gaze.",
         "“From $129”, then “Golden hour”, then “Order yours” would reach a predicted 42%",

@@ -57,7 +57,7 @@ class View:
 
     @property
     def first_screen(self) -> Image:
-        return self.screenshot[: self.screen[1]]
+        return self.screenshot[self.start : self.start + self.screen[1]]
 
     @property
     def path_depth(self) -> int:

@@ -2,12 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
-from vflow_live.page.components import Box, label
+from vflow_live.page.components import label
 from vflow_live.regression.findings import Finding
+from vflow_live.regression.matching import Difference
 from vflow_live.regression.pixels import NOISE
 from vflow_live.regression.pushes import Cause, Push, Pushes
 from vflow_live.regression.snapshot import StoredComponent
@@ -18,31 +19,6 @@ _WORDLESS = ("image", "icon", "input")
 """Their text, such as `alt`, is not what they show."""
 _MOST_RESIZED = 2000
 """Components that are searched for others inside them, which keeps the cost linear."""
-
-
-@dataclass(frozen=True)
-class Difference:
-    """One component, before and after."""
-
-    place: float
-    """In the order of the document now."""
-    old: StoredComponent | None
-    new: StoredComponent | None
-    own: tuple[str, ...] = ()
-    """What changed about the component itself, each as the end of a sentence."""
-    shift: tuple[int, int] = (0, 0)
-    growth: tuple[int, int] = (0, 0)
-    respaced: bool = False
-
-    @property
-    def item(self) -> StoredComponent:
-        found = self.old or self.new
-        assert found
-        return found
-
-    @property
-    def boxes(self) -> list[Box]:
-        return [item.box for item in (self.old, self.new) if item]
 
 
 def changes(

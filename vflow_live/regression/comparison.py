@@ -14,7 +14,7 @@ from vflow_live.page.components import Box
 from vflow_live.project.check_settings import CheckSettings
 from vflow_live.regression import attention, backgrounds, causes, pixels
 from vflow_live.regression.findings import Finding
-from vflow_live.regression.matching import match
+from vflow_live.regression.matching import Difference, match
 from vflow_live.regression.pushes import Pushes
 from vflow_live.regression.snapshot import Snapshot, StoredComponent, Surface
 
@@ -87,7 +87,7 @@ class Comparison:
         elif not self.before.selectors:
             yield from attention.on_order(self.before, self.after, self._pairs, self._model, threshold)
 
-    def _changes(self, slack: float | None) -> list[causes.Difference]:
+    def _changes(self, slack: float | None) -> list[Difference]:
         return causes.changes(self.before.items, self.after.items, self._pairs, slack or 0.15, self._shows)
 
     def _shows(self, item: StoredComponent) -> bool:
@@ -100,7 +100,7 @@ class Comparison:
         area = _slices(Box(item.box.x - left, item.box.y - top, item.box.w, item.box.h), 2)
         return bool(self.differences[surface].count and self.differences[surface].changed[area].any())
 
-    def _pixel_findings(self, changes: Sequence[causes.Difference]) -> Iterator[Finding]:
+    def _pixel_findings(self, changes: Sequence[Difference]) -> Iterator[Finding]:
         count = sum(each.count for each in self.differences.values())
         if self._settings.pixels is None:
             return
@@ -135,7 +135,7 @@ class Comparison:
         return replace(finding, before=was, after=now) if growth[1] else finding
 
     def _unexplained(
-        self, changes: Sequence[causes.Difference], consequence: bool, told_of: backgrounds.Repaint | None
+        self, changes: Sequence[Difference], consequence: bool, told_of: backgrounds.Repaint | None
     ) -> Iterator[Finding]:
         """Changed pixels that the layout layer does not account for, by the component that they are in."""
         # A frame that has only grown with its content does not account for all that is inside it.

@@ -2,11 +2,38 @@
 
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import dataclass
 from difflib import SequenceMatcher
 
+from vflow_live.page.components import Box
 from vflow_live.regression.snapshot import StoredComponent
 
 Key = Callable[[StoredComponent], Hashable]
+
+
+@dataclass(frozen=True)
+class Difference:
+    """One component, before and after."""
+
+    place: float
+    """In the order of the document now."""
+    old: StoredComponent | None
+    new: StoredComponent | None
+    own: tuple[str, ...] = ()
+    """What changed about the component itself, each as the end of a sentence."""
+    shift: tuple[int, int] = (0, 0)
+    growth: tuple[int, int] = (0, 0)
+    respaced: bool = False
+
+    @property
+    def item(self) -> StoredComponent:
+        found = self.old or self.new
+        assert found
+        return found
+
+    @property
+    def boxes(self) -> list[Box]:
+        return [item.box for item in (self.old, self.new) if item]
 
 
 def _content(item: StoredComponent) -> Hashable:

@@ -11,14 +11,12 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from vflow_live.page.components import Box
 from vflow_live.regression.blocks import Tree, heirs
+from vflow_live.regression.matching import Difference
 from vflow_live.regression.snapshot import Snapshot, StoredComponent
-
-if TYPE_CHECKING:
-    from vflow_live.regression.causes import Difference
 
 _EXACT = 0.3
 """In pixels. Boxes are stored in tenths."""
