@@ -140,7 +140,7 @@ class Visit:
             arrivals, waiting = self.chain(stop, resampled).advance(due, waiting, not in_turn)
             reached = reached + stop.chance * arrivals
         if (found := self.scrolling.found) is not None:
-            reached *= np.minimum.accumulate(((steps | twins) * found).max(axis=-1), axis=1)
+            reached *= np.minimum.accumulate((steps * found).max(axis=-1), axis=1)
         return np.minimum(reached, 1)
 
     def _twins_of(self, path: Sequence[int]) -> Bools:

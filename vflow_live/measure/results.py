@@ -78,7 +78,7 @@ class View:
 
 @dataclass(frozen=True)
 class Fix:
-    """A job for `optimize` or, without a path, another look at the page."""
+    """A job for `optimize` or, without a path, another look at the page. Both are for a visit from the top."""
 
     path: list[str]
     hide: list[str]
@@ -92,7 +92,7 @@ class Fix:
             *repeated("--only", filter(None, [self.only])),
             *repeated("--strength", filter(None, [self.strength])),
         ]
-        unveiled = replace(invocation, access=replace(invocation.access, hide=self.hide))
+        unveiled = replace(invocation, access=replace(invocation.access, hide=self.hide), start=None)
         return unveiled.command("optimize" if self.path else "inspect", *words)
 
 
