@@ -39,7 +39,7 @@ class DefaultPath:
             hide = shell(repeated("--hide", banners))
             self.notes.append(f"A banner lies over the page, so it was measured without it, as with {hide}.")
             selecting.hide(page.tab, request.hide)
-            request, found, access = page.request, suggest(page), self._loader.access
+            found = suggest(page)
         if not found.steps:
             raise NoPurpose(f"{found.summary} Name what visitors should see with --path.")
         self.path = found.path
