@@ -71,7 +71,7 @@ def test_the_optimization_report_gives_the_figures_and_the_edits(page, show):
     for words in (
         f"90% range {percent(after.low)} to {percent(after.high)}",
         "within 15 looks (about 7.5 seconds)",
-        "extrapolation",
+        "in its turn",
         "The weakest step is “From $129”. There, “Lamp” steals the gaze.",
         "“From $129”, then “Golden hour”, then “Order yours” would reach a predicted 42%",
         "Enlarge the price Size · 768 px and wider 40×",
