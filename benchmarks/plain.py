@@ -28,7 +28,6 @@ from vflow_live.browser.tab import Tab
 from vflow_live.measure.live_page import LivePage
 from vflow_live.measure.request import Request
 from vflow_live.page.edits import State
-from vflow_live.search.energy import price
 from vflow_live.search.evaluator import Evaluator
 from vflow_live.search.sampler import GuidedProposer, Proposer, sample
 from vflow_live.search.settings import Settings
@@ -89,7 +88,7 @@ def ours(tab: Tab, path: list[str], lift: float) -> float:
     """The seconds until the search reaches a lift; infinite if it never does."""
     evaluator = evaluator_for(tab, path, load_model(), Settings())
     start = time.perf_counter()
-    proposer = GuidedProposer(evaluator.edits, np.random.default_rng(0), price(Settings()))
+    proposer = GuidedProposer(evaluator.edits, np.random.default_rng(0))
     steps = [(step.state, time.perf_counter() - start) for step in sample(proposer, evaluator.judge)]
     before, *rates = evaluator.rates([(), *(state for state, _ in steps)])
     evaluator.display(())

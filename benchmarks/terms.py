@@ -17,7 +17,7 @@ from benchmarks.plain import evaluator_for
 from vflow_live.attention.model import load_model
 from vflow_live.browser.access import Access
 from vflow_live.browser.loader import opened
-from vflow_live.search.energy import PRIOR, price
+from vflow_live.search.energy import PRIOR
 from vflow_live.search.sampler import GuidedProposer, sample
 from vflow_live.search.settings import Settings, Weights
 
@@ -39,7 +39,7 @@ def main(names: list[str], study: Path) -> None:
                 for run in RUNS:
                     settings = Settings(run[0], weights=Weights.of({run[1]: 0} if run[1] else {}))
                     evaluator.weigh(settings)
-                    proposer = GuidedProposer(evaluator.edits, np.random.default_rng(0), price(settings))
+                    proposer = GuidedProposer(evaluator.edits, np.random.default_rng(0))
                     states = [(), *(step.state for step in sample(proposer, evaluator.judge))]
                     ends = [(), states[-1]]
                     visit = evaluator.energy.visit(ends, evaluator.layouts(ends))

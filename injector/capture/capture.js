@@ -38,7 +38,7 @@ function capture({ name, path, near, detail, depth, surface }) {
   const rows = new Map(walk.shapes.map((shape) => [shape, measureShape(shape, nodes, apertures)]));
   const isSeen = (/** @type {Shape} */ shape) => {
     const row = rows.get(shape) ?? measureShape(shape, nodes, apertures);
-    if (shape.kind === "frame") return row[2] > row[0];
+    if (shape.kind === "frame") return row[2] > row[0] && !shape.blank;
     if (row[2] === row[0]) return !row[6]; // scrolled out of sight, not cut off for good
     const sideways = row[2] <= 0 || row[0] >= innerWidth;
     const tiny = row[2] - row[0] < 2 || row[3] - row[1] < 2;
@@ -76,6 +76,7 @@ function capture({ name, path, near, detail, depth, surface }) {
       members,
       extra: i >= natural,
       covered: uncovered.has(shape),
+      address: (detail || name) && nodes[node].control >= 0 ? destinationOf(elementOf(nodes[node].id)) : "",
       ...looks,
     };
   });
@@ -116,7 +117,6 @@ function looksOf(shape, nodes, shapes) {
   return {
     text: element instanceof HTMLElement && element.isContentEditable ? "" : words.toWellFormed() || wordsOf(element),
     weight: Number(style.fontWeight),
-    address: node.control >= 0 ? destinationOf(element, true) : "",
     ink:
       alpha && (writers.length || shape.textWidth)
         ? over([r, g, b, alpha * node.opacity], node.ground).slice(0, 3)

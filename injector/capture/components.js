@@ -17,6 +17,7 @@
  * @property {number[]} texts Elements whose own text is part of it.
  * @property {number[]} marks Icons that are part of it.
  * @property {boolean} [whole] Blocks inside it are part of it too.
+ * @property {boolean} [blank] A frame whose only paint is a shadow that does not show.
  * @property {number} [textWidth] Width of a field's text, in ems.
  * @property {Shape[]} [members] The components of a group.
  */
@@ -35,6 +36,7 @@
  * @property {Rgba} ground
  * @property {number} opacity
  * @property {number[] | null} held The scroll offsets between which it stays where it is on the screen; -1 is for ever.
+ * @property {boolean} floats It lies over the layout, and takes no room in it.
  */
 /**
  * @typedef {object} Surroundings What an element inherits from the walk.
@@ -123,6 +125,7 @@ function visit(walk, element, index, around) {
     ground: over(rgba(style.backgroundColor), behind),
     opacity: Number(style.opacity) * (parent?.opacity ?? 1),
     held: heldBetween(element, style, rect, around, parent?.held ?? null),
+    floats: position === "absolute" || position === "fixed",
   };
   walk.nodes.push(node);
 
@@ -155,7 +158,7 @@ function visit(walk, element, index, around) {
     } else if (!owner) {
       if (paint === "box" && label?.simple && label.snug) owner = Object.assign(add("text", true), { whole: true });
       else {
-        if (paint !== "none") add("frame", true);
+        if (paint !== "none") add("frame", true).blank = paintOf(style, node.ground, behind, castsShadow(style)) === "none";
         if (isControl && label?.simple && label.compact) owner = Object.assign(add("link", false), { whole: true });
         else if (hasText || PROSE.test(node.tag)) owner = add(node.control >= 0 ? "link" : "text", false);
       }
@@ -235,11 +238,11 @@ function atomKind(element, style, rect) {
  * @param {Rgba} behind
  * @returns {"box" | "line" | "none"}
  */
-function paintOf(style, ground, behind) {
+function paintOf(style, ground, behind, shadowed = style.boxShadow !== "none") {
   const filled = ground.some((channel, i) => Math.abs(channel - behind[i]) > 2);
   const pictured = style.backgroundImage !== "none" && style.backgroundClip !== "text";
   const borders = borderCount(style);
-  if (filled || pictured || borders >= 3 || style.boxShadow !== "none") return "box";
+  if (filled || pictured || borders >= 3 || shadowed) return "box";
   return borders ? "line" : "none";
 }
 

@@ -3,7 +3,9 @@
 /** @typedef {[number, number, number, number]} Edges Left, top, right, bottom. */
 /** @typedef {{shows: Edges, keeps: Edges}} Aperture What a clipper shows now, and what it can be scrolled to show. */
 
-const ROW = 8;
+const ROW = 9;
+/** What a button keeps on each side of its label, in pixels. */
+const LABEL_ROOM = 8;
 /** @type {Edges} */
 const EVERYWHERE = [-Infinity, -Infinity, Infinity, Infinity];
 const textRange = new Range();
@@ -74,11 +76,13 @@ function contentOf(shape) {
     if (rect.top + rect.height * 0.6 > floor) [lines, tail, floor] = [lines + 1, 0, rect.bottom];
     tail += rect.width;
   }
+  let icon = Infinity;
   for (const id of shape.marks) {
     const rect = elementOf(id).getBoundingClientRect();
+    icon = Math.min(icon, rect.width, rect.height);
     if (rect.width) edges = join(edges, edgesOf(rect));
   }
-  return { edges, font, lines, tail };
+  return { edges, font, lines, tail, icon };
 }
 
 /** @param {Element} element */
@@ -90,7 +94,7 @@ function fontSize(element) {
  * @param {Shape} shape
  * @param {PageNode[]} nodes
  * @param {Map<Clipper, Aperture>} apertures
- * @returns {number[]} Left, top, right, bottom, font size, lines, pixels cut off, width of the last line.
+ * @returns {number[]} Left, top, right, bottom, font size, lines, pixels cut off, width of the last line, least extent.
  */
 function measureShape(shape, nodes, apertures) {
   const element = elementOf(nodes[shape.node].id);
@@ -99,7 +103,8 @@ function measureShape(shape, nodes, apertures) {
   let spill = 0;
   if (shape.boxed) {
     const box = edgesOf(element.getBoundingClientRect());
-    if (edges) spill = overhang(edges, box);
+    const room = shape.kind === "button" && font ? LABEL_ROOM : 0;
+    if (edges) spill = overhang(edges, [box[0] + room, box[1], box[2] - room, box[3]]);
     edges = box;
   } else if (shape.members) {
     for (const member of shape.members) {
@@ -119,7 +124,10 @@ function measureShape(shape, nodes, apertures) {
   const { shows, keeps } = apertureOf(shape.clipper, apertures);
   const seen = meet(edges, shows);
   const box = seen[2] - seen[0] >= 1 && seen[3] - seen[1] >= 1 ? seen : [0, 0, 0, 0];
-  return [...box, font, content.lines, spill + overhang(edges, keeps), content.tail];
+  const extent = Math.min(content.icon, edges[2] - edges[0], edges[3] - edges[1]);
+  const style = shape.kind === "image" && getComputedStyle(element);
+  const fit = style ? ["cover", "contain"].findIndex((each) => [style.objectFit, style.backgroundSize].includes(each)) : -1;
+  return [...box, font, content.lines, spill + overhang(edges, keeps), fit < 0 ? content.tail : -1 - fit, extent];
 }
 
 /**

@@ -4,17 +4,22 @@ const FOCUSABLE =
   ":is(a[href], button, input, select, textarea, summary, iframe, video[controls], [tabindex], [contenteditable])" +
   ":not([tabindex='-1'], [type=hidden], :disabled)";
 const SPECIFIED = [
-  ...["width", "height", "min-height", "line-height", "row-gap", "column-gap"],
+  ...["width", "max-width", "height", "min-height", "line-height", "row-gap", "column-gap"],
   ...["margin-top", "margin-right", "margin-bottom", "margin-left"],
 ];
 const RESOLVED = [
-  ...["display", "position", "float", "text-align", "direction", "box-sizing", "zoom", "inset", "z-index"],
-  ...["order", "flex", "flex-direction", "flex-wrap", "justify-content", "align-self", "grid-template-columns"],
-  ...["padding", "padding-inline", "padding-top", "padding-right", "padding-bottom", "padding-left"],
-  ...["font-size", "font-weight", "text-decoration-line", "border-top-width", "border-radius", "box-shadow"],
-  ...["background-image", "filter", "border-width", "margin-inline-start", "opacity"],
+  ...["display", "position", "float", "text-align", "zoom", "overflow-x"],
+  ...["order", "flex-direction", "flex-wrap", "align-items", "grid-column"],
+  ...["padding-top", "padding-right", "padding-bottom", "padding-left"],
+  ...["border-width", "border-top-width", "border-right-width", "border-left-width", "border-radius"],
+  ...["font-size", "text-decoration-line", "box-shadow", "background-image"],
 ];
+/** The parts of a query that only say where a visitor came from. */
+const TRACKING = /[?&](utm_\w+|ref|from|src|source)=[^&]*/g;
 const COLOURS = ["color", "background-color", "border-color"];
+
+/** Reading the site's rules is slow, and moves ask for styles again and again. */
+let knownFluid = { version: -1, rules: /** @type {FluidRule[]} */ ([]) };
 
 /**
  * Sizes and margins are as specified, so that `auto` and `50%` show. Colours are in hex, and empty if transparent.
@@ -22,7 +27,7 @@ const COLOURS = ["color", "background-color", "border-color"];
  * @returns {Record<string, string>[]}
  */
 function stylesOf(ids) {
-  const fluid = fluidRules();
+  if (knownFluid.version !== pageVersion()) knownFluid = { version: pageVersion(), rules: fluidRules() };
   return ids.map(elementOf).map((element) => {
     const [specified, resolved] = [element.computedStyleMap(), getComputedStyle(element)];
     const image = element instanceof HTMLImageElement && !/\.svg|image\/svg/.test(element.currentSrc) ? element : null;
@@ -34,13 +39,25 @@ function stylesOf(ids) {
       ["fixed-drawing", element instanceof SVGSVGElement && !element.hasAttribute("viewBox") ? "yes" : ""],
       ["focusable", element.matches(FOCUSABLE) || element.querySelector(FOCUSABLE) ? "yes" : ""],
       ["loose-text", [...element.childNodes].some(isInk) ? "yes" : ""],
+      ["boxed", borderCount(resolved) >= 3 || fillOf(resolved) || castsShadow(resolved) ? "yes" : ""],
+      ["toggled", isToggled(element) ? "yes" : ""],
       ["ends-line", isLastInk(element) ? "yes" : ""],
-      ...fluidValues(element, fluid),
-      ["destination", destinationOf(element, false)],
-      ["address", destinationOf(element, true)],
+      ...fluidValues(element, knownFluid.rules),
       ["drawn-in", element instanceof SVGSVGElement ? onlyColourOf(element) : ""],
     ]);
   });
+}
+
+/**
+ * Whether the site may hide an element later, as it does a tab's panel. A `display` of ours would keep it showing.
+ * @param {Element} element
+ */
+function isToggled(element) {
+  const hasState = element.matches("[role=tabpanel], [style*=display], [x-show], [aria-hidden=false]") || [...element.classList].some(isState);
+  const siblings = [...(element.parentElement?.children ?? [])].slice(0, 30);
+  const isStandIn = (/** @type {Element} */ each) =>
+    each.localName === element.localName && each.childElementCount === element.childElementCount && !each.checkVisibility();
+  return hasState || (element.childElementCount > 1 && siblings.some(isStandIn));
 }
 
 /**
@@ -69,15 +86,14 @@ function isLastInk(element) {
 /**
  * Where a link or a form's button leads, as a fingerprint. Empty if that is unknown.
  * @param {Element} element
- * @param {boolean} withQuery
  */
-function destinationOf(element, withQuery) {
+function destinationOf(element) {
   const link = element.closest("a[href]");
   const form = element instanceof HTMLButtonElement || element instanceof HTMLInputElement ? element.form : null;
   const submits = form && element.matches("[type=submit], button:not([type])");
   const written = link ? link.getAttribute("href") : submits ? form.getAttribute("action") : null;
   const url = written && !/^#!?$|^javascript:/i.test(written) ? URL.parse(written, document.baseURI) : null;
-  return url ? digest(url.origin + url.pathname.replace(/\/$/, "") + (withQuery ? url.search : "") + url.hash) : "";
+  return url ? digest(url.origin + url.pathname.replace(/\/$/, "") + url.search.replace(TRACKING, "") + url.hash) : "";
 }
 
 /**

@@ -1,7 +1,5 @@
-// What audit/ needs to tell what a page is for: its controls and texts as the markup and the styles describe them.
+// What the markup and the styles say of each component of a capture. page/model.py makes sense of it.
 
-/** How many screens down the survey reaches. */
-const SURVEYED_SCREENS = 8;
 const MOST_SURVEYED = 1500;
 /** A paragraph of more links than this is a list, and none of them calls to action. */
 const MOST_LINKS = 5;
@@ -14,31 +12,33 @@ const ZONES = [
 const SWITCHES =
   "summary, [aria-expanded], [aria-haspopup]:not([aria-haspopup=dialog]), [aria-pressed], [aria-selected], " +
   "[role=tab], [role=radio], [type=reset]";
+const CHOSEN = "[aria-pressed=true], [aria-selected=true], [aria-checked=true], :has(:checked), :checked + *";
 const TEXT_FIELDS = "input:not([type=hidden], [type=submit], [type=button], [type=checkbox], [type=radio]), textarea";
 
-function survey() {
+/**
+ * @param {string} name Of the capture.
+ * @param {number} bottom How far down to go.
+ * @param {boolean} withBanners
+ */
+function survey(name, bottom, withBanners) {
   refuseHugePage();
-  const walk = walkPage(-innerHeight / 2, SURVEYED_SCREENS * innerHeight);
-  const { nodes } = walk;
+  const { nodes, shapes } = /** @type {Walk} */ (captures.get(name));
   const apertures = new Map();
-  const shapes = walk.shapes.filter((shape) => shape.kind !== "frame").slice(0, MOST_SURVEYED);
-  const rows = new Map(shapes.map((shape) => [shape, measureShape(shape, nodes, apertures)]));
-  const banners = findBanners(nodes, rows);
+  const near = shapes.filter(({ kind, node }) => kind !== "frame" && kind !== "group" && nodes[node].box[1] < bottom);
+  const rows = new Map(near.slice(0, MOST_SURVEYED).map((shape) => [shape, measureShape(shape, nodes, apertures)]));
+  const banners = withBanners ? findBanners(nodes, rows) : [];
   const main = document.querySelector("main");
   const backdrops = nodes.flatMap((node, at) => (MEDIA.has(node.tag) && node.box[2] > 300 && node.box[3] > 150 ? at : []));
-  const things = [...rows].flatMap(([shape, row]) => {
-    if (banners.some(({ at }) => shape.node >= at && shape.node < nodes[at].end)) return [];
-    const [x, y, w, h] = nodes[shape.node].box;
-    // A banner may lock the page's scrolling, which cuts off all that is below the screen.
-    const cutOff = row[2] <= row[0] && !(y >= innerHeight / 2 && (banners.length || !row[6]));
-    if (cutOff || x + w <= 0 || x >= innerWidth || w < 2 || h < 2) return [];
-    return speakersOf(shape, nodes).flatMap(([at, writer]) => {
-      const thing = surveyed(shape, at, writer, nodes, main, backdrops);
-      const matters = thing.kind === "control" || thing.font >= 20;
-      return matters && !banners.length && onScreen(row) && isCovered(elementOf(thing.element), row) ? [] : thing;
+  const components = shapes.flatMap((shape, place) => {
+    const row = rows.get(shape);
+    if (!row || banners.some(({ at }) => shape.node >= at && shape.node < nodes[at].end)) return [];
+    return writersOf(shape, nodes).flatMap(([at, writer]) => {
+      const facts = surveyed(shape, at, writer, nodes, main, backdrops);
+      const matters = withBanners && !banners.length && (facts.kind === "control" || facts.font >= 20);
+      return matters && onScreen(row) && isCovered(elementOf(nodes[at].id), row) ? [] : { shape: place, ...facts };
     });
   });
-  return { screen: [innerWidth, innerHeight], things, banners: banners.map((each) => each.banner) };
+  return { components, banners: banners.map((each) => each.banner) };
 }
 
 /**
@@ -47,7 +47,7 @@ function survey() {
  * @param {PageNode[]} nodes
  * @returns {[number, number][]}
  */
-function speakersOf(shape, nodes) {
+function writersOf(shape, nodes) {
   const writers = [];
   for (let i = shape.node; i < nodes[shape.node].end; i++) if (shape.texts.includes(nodes[i].id)) writers.push(i);
   const links = new Map(writers.toReversed().map((writer) => [nodes[writer].control, writer]));
@@ -56,7 +56,7 @@ function speakersOf(shape, nodes) {
 }
 
 /**
- * See Thing in page/survey.py.
+ * See PageComponent in page/survey.py.
  * @param {Shape} shape
  * @param {number} at
  * @param {number} writer
@@ -74,20 +74,15 @@ function surveyed(shape, at, writer, nodes, main, backdrops) {
   const isBadge = control >= 0 && !shape.texts.length && picture && isStoreBadge(picture);
   const isControl = isBadge || shape.kind === "button" || (node.control === at && shape.texts.length > 0 && !isHeading);
   const kind = isControl ? "control" : shape.kind === "link" ? "text" : shape.kind;
-  const line = [];
-  for (let i = at; i >= 0; i = nodes[i].parent) line.unshift(i);
   const under = backdrops.filter((i) => (i < at || i >= node.end) && holdsMiddle(nodes[i].box, node.box));
   const [ground, behind] = isControl ? [isBadge ? null : groundOf(nodes, at, under), groundOf(nodes, node.parent, under)] : [];
   const form = isControl ? (element.closest("form") ?? fieldBeside(element)) : null;
+  const floats = node.floats || (kind !== "image" && nodes[node.parent].floats);
   const largest = Math.max(0, ...shape.texts.map((id) => fontSize(elementOf(id))));
   return {
-    element: node.id,
-    component: nodes[shape.node].id,
+    node: at,
     kind,
     words: isBadge ? wordsOf(picture).replace(/^\P{L}*$/u, "App store") : wordsOf(element),
-    box: node.box,
-    line,
-    shape: line.map((i) => nodes[i].tag).join(">"),
     font: largest || node.font,
     level: isHeading ? Number(isHeading.localName[1]) || Number(isHeading.ariaLevel) || 2 : 0,
     zone: zoneOf(element, main),
@@ -97,17 +92,16 @@ function surveyed(shape, at, writer, nodes, main, backdrops) {
     strength: rgba(written.color)[3] * nodes[writer].opacity,
     ground: ground?.slice(0, 3) ?? null,
     behind: behind?.slice(0, 3) ?? null,
-    outlined: borderCount(style) >= 3 || style.boxShadow !== "none",
+    outlined: borderCount(style) >= 3 || castsShadow(style),
     padded: parseFloat(style.paddingLeft) >= 8 && node.box[3] >= 1.7 * node.font,
-    linked: node.control >= 0,
-    pinned: node.pinned,
-    switches: isControl && (element.matches(SWITCHES) || isOption(element)),
+    switches: isControl ? element.matches(SWITCHES) || isOption(element) : kind === "input" && !element.matches(TEXT_FIELDS),
+    checked: isControl && element.matches(CHOSEN),
     struck: written.textDecorationLine.includes("line-through"),
     fields: form ? [...form.querySelectorAll(TEXT_FIELDS)].filter(isVisible).length : 0,
     searches: Boolean(form?.matches("[role=search], :has([type=search], [name=q], [name=s])")),
     code: Boolean(element.closest("pre")),
-    floats: floats(element, kind, style),
-    ornament: node.box[1] < innerHeight && isOrnament(element, kind, style),
+    floats,
+    ornament: kind !== "control" && kind !== "input" && (floats || isOrnament(element, kind)),
   };
 }
 
@@ -190,27 +184,14 @@ function fieldBeside(control) {
 }
 
 /**
- * Whether the markup says that it only adorns the page, or it floats over the layout as a sticker does.
+ * Whether the markup says that it only adorns the page.
  * @param {Element} element
  * @param {string} kind
- * @param {CSSStyleDeclaration} style
  */
-function isOrnament(element, kind, style) {
-  if (kind === "control" || kind === "input") return false;
+function isOrnament(element, kind) {
   if (element.closest("[aria-hidden=true], [role=presentation], [role=none]")) return true;
-  if (floats(element, kind, style)) return true;
   if (kind !== "image" || wordsOf(element)) return false;
   return element.getAttribute("alt") === "" || !element.matches("img, video, iframe, canvas, :has(title, text)");
-}
-
-/**
- * @param {Element} element
- * @param {string} kind
- * @param {CSSStyleDeclaration} style
- */
-function floats(element, kind, style) {
-  const outer = kind !== "image" && element.parentElement && getComputedStyle(element.parentElement);
-  return [style, outer].some((each) => each && /absolute|fixed/.test(each.position));
 }
 
 /**

@@ -100,6 +100,11 @@ function borderCount(style) {
   ).length;
 }
 
+/** @param {CSSStyleDeclaration} style */
+function castsShadow({ boxShadow }) {
+  return [...boxShadow.matchAll(/(\w+\([^)]*\))([^,]*)/g)].some(([, colour, sizes]) => rgba(colour)[3] && /[1-9]/.test(sizes));
+}
+
 /**
  * @param {Node} node
  * @returns {node is Text}

@@ -106,7 +106,7 @@ class Namer {
   /** @param {Element[]} elements */
   #search(elements) {
     const levels = generations(elements);
-    if (!levels.length) return null;
+    if (!levels.length) return elements.length === 1 ? { text: "html", cost: 3 } : null;
     if (elements.includes(document.body)) return elements.length === 1 ? { text: "body", cost: 3 } : null;
     const own = this.own.find((text) => {
       const found = this.find(text);

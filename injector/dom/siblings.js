@@ -87,6 +87,8 @@ function detailsOf(element) {
   );
   const styles = (element.getAttribute("style") ?? "").split(";").map((each) => each.trim());
   const still = styles.filter((each) => isHarmless(each) && !/^(opacity|transform|visibility|display|anim|trans)/.test(each));
+  const picture = /url\([^?)]*?([\w.-]+)["']?\)/.exec(element.getAttribute("style") ?? "")?.[1] ?? "";
+  if (isHarmless(picture)) still.push(picture);
   return [...attributes, ...classes.map((name) => `.${CSS.escape(name)}`), ...still.map((style) => `[style*="${style}"]`)];
 }
 

@@ -7,10 +7,10 @@ import pytest
 import vflow_live
 from tests.support.landing import DIALOG, landing
 from tests.support.pages import FIXTURES, fingerprint
-from vflow_live.audit.purpose import purpose_of
 from vflow_live.browser.loader import opened
 from vflow_live.browser.survey_calls import Surveyor
 from vflow_live.page import images
+from vflow_live.page.roles import Corrections
 
 PATH = ["h1", ".price", ".go"]
 STAR = quote(
@@ -122,7 +122,7 @@ def hero(actions, before=""):
 def test_the_main_action_is_found_however_it_is_drawn(page, body, action):
     page.set_content(STYLE + body)
     with opened(page, None, vflow_live.Access()) as loader:
-        found = purpose_of(Surveyor(loader.tab()).survey()).action
+        found = Surveyor(loader.tab()).model(Corrections()).purpose.action
     assert (found and found.words) == action
 
 

@@ -39,8 +39,10 @@ BREAKS = [
     (geometry.sideways_scroll, "main { width: 1400px }"),
     (geometry.cut_off, ".clip { font-size: 22px }"),
     (geometry.too_small, "footer p { font-size: 11px }"),
-    (geometry.too_small, "button { padding: 0; line-height: 1 }"),
-    (geometry.out_of_range, "footer p { font-size: 40px }"),
+    (geometry.too_small, "button { padding-block: 0; line-height: 1 }"),
+    (geometry.out_of_range, "footer p { font-size: 60px }"),
+    (geometry.squeezed, "img { width: 24px; height: 12px }"),
+    (geometry.squeezed, "footer p { display: none }"),
     (geometry.wrapped, "button { font-size: 34px }"),
     (geometry.off_screen, "main { margin-bottom: 700px }"),
     (geometry.distorted, "img { width: 150px }"),
@@ -86,7 +88,7 @@ def test_a_designers_edit_breaks_no_rule(broken_rules, css):
     assert broken_rules(css) == []
 
 
-def test_two_rules_go_by_what_an_edit_means(page):
+def test_some_rules_go_by_what_an_edit_means(page):
     page.set_content(PAGE)
     tab = BorrowedTab.of(page)
     with tab.held():
@@ -98,13 +100,14 @@ def test_two_rules_go_by_what_an_edit_means(page):
         edit = Edit("size", "scale", "", (Change((heading,), ()),), "size", **meant)
         return [each.rule.check for each in violations(before, after, [edit])]
 
-    assert broken() == broken(rearranges=(Rearrangement(cards, "across"),)) == []
+    assert broken() == broken(rearranges=(Rearrangement(cards, "across", reflows=True),)) == []
+    assert broken(rearranges=(Rearrangement(cards, "across"),)) == [geometry.bent]
     assert broken(enlarges=True) == [geometry.shrunk_instead]
-    assert broken(rearranges=(Rearrangement(cards, "down"),)) == [geometry.another_pattern]
+    assert broken(rearranges=(Rearrangement(cards, "down", reflows=True),)) == [geometry.another_pattern]
 
 
 def test_every_rule_is_tested():
-    assert {rule for rule, _ in BREAKS} | {geometry.shrunk_instead, geometry.another_pattern} == {
+    assert {rule for rule, _ in BREAKS} | {geometry.shrunk_instead, geometry.another_pattern, geometry.bent} == {
         rule.check for rule in AT_OWN_WIDTH
     }
 
@@ -123,7 +126,7 @@ def test_contrast_is_measured_on_the_real_backdrop(page):
             return [each.rule for each in verifier.verify(f"p {{ margin-top: {margin} !important }}", False).problems]
 
         assert harms_at("16px") == []
-        assert harms_at("54px") == ["contrast"]
+        assert "contrast" in harms_at("54px")
 
 
 def test_the_manual_explains_every_rule():
@@ -135,14 +138,13 @@ def test_the_manual_explains_every_rule():
 def test_a_rule_allows_what_an_edit_means_to_do(page):
     page.set_content(
         """<body style="font: 16px sans-serif"><main style="display: flex; gap: 16px">
-        <div style="width: 300px; background: #eee"><h1>Kettle</h1><button>Buy</button></div>
+        <div style="width: 300px; background: #eee"><h1>Kettle</h1><p>It boils.</p><button>Buy</button></div>
         <svg width="300" height="200"><rect width="300" height="200" /></svg></main>"""
     )
     tab = BorrowedTab.of(page)
     with tab.held():
         evaluator = Evaluator(LivePage(tab, Request(["svg", "h1"]), load_model()).screen(), Settings())
         (swap,) = (edit for edit in evaluator.edits if edit.description.startswith("Move the picture"))
-        assert [dict(change.old) for change in swap.changes] == [{swap.changes[0].elements[0]: {"order": "0"}}]
         (after,) = evaluator.layouts([(swap,)])
         assert [each.rule.id for each in violations(evaluator.page, after)] == ["row-wraps"]
         assert list(violations(evaluator.page, after, [swap])) == []

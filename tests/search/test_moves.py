@@ -8,14 +8,10 @@ from tests.support.moves import offered
 from tests.support.pages import FIXTURES, serve
 
 
-def verbs(edits):
-    return {edit.description.split()[0] for edit in edits}
-
-
-def test_all_five_of_the_papers_moves_are_there(page, site):
+def test_the_papers_moves_are_there(page, site):
     page.goto(serve(site, "dark"))
-    expected = {"Open", "Close", "Enlarge", "Reduce", "Strengthen", "Quiet", "Fill", "Centre"}
-    assert verbs(offered(page, [".price", ".buy"], strength="bold")) >= expected
+    moves = {edit.move for edit in offered(page, [".price", ".buy"], strength="bold")}
+    assert moves >= {"enlarge", "strengthen", "promote", "align"}
 
 
 @pytest.mark.parametrize("view_box", ["", "viewBox='0 0 160 160'"])
@@ -38,10 +34,10 @@ def test_a_field_and_its_button_grow_together(page):
 
 
 @pytest.mark.parametrize("name", ["email", "shopping"])
-def test_nothing_off_the_path_grows_and_no_text_goes_below_12_px(page, name):
+def test_nothing_off_the_path_grows_and_no_text_is_made_small(page, name):
     page.goto((FIXTURES / "pages" / name / "index.html").as_uri())
     path = {"email": [".reader h1", ".deadline"], "shopping": ["h1", ".offer"]}[name]
     starts = tuple(f"Enlarge “{page.inner_text(selector)[:8]}" for selector in path)
     words = [edit.description for edit in offered(page, path, strength="bold")]
     assert all(each.startswith(starts) for each in words if each.startswith("Enlarge"))
-    assert min(float(re.search(r"to ([\d.]+) px", each)[1]) for each in words if re.match("Reduce.* px", each)) >= 12
+    assert all(float(re.search(r"to ([\d.]+) px", each)[1]) >= 18 for each in words if each.startswith("Reduce"))

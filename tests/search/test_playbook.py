@@ -1,31 +1,15 @@
-"""The whole moves: where each applies, what it does to the real page, and where it holds back."""
+"""The moves of colour and size: where each applies, what it does to the real page, and where it holds back."""
 
 from itertools import combinations
 
 import pytest
 
 import vflow_live
-from tests.support.moves import offered, shipped
+from tests.support.moves import box, offered, shipped
 from tests.support.pages import serve, style
 
 BRAND = "rgb(15, 107, 92)"
 PLUS = [".plus h3", ".plus .amount", ".plus .button"]
-
-
-@pytest.fixture
-def shop(page, site):
-    page.goto(serve(site, "product"))
-    return page
-
-
-@pytest.fixture
-def phone(shop):
-    shop.set_viewport_size({"width": 390, "height": 664})
-    return shop
-
-
-def box(page, selector):
-    return page.locator(selector).first.bounding_box()
 
 
 def test_a_promoted_control_takes_the_primary_style_with_its_states(shop):
@@ -73,6 +57,7 @@ def test_the_other_half_of_a_switch_is_not_filled_as_if_it_were_chosen(shop):
 
 def test_a_control_that_leads_where_the_path_does_is_never_weakened(shop):
     shop.evaluate("document.querySelector('.join').classList.add('primary')")
+    shop.evaluate("document.querySelector('.buy').href = '/join/?utm_source=hero'")
     assert [edit for edit in offered(shop, [".join"], strength="bold") if "Order the desk" in edit.description] == []
     shop.evaluate("document.querySelector('.buy').href = '/order'")
     assert offered(shop, [".join"], "Make the “Order the desk” button secondary")
@@ -107,15 +92,6 @@ def test_a_featured_card_hands_its_ring_and_its_filled_button_over(shop):
     assert style(shop, ".plus .button", "background-color") == BRAND
 
 
-def test_the_card_that_holds_the_whole_path_is_marked_for_a_small_gain_but_not_for_none(shop):
-    marked = "Single out the “Plus” card"
-    assert any(edit.description.startswith(marked) for edit in vflow_live.optimize(shop, PLUS, only="colour").edits)
-    idle = vflow_live.optimize(shop, PLUS[:2], only="colour").optimization.dropped
-    assert [each.reason for each in idle if each.description.startswith(marked)] == [
-        "measured afresh, it did not raise the predicted rate"
-    ]
-
-
 def test_a_link_in_a_sentence_never_grows_alone_but_may_end_it_as_a_button(shop):
     shop.evaluate("document.querySelector('.offer').innerHTML = 'New here? <a href=/new>Register</a>'")
     assert offered(shop, [".offer a"], "Enlarge") == []
@@ -125,24 +101,11 @@ def test_a_link_in_a_sentence_never_grows_alone_but_may_end_it_as_a_button(shop)
     assert offered(shop, ["#mid"], "Turn") == []
 
 
-def test_two_inline_buttons_both_take_the_full_width_and_stand_apart(phone):
-    phone.add_style_tag(content=".actions { display: block } .buy { margin-right: 8px }")
-    shipped(phone, [".buy"], "Make the “Order the desk” and “Book a demo” buttons as wide")
-    first, second = box(phone, ".buy"), box(phone, ".demo")
-    assert (first["x"], first["width"]) == (second["x"], second["width"]) == (16, 358)
-    assert second["y"] - first["y"] - first["height"] == pytest.approx(12, abs=1)
-
-
 def test_where_every_card_has_a_filled_button_the_others_may_step_back(shop):
     shop.evaluate("for (const a of document.querySelectorAll('.card .button')) a.className += ' primary'")
     shipped(shop, PLUS, "Make the “Choose")
     grounds = [style(shop, f".{card} .button", "background-color") for card in ("basic", "plus", "team")]
     assert grounds == ["rgb(255, 255, 255)", BRAND, "rgb(255, 255, 255)"]
-
-
-def test_a_section_is_no_card(shop):
-    shop.add_style_tag(content="section { background: #f4f4f4 } .card { border: 0; background: none }")
-    assert offered(shop, [".steady h3"], "Single out") == []
 
 
 def test_the_fields_of_a_form_grow_together(page):
@@ -174,13 +137,6 @@ def test_an_offer_grows_without_the_paragraphs_that_only_share_its_style(shop):
     assert style(shop, ".about", "font-size") == style(shop, ".rating", "font-size") == "16px"
 
 
-def test_a_moved_section_gains_no_gap_from_its_headings_margin(shop):
-    shop.add_style_tag(content="section { padding-block: 0 } h2 { margin-top: 48px }")
-    shipped(shop, PLUS, "Move the section")
-    plans, heading = box(shop, "#plans .cards"), box(shop, "#why h2")
-    assert heading["y"] - plans["y"] - plans["height"] <= 48 + 16
-
-
 def test_a_price_takes_the_accent_and_a_deadline_a_pill(shop):
     shipped(shop, [".price"], "Set “$420” apart")
     shipped(shop, [".offer"], "Set “Free delivery until Sunday” apart in a pill")
@@ -189,106 +145,12 @@ def test_a_price_takes_the_accent_and_a_deadline_a_pill(shop):
     assert offered(shop, [".rating"], "Set “Rated excellent by owners” apart") == []
 
 
-def test_a_hero_is_mirrored_with_its_widths(shop):
-    widths = [box(shop, part)["width"] for part in (".pitch", ".photo")]
-    shipped(shop, ["h1"], "Move the picture to the other side")
-    assert box(shop, ".photo")["x"] < box(shop, ".pitch")["x"]
-    assert [box(shop, part)["width"] for part in (".pitch", ".photo")] == pytest.approx(widths, abs=1)
-
-
-def test_the_tab_order_changes_only_if_bold_and_the_edit_says_so(shop):
-    shop.evaluate("document.querySelector('.photo').tabIndex = 0")
-    assert offered(shop, ["h1"], "Move the picture") == []
-    assert "tab order" in offered(shop, ["h1"], "Move the picture", strength="bold")[0].description
-
-
-def test_an_item_moves_first_among_unordered_peers_only(shop):
-    assert offered(shop, PLUS, "Put", strength="bold") == []
-    shipped(shop, [".mendable h3"], "Put “Mendable” first")
-    assert box(shop, ".mendable")["x"] < box(shop, ".quiet")["x"] < box(shop, ".steady")["x"]
-
-
-@pytest.mark.parametrize(
-    "change",
-    [
-        "why.innerHTML = why.innerHTML.replaceAll(/(<\\/?)ul/g, '$1ol')",
-        "why.querySelectorAll('h3').forEach((each, i) => each.prepend(`Step ${i + 1}: `))",
-        "why.querySelectorAll('h3 + p').forEach((each, i) => each.replaceChildren(`${[2, 9, 4][i]} days ago`))",
-    ],
-)
-def test_ordered_items_keep_their_order(shop, change):
-    shop.evaluate(change)
-    assert offered(shop, [".mendable h3"], "Put", strength="bold") == []
-
-
-def test_on_a_phone_bold_puts_the_chosen_plan_first(phone):
-    assert offered(phone, PLUS, "Put") == []
-    shipped(phone, PLUS, "Put “Plus” first", strength="bold")
-    assert box(phone, ".plus")["y"] < box(phone, ".basic")["y"] < box(phone, ".team")["y"]
-
-
-def test_a_short_line_is_lifted_above_its_headline(shop):
-    height = box(shop, ".pitch")["height"]
-    shipped(shop, [".rating"], "Lift")
-    assert box(shop, ".rating")["y"] < box(shop, "h1")["y"] < box(shop, ".price")["y"]
-    assert box(shop, ".pitch")["height"] == pytest.approx(height, abs=16)
-
-
-def test_a_section_moves_above_its_neighbour_but_never_above_the_first(shop):
-    assert offered(shop, [".steady h3"], "Move the section") == []
-    shipped(shop, PLUS, "Move the section “Care plans” above “Why people like it”")
-    assert box(shop, ".hero")["y"] < box(shop, "#plans")["y"] < box(shop, "#why")["y"]
-    assert box(shop, ".hero")["width"] == 1100
-
-
-def test_tightening_brings_a_component_over_the_fold(shop):
-    shop.set_viewport_size({"width": 1280, "height": round(box(shop, "h2")["y"]) - 10})
-    edit = offered(shop, ["#why h2"], "Tighten")[-1]
-    assert edit.description.endswith("over the fold")
-    shipped(shop, ["#why h2"], edit.description)
-    assert box(shop, "h2")["y"] + 30 < shop.viewport_size["height"]
-
-
-def test_on_a_phone_the_button_comes_up_at_full_width(phone):
-    top = box(phone, ".buy")["y"]
-    variant = vflow_live.optimize(phone, ["h1", ".buy"])
-    assert box(phone, ".buy")["width"] == 358
-    assert box(phone, ".buy")["y"] < top - 80
-    assert all(edit.max_width < 768 for edit in variant.edits)
-
-
-def test_on_a_phone_a_large_picture_makes_room_for_the_button(phone):
-    top = box(phone, ".buy")["y"]
-    shipped(phone, [".buy"], "Make the “The desk” image 30% smaller")
-    photo = box(phone, ".photo")
-    assert photo["x"] + photo["width"] / 2 == pytest.approx(195, abs=1)
-    assert box(phone, ".buy")["y"] < top - 80
-
-
-def test_a_sticky_button_needs_bold_and_covers_nothing_for_good(phone):
-    assert offered(phone, [".buy"], "Keep") == []
-    shipped(phone, [".buy"], "Keep", strength="bold")
-    phone.evaluate("scrollTo(0, 1e6)")
-    button, last = box(phone, ".buy"), box(phone, "#plans")
-    assert last["y"] + last["height"] <= button["y"] < button["y"] + button["height"] < 664
-
-
 def test_editors_and_charts_are_left_alone(page):
     page.set_content(
         "<h1>Try it</h1><div class=cm-editor><p>print(1)</p></div><div class=chart><button>Zoom in</button></div>"
     )
     for path in (["p"], ["button"]):
         assert [edit.description for edit in offered(page, path) if edit.kind != "spacing"] == []
-
-
-@pytest.mark.parametrize("strength", ["subtle", "normal"])
-def test_nothing_small_is_offered_to_shrink(shop, strength):
-    for edit in offered(shop, [".price", ".demo"], "Reduce", strength=strength):
-        sizes = [
-            float(value[:-3]) * 16 for each in edit.changes for name, value in each.declarations if name == "font-size"
-        ]
-        assert min(sizes, default=24) >= 24
-        assert "button" not in edit.description
 
 
 def test_an_enlargement_ends_where_the_site_is_larger_still(page):
@@ -336,7 +198,7 @@ def test_an_empty_stylesheet_gives_the_real_reason(page, site):
         (".buy { opacity: 0.12 }", ".buy", "Fill", "opacity 1"),
         ("h1 { color: #8883 }", "h1", "Strengthen", "opacity 1"),
         ("h1 { opacity: 0.15 }", "h1", "Strengthen", "opacity 1"),
-        (".buy { margin-top: 900px }", ".buy", "Close the empty", "margin-top 24px"),
+        (".buy { margin-top: 900px }", ".buy", "Close", "margin-top 36px"),
     ],
 )
 def test_what_can_hardly_be_seen_is_mended(fault, goal, move, mended, shop):
@@ -375,3 +237,37 @@ def test_the_chosen_one_of_a_row_of_sizes_is_no_rival(page):
     assert [
         edit.description for edit in offered(page, ["text=Add to bag"], "Make") if "secondary" in edit.description
     ] == ["Make the “Our club” button secondary, with an outline instead of a fill"]
+
+
+def test_an_item_without_a_frame_gets_one_that_moves_nothing(shop):
+    shop.add_style_tag(content=".card { border: 0; padding: 0; background: none } .cards { gap: 48px }")
+    before = box(shop, ".mendable")
+    shipped(shop, [".steady h3"], "Single out")
+    assert box(shop, ".mendable") == before
+    assert "16px" in style(shop, ".steady", "box-shadow")
+
+
+def test_a_small_title_grows_to_suit_its_role_and_a_price_brings_its_heading_along(shop):
+    shop.add_style_tag(content="h1 { font-size: 18px } .price { font-size: 14px } .amount { font-size: 36px }")
+    assert offered(shop, ["h1"], "Enlarge")[-1].description.endswith("from 18 to 48 px")
+    vflow_live.optimize(shop, [".price"], only="size")
+    price, heading = (float(style(shop, each, "font-size")[:-2]) for each in (".price", "h1"))
+    assert 20 <= price <= heading / 1.15
+
+
+def test_a_button_grows_before_its_icon_is_squeezed(shop):
+    icon = "<svg viewBox='0 0 8 8' style='width: 20px; min-width: 0'><path d='M0 0l8 4-8 4'/></svg>"
+    shop.eval_on_selector(".demo", "(button, icon) => button.insertAdjacentHTML('beforeend', icon)", icon)
+    shop.add_style_tag(content=".demo { display: flex; max-width: 164px; white-space: nowrap }")
+    (edit,) = vflow_live.optimize(shop, [".demo"], only="size").edits
+    assert edit.description.endswith("and let the button grow with its label")
+    assert box(shop, ".demo svg")["width"] >= 19
+
+
+def test_only_what_shares_a_list_or_a_screen_with_the_path_is_edited(shop):
+    shipped(shop, [".plus h3"], "Enlarge")
+    assert (
+        style(shop, ".basic h3", "font-size")
+        == style(shop, ".plus h3", "font-size")
+        != style(shop, ".quiet h3", "font-size")
+    )

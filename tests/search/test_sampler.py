@@ -27,7 +27,7 @@ def problem(slopes, harmful_from):
 def test_the_sampler_finds_the_best_harmless_state(guided, slopes, harmful_from, seed):
     edits, judge = problem(slopes, harmful_from)
     rng = np.random.default_rng(seed)
-    steps = list(sample(GuidedProposer(edits, rng, PRICE) if guided else Proposer(edits, rng), judge))
+    steps = list(sample(GuidedProposer(edits, rng) if guided else Proposer(edits, rng), judge))
     best = sum(slope * (harmful_from - 1) + PRICE for slope in slopes if slope < 0)
     assert (steps[-1].energy if steps else 0) == pytest.approx(best)
 

@@ -28,7 +28,7 @@ def test_a_number_is_refused():
 
 
 def test_a_button_is_not_edited_with_the_one_beside_it(page, site):
-    style = "a { display: inline-block; padding: 4px 8px; font: 12px sans-serif; background: #134; color: #fff }"
+    style = "a { display: inline-block; padding: 4px 10px; font: 12px sans-serif; background: #134; color: #fff }"
     row = '<div><a id="buy" href="/buy">Buy now</a> <a id="demo" href="/demo">See a demo</a></div>'
     page.goto(site.add("/", f"{PAGE}<style>{style}</style>{row}"))
     before = page.locator("#demo").bounding_box()

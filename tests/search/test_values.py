@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.moves import offered, shipped
-from tests.support.pages import serve, style
+from tests.support.pages import style
 
 FLUID = {
     "clamp": ".price { font-size: clamp(1rem, 1.5vw, 3rem) }",
@@ -19,12 +19,6 @@ FLUID = {
 def size_at(page, width, selector=".price", name="font-size"):
     page.set_viewport_size({"width": width, "height": 800})
     return float(style(page, selector, name).removesuffix("px"))
-
-
-@pytest.fixture
-def shop(page, site):
-    page.goto(serve(site, "product"))
-    return page
 
 
 @pytest.mark.parametrize("css", FLUID.values(), ids=FLUID)
@@ -44,15 +38,15 @@ def test_a_fluid_size_that_the_site_overrides_is_not_revived(shop):
 
 
 def test_fluid_space_stays_fluid(shop):
-    shop.add_style_tag(content=".hero { padding: 5vw 24px }")
-    shipped(shop, ["h1"], "Close the space at the top")
+    shop.add_style_tag(content=".hero { padding: 8vw 24px }")
+    shipped(shop, ["#why h2"], "Close")
     assert size_at(shop, 2560, ".hero", "padding-top") == pytest.approx(2 * size_at(shop, 1280, ".hero", "padding-top"))
 
 
 def test_a_size_on_the_sites_scale_is_written_through_its_custom_property(shop):
-    shop.add_style_tag(content=":root { --text-xl: 1.5rem; --avatar-size: 28px }")
+    shop.add_style_tag(content=":root { --text-xl: 1.5rem; --avatar-size: 40px }")
     written = [dict(edit.changes[0].declarations)["font-size"] for edit in offered(shop, [".price"], "Enlarge")]
-    assert {"var(--text-xl, 1.5rem)", "1.375rem"} <= {*written}
+    assert {"var(--text-xl, 1.5rem)", "2.5rem"} <= {*written}
 
 
 @pytest.mark.parametrize(

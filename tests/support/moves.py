@@ -34,7 +34,12 @@ def shipped(page, path, start, **settings):
     with evaluating(page, path, **settings) as evaluator:
         edit = next(edit for edit in evaluator.edits if edit.description.startswith(start))
         broken = violations(evaluator.page, *evaluator.layouts([(edit,)]), [edit], AT_OWN_WIDTH)
-        assert [each.rule.id for each in broken] == []
+        rules = [each.rule.id for each in broken]
+        assert not rules, rules
         css = written([css_edit_of(evaluator, edit)])
     page.add_style_tag(content=css)
     return edit, css
+
+
+def box(page, selector):
+    return page.locator(selector).first.bounding_box()

@@ -7,15 +7,14 @@ from functools import cached_property
 import numpy as np
 
 from vflow_live.attention.scene import Repaint
-from vflow_live.audit.purpose import apart
 from vflow_live.audit.suggestion import Suggestion
-from vflow_live.audit.words import letters
 from vflow_live.base.arrays import Floats
 from vflow_live.measure.goal import Goal
 from vflow_live.measure.screen import Measurement
-from vflow_live.page.colour import Colour, contrast, to_lab
+from vflow_live.page.colour import Colour, apart, contrast, to_lab
 from vflow_live.page.components import Box
-from vflow_live.page.survey import Thing
+from vflow_live.page.survey import PageComponent
+from vflow_live.page.words import letters
 
 _BREATH = 32
 """The room, in pixels, that a component keeps above and below it."""
@@ -45,37 +44,45 @@ class Evidence:
 
     def __init__(self, measured: Measurement, suggestion: Suggestion) -> None:
         self.view = measured.view
-        self.survey, self.purpose, self.banners = suggestion.survey, suggestion.purpose, suggestion.banners
+        self.model, self.purpose, self.banners = suggestion.model, suggestion.purpose, suggestion.banners
+        self.survey = self.model.survey
         self._visit = self.view.prediction.visit
         own = ((n, shape) for n, shape in measured.shapes.items() if n not in self._visit.parts)
         self.numbers = {measured.capture.node_of(shape).element: number for number, shape in own}
         self._veiled = {element for banner in self.banners.values() for element in banner.veiled}
 
-    def shows(self, thing: Thing | None) -> bool:
+    def shows(self, component: PageComponent | None) -> bool:
         """Whether it was measured, and no banner lies over it."""
-        return thing is not None and thing.component in self.numbers and thing.component not in self._veiled
+        return (
+            component is not None
+            and (drawn := self.model.drawn(component)) in self.numbers
+            and drawn not in self._veiled
+        )
 
     @cached_property
-    def action(self) -> Thing | None:
+    def action(self) -> PageComponent | None:
         return self.purpose.action if self.shows(self.purpose.action) else None
 
     @cached_property
-    def headline(self) -> Thing | None:
+    def headline(self) -> PageComponent | None:
         return self.purpose.headline if self.shows(self.purpose.headline) else None
 
-    def number(self, thing: Thing) -> int:
-        return self.numbers[thing.component]
+    def number(self, component: PageComponent) -> int:
+        return self.numbers[self.model.drawn(component)]
 
-    def name(self, thing: Thing) -> str:
-        component = self.view.components[self.number(thing)]
-        return thing.name if _shares(thing, component.text) else component.name
+    def name(self, component: PageComponent) -> str:
+        return component.name if self._shares(component) else self.view.components[self.number(component)].name
 
-    def ink_box(self, thing: Thing) -> Box:
-        component = self.view.components[self.number(thing)]
-        return thing.box if _shares(thing, component.text) else component.box
+    def ink_box(self, component: PageComponent) -> Box:
+        return component.box if self._shares(component) else self.view.components[self.number(component)].box
 
-    def is_on_first_screen(self, thing: Thing) -> bool:
-        box = self.ink_box(thing)
+    def _shares(self, component: PageComponent) -> bool:
+        """Whether it is one of several links that are looked at as one."""
+        text = self.view.components[self.number(component)].text
+        return component.element != self.model.drawn(component) and letters(text) > letters(component.words) > 0
+
+    def is_on_first_screen(self, component: PageComponent) -> bool:
+        box = self.ink_box(component)
         return box.y + min(box.h, 48) / 2 <= self.view.screen[1]
 
     def spare_height(self, above: float) -> float:
@@ -87,33 +94,38 @@ class Evidence:
         worded, filled = taken[:, ~pictures].any(axis=1), taken.any(axis=1)
         return 4 * float((~filled).sum() + 0.25 * (filled & ~worded).sum())
 
-    def seen(self, thing: Thing) -> float:
-        return float(Goal([self.number(thing)]).rates(self._visit)[0])
+    def seen(self, component: PageComponent) -> float:
+        return float(Goal([self.number(component)]).rates(self._visit)[0])
 
-    def seen_before(self, thing: Thing, other: Thing) -> float:
+    def seen_before(self, component: PageComponent, other: PageComponent) -> float:
         """The share of visitors who see it while they have not yet seen the other."""
-        numbers = [self.number(other), self.number(thing)]
-        return max(self.seen(thing) - float(self._visit.rates(numbers, Goal(numbers[1:]).looks)[0]), 0)
+        numbers = [self.number(other), self.number(component)]
+        return max(self.seen(component) - float(self._visit.rates(numbers, Goal(numbers[1:]).looks)[0]), 0)
 
     def seen_if(
-        self, thing: Thing, *, box: Box | None = None, without: Collection[int] = (), repaints: Sequence[Repaint] = ()
+        self,
+        component: PageComponent,
+        *,
+        box: Box | None = None,
+        without: Collection[int] = (),
+        repaints: Sequence[Repaint] = (),
     ) -> float:
         """Its chance of being seen in another `box`, `without` the components of these numbers, or with new paint."""
-        scene, number = self._visit.scene, self.number(thing)
+        scene, number = self._visit.scene, self.number(component)
         boxes = scene.boxes.copy()
         boxes[0, list(without)] = 0
         if box:
             boxes[0, number] = np.array(box) * scene.size[0] / self.view.screenshot.shape[1]
         return float(Goal([number]).rates(replace(self._visit, scene=scene.edited(boxes, [repaints])))[0])
 
-    def paint(self, thing: Thing) -> Paint:
-        box = self.ink_box(thing)
-        boxed = self.view.components[self.number(thing)].kind == "button"
+    def paint(self, component: PageComponent) -> Paint:
+        box = self.ink_box(component)
+        boxed = self.view.components[self.number(component)].kind == "button"
         inner = self._pixels(box, -min(box.w, box.h) * 0.22 * boxed)
         ground = _colour(np.median(inner, axis=0))
         distance = np.linalg.norm(to_lab(inner) - to_lab(ground), axis=-1)
         ink = _colour(inner[np.argsort(distance)[-1 - len(distance) // 500]])
-        looks, number = self._visit.scene.appearance, self.number(thing)
+        looks, number = self._visit.scene.appearance, self.number(component)
         ring = [self._pixels(side, 0) for side in _around(box)]
         behind = _colour(np.median(np.vstack(ring), axis=0))
         return Paint(ink, ground, behind, float(looks.outline[0, number]) if boxed else 0)
@@ -126,11 +138,6 @@ class Evidence:
         )
         bottom, right = max(round(box.y + box.h + grown), top + 1), max(round(box.x + box.w + grown), left + 1)
         return image[top:bottom, left:right].reshape(-1, 3).astype(np.float32)
-
-
-def _shares(thing: Thing, text: str) -> bool:
-    """Whether it is one of several links in a component with this text."""
-    return thing.element != thing.component and letters(text) > letters(thing.words) > 0
 
 
 def _around(box: Box) -> list[Box]:

@@ -6,15 +6,14 @@ from typing import Any
 
 from vflow_live.attention.scene import Repaint
 from vflow_live.attention.scrolling import reach
-from vflow_live.audit import words
 from vflow_live.audit.evidence import Evidence, Paint
-from vflow_live.audit.purpose import are_peers, is_filled, is_option
 from vflow_live.base.numbers import percent
 from vflow_live.measure.goal import Goal
 from vflow_live.measure.results import Severity
+from vflow_live.page import words
 from vflow_live.page.colour import BLACK, WHITE, Colour, contrast
 from vflow_live.page.components import Box, label
-from vflow_live.page.survey import Thing
+from vflow_live.page.survey import PageComponent
 
 _BLANK = 1.3
 _UNREADABLE = 1.6
@@ -32,16 +31,16 @@ _USUAL_BUTTON = 160, 48
 class Fault:
     """What a rule found."""
 
-    about: Thing | None
+    about: PageComponent | None
     """None for the banners."""
     severity: Severity
     message: str
     cost: float
     consequence: str
-    path: Sequence[Thing] = ()
+    path: Sequence[PageComponent] = ()
     options: Mapping[str, Any] = field(default_factory=dict)
     """With `path`, what to give `optimize`."""
-    others: Sequence[Thing] = ()
+    others: Sequence[PageComponent] = ()
     """What else to mark."""
     markup: str = ""
     """What to change by hand, where no stylesheet can mend it. It takes the place of the rule's help."""
@@ -104,7 +103,7 @@ def faint_reason(page: Evidence) -> Fault | None:
         if text and page.shows(text) and (paint := page.paint(text)).legibility < 2:
             repaint = _repaint(page, text, paint, _strong(paint.ground), paint.ground)
             cost = _lost(page, text, page.seen_if(text, repaints=[repaint]), "in a strong colour")
-            role = "price" if words.is_price(text.words) else role
+            role = "price" if page.survey.price_of(text) else role
             message = f"The {role}, {page.name(text)}, is faint: it has a contrast of {paint.legibility:.1f} to 1."
             return Fault(text, "serious", message, *cost, [text])
     return None
@@ -113,9 +112,9 @@ def faint_reason(page: Evidence) -> Fault | None:
 def below_the_fold(page: Evidence) -> Fault | None:
     if not (action := page.action) or page.is_on_first_screen(action):
         return None
-    twins = (each for each in page.survey.things if each.kind == "control" and each.words == action.words)
-    twins = (each for each in twins if not are_peers(each, action))  # another card's button buys something else
-    if any(page.shows(each) and page.is_on_first_screen(each) and is_filled(each) for each in twins):
+    twins = (each for each in page.survey.components if each.kind == "control" and each.words == action.words)
+    twins = (each for each in twins if not each.is_peer_of(action))  # another card's button buys something else
+    if any(page.shows(each) and page.is_on_first_screen(each) and each.is_filled for each in twins):
         return None
     box, height, device = page.ink_box(action), page.view.screen[1], page.view.device
     below = box.y + box.h - height
@@ -124,7 +123,7 @@ def below_the_fold(page: Evidence) -> Fault | None:
         f"The main action, {page.name(action)}, is below the fold {'on' if device.name else 'at'} {device}: "
         f"visitors must scroll {round(below):,} px to see all of it."
     )
-    consequence = f"About {percent(1 - arrive, 0.01)} of visitors are predicted to leave before they scroll that far."
+    consequence = f"About {percent(1 - arrive, 0.01)} fewer looks are predicted that far down than on the first screen."
     ends_a_form = action.fields >= 3
     severity: Severity = "moderate" if ends_a_form or arrive > 0.9 else "serious"
     fault = Fault(action, severity, message, 1 - arrive, consequence, [action], {"strength": "bold"})
@@ -156,7 +155,7 @@ def rarely_seen(page: Evidence) -> Fault | None:
 def competing_actions(page: Evidence) -> Fault | None:
     if not (action := page.action):
         return None
-    rivals = [each for each in page.survey.things if _competes(page, each, action)]
+    rivals = [each for each in page.survey.components if _competes(page, each, action)]
     twins = [each for each in rivals if each.ground == action.ground and each.line[:-1] == action.line[:-1]]
     if len({each.words for each in rivals}) < 2 and not twins:
         return None
@@ -173,23 +172,23 @@ def competing_actions(page: Evidence) -> Fault | None:
     return Fault(action, "serious" if len(rivals) > 2 else "moderate", message, *cost, [action], options, rivals)
 
 
-def _competes(page: Evidence, control: Thing, action: Thing) -> bool:
+def _competes(page: Evidence, control: PageComponent, action: PageComponent) -> bool:
     """A second way to the same place is no rival, and nor are the buttons of other cards."""
-    if control.kind != "control" or control is action or not page.shows(control) or not is_filled(control):
+    if control.kind != "control" or control is action or not page.shows(control) or not control.is_filled:
         return False
     same = control.words == action.words or (control.href == action.href and len(action.href) > 2)
-    state = control.switches or words.CHOSEN.search(control.names) or words.letters(control.words) < 2
+    state = control.is_chosen or words.letters(control.words) < 2
     near = abs(control.box.y - action.box.y) < page.view.screen[1] * 0.6
     together = page.is_on_first_screen(control) if page.is_on_first_screen(action) else near
     large = control.box.w * control.box.h >= 0.4 * min(action.box.w, 200) * action.box.h
-    return together and large and not (same or state or are_peers(control, action) or is_option(control, page.survey))
+    return together and large and not (same or state or control.is_peer_of(action) or page.survey.is_choice(control))
 
 
 def decoration_first(page: Evidence) -> Fault | None:
     if not (headline := page.headline) or not page.purpose.action:
         return None
     first = page.view.prediction.first
-    ornaments = [each for each in page.survey.things if _adorns(page, each, headline)]
+    ornaments = [each for each in page.survey.components if _adorns(page, each)]
     if not (thief := max(ornaments, key=lambda each: first[page.number(each)], default=None)):
         return None
     taken, left = float(first[page.number(thief)]), float(first[page.number(headline)])
@@ -202,16 +201,14 @@ def decoration_first(page: Evidence) -> Fault | None:
     return Fault(thief, "moderate", message, taken, consequence, [headline], {"first": True, "strength": "bold"})
 
 
-def _adorns(page: Evidence, thing: Thing, headline: Thing) -> bool:
-    """The picture of a product is no decoration, and nor is the edge of a section."""
-    if not thing.ornament or thing.linked or thing.zone or not page.shows(thing) or thing in page.purpose.path:
-        return False
-    is_priced = page.purpose.offer and words.is_price(page.purpose.offer.words)
-    is_product = is_priced and thing.shape.endswith("img") and thing.shared_depth(headline) > 3
-    return not is_product and not (thing.kind == "image" and thing.box.w > 8 * thing.box.h)
+def _adorns(page: Evidence, component: PageComponent) -> bool:
+    """The edge of a section takes no looks."""
+    is_an_edge = component.kind == "image" and component.box.w > 8 * component.box.h
+    shows = page.shows(component) and component.box.y < page.view.screen[1] and component not in page.purpose.path
+    return shows and not is_an_edge and page.model.meaning(component) == "decoration"
 
 
-def _sticker(page: Evidence, ornaments: Sequence[Thing]) -> Fault | None:
+def _sticker(page: Evidence, ornaments: Sequence[PageComponent]) -> Fault | None:
     """A strong headline may keep the first look, and still lose the next ones to what floats beside it."""
     if not (action := page.action) or not page.is_on_first_screen(action):
         return None
@@ -231,7 +228,7 @@ def action_before_reason(page: Evidence) -> Fault | None:
     if not (action := page.action) or not page.headline or action.pinned:
         return None
     offer = page.purpose.offer
-    for reason in [page.headline, *([offer] if offer and page.shows(offer) and words.is_price(offer.words) else [])]:
+    for reason in [page.headline, *([offer] if offer and page.shows(offer) and page.survey.price_of(offer) else [])]:
         early, seen = page.seen_before(action, reason), page.seen(action)
         is_above = action.box.y + action.box.h <= reason.box.y + 2
         if early >= 0.05 and (is_above or (offer and reason is page.headline and early > max(0.7 * seen, 0.3))):
@@ -250,15 +247,15 @@ def _strong(ground: Colour) -> Colour:
     return max(WHITE, BLACK, key=lambda each: contrast(each, ground))
 
 
-def _repaint(page: Evidence, thing: Thing, now: Paint, ink: Colour, ground: Colour) -> Repaint:
-    return Repaint(page.number(thing), (now.ink, ink), (now.ground, ground), text_scale=1)
+def _repaint(page: Evidence, component: PageComponent, now: Paint, ink: Colour, ground: Colour) -> Repaint:
+    return Repaint(page.number(component), (now.ink, ink), (now.ground, ground), text_scale=1)
 
 
-def _lost(page: Evidence, thing: Thing, mended: float, how: str) -> tuple[float, str]:
+def _lost(page: Evidence, component: PageComponent, mended: float, how: str) -> tuple[float, str]:
     """The share of visitors who miss something that they would otherwise see, and a sentence that says so."""
-    seen = page.seen(thing)
+    seen = page.seen(component)
     now, then = percent(seen, 0.01), percent(mended, 0.01)
-    within = f"within {Goal([page.number(thing)]).seconds:g} seconds"
+    within = f"within {Goal([page.number(component)]).seconds:g} seconds"
     if mended < seen + 0.01:
         return 0, f"{now} of visitors are predicted to see it {within}, and about as many {how}."
     return mended - seen, f"{now} of visitors are predicted to see it {within}, against {then} {how}."

@@ -7,7 +7,7 @@ from vflow_live.measure.invocation import Invocation
 from vflow_live.measure.live_page import Screen
 from vflow_live.measure.results import SEVERITIES, Audit, Finding, Fix
 from vflow_live.measure.screen import Measurement
-from vflow_live.page.survey import Thing
+from vflow_live.page.survey import PageComponent
 
 
 def audit(screen: Screen, measured: Measurement, invocation: Invocation) -> Audit:
@@ -15,8 +15,8 @@ def audit(screen: Screen, measured: Measurement, invocation: Invocation) -> Audi
     suggestion = suggest(screen.page, toured=True)
     evidence, hide = Evidence(measured, suggestion), [*map(str, invocation.access.hide), *suggestion.banners]
 
-    def selector(thing: Thing) -> str | None:
-        return selector_for(screen.page.tab, thing)
+    def selector(component: PageComponent) -> str | None:
+        return selector_for(screen.page.tab, component)
 
     def finding(rule: Rule, fault: Fault) -> Finding | None:
         if fault.about is None:

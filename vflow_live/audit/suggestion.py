@@ -3,14 +3,14 @@
 import json
 from dataclasses import dataclass, replace
 
-from vflow_live.audit.purpose import Purpose, purpose_of
-from vflow_live.audit.words import is_price
 from vflow_live.browser.survey_calls import Surveyor
 from vflow_live.browser.tab import Tab
 from vflow_live.measure.live_page import LivePage
 from vflow_live.measure.results import PathStep
 from vflow_live.measure.tour import tour
-from vflow_live.page.survey import Banner, Survey, Thing
+from vflow_live.page.model import PageModel
+from vflow_live.page.purpose import Purpose
+from vflow_live.page.survey import Banner, PageComponent
 
 _NOTICED = 0.12
 """The share of the screen from which a banner is in the way, even if it covers nothing that matters."""
@@ -19,7 +19,7 @@ _TOURED_SCREENS = 8
 
 @dataclass(frozen=True)
 class Suggestion:
-    survey: Survey
+    model: PageModel
     purpose: Purpose
     steps: list[PathStep]
     """Empty where the page has no main action."""
@@ -43,40 +43,40 @@ def suggest(page: LivePage, toured: bool = False) -> Suggestion:
     tab = page.tab
     if not toured:
         tab.injector.find_surfaces()  # which scrolls to the top
-    survey = Surveyor(tab).survey()
-    purpose = purpose_of(survey)
+    model = Surveyor(tab).model(page.corrections)
+    survey, purpose = model.survey, model.purpose
     if not purpose.action and not toured:
         tour(tab, page.camera, [], _TOURED_SCREENS)
         return suggest(page, toured=True)
-    steps = _steps(tab, purpose)
+    steps = _steps(tab, model)
     if not steps or steps[-1].role != "action":
         steps, purpose = [], replace(purpose, offer=None, action=None)
     elif len(steps) < len(purpose.path):
         roles = {step.role for step in steps}
         purpose = replace(purpose, offer=purpose.offer if roles & {"offer", "price"} else None)
         purpose = replace(purpose, headline=purpose.headline if "headline" in roles else None)
-    matter = {each.component for each in purpose.path}
+    matter = {model.drawn(each) for each in purpose.path}
     in_the_way = [each for each in survey.banners if each.share >= _NOTICED or matter & {*each.veiled}]
     banners = survey.banners if in_the_way else []  # a dialog may be small, and its veil another element
     selectors = tab.injector.selector_of_each([each.element for each in banners])
     return Suggestion(
-        survey, purpose, steps, {found: each for found, each in zip(selectors, banners, strict=True) if found}
+        model, purpose, steps, {found: each for found, each in zip(selectors, banners, strict=True) if found}
     )
 
 
-def selector_for(tab: Tab, thing: Thing) -> str | None:
+def selector_for(tab: Tab, component: PageComponent) -> str | None:
     """No CSS reaches into a shadow root, but Playwright's search for a text does."""
-    if found := tab.injector.selector_of_each([thing.element])[0]:
+    if found := tab.injector.selector_of_each([component.element])[0]:
         return found
-    by_text = f"text={json.dumps(thing.words, ensure_ascii=False)}"
-    return by_text if thing.words and len(tab.injector.visible(tab.find(by_text))) == 1 else None
+    by_text = f"text={json.dumps(component.words, ensure_ascii=False)}"
+    return by_text if component.words and len(tab.injector.visible(tab.find(by_text))) == 1 else None
 
 
-def _steps(tab: Tab, purpose: Purpose) -> list[PathStep]:
-    steps = []
-    for thing in purpose.path:
-        offer = "price" if is_price(thing.words) else "offer"
-        role = "action" if thing is purpose.action else "headline" if thing is purpose.headline else offer
-        if selector := selector_for(tab, thing):
-            steps.append(PathStep(role, thing.name, selector, thing.box))
+def _steps(tab: Tab, model: PageModel) -> list[PathStep]:
+    steps, purpose = [], model.purpose
+    for component in purpose.path:
+        offer = "price" if model.survey.price_of(component) else "offer"
+        role = "action" if component is purpose.action else "headline" if component is purpose.headline else offer
+        if selector := selector_for(tab, component):
+            steps.append(PathStep(role, component.name, selector, component.box))
     return steps

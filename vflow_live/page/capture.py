@@ -33,6 +33,8 @@ class Node(NamedTuple):
     opacity: float
     held: list[float] | None
     """The scroll offsets between which it stays where it is on the screen. -1 is for ever."""
+    floats: bool
+    """It lies over the layout, and takes no room in it."""
 
     @property
     def plain_ground(self) -> Colour:
@@ -112,14 +114,17 @@ class Capture:
         return outer <= inner < self.nodes[outer].end
 
     def flow(self, node: int) -> list[int]:
-        """The children that take up room."""
-        return [child for child in self.children[node] if min(self.nodes[child].box[2:]) >= 1]
+        """The children that take up room in it."""
+        return [
+            each for each in self.children[node] if min(self.nodes[each].box[2:]) >= 1 and not self.nodes[each].floats
+        ]
 
     def axis_of(self, node: int) -> Literal["across", "down"] | None:
         """Whether a node's children lie in one row, or in one column."""
         boxes = [self.nodes[child].box for child in self.flow(node)]
         columns, rows = (sorted((box[axis], box[axis] + box[axis + 2]) for box in boxes) for axis in (0, 1))
-        if all(end <= start + 2 for (_, end), (start, _) in pairwise(rows)):
+        tucked = (max(min(end - top, bottom - start) / 4, 2) for (top, end), (start, bottom) in pairwise(rows))
+        if all(end <= start + slack for ((_, end), (start, _)), slack in zip(pairwise(rows), tucked, strict=True)):
             return "down"
         level = rows[-1][0] < min(end for _, end in rows)
         return "across" if level and all(end <= start + 2 for (_, end), (start, _) in pairwise(columns)) else None

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 import cv2
 import numpy as np
@@ -35,6 +36,17 @@ def _linear(rgb: Floats) -> Floats:
     return np.where(rgb <= 0.04045, rgb / 12.92, ((rgb + 0.055) / 1.055) ** 2.4)
 
 
+@lru_cache(maxsize=4096)
+def apart(one: Colour, other: Colour) -> float:
+    """In CIELAB units."""
+    return float(np.linalg.norm(to_lab(one) - to_lab(other)))
+
+
+def stands_out(fill: Colour, behind: Colour) -> bool:
+    return apart(fill, behind) >= 25
+
+
+@lru_cache(maxsize=4096)
 def chroma(colour: Colour) -> float:
     return float(np.hypot(*to_lab(colour)[1:]))
 
@@ -47,6 +59,7 @@ def _ratio(first: Floats, second: Floats) -> Floats:
     return np.asarray((np.maximum(first, second) + 0.05) / (np.minimum(first, second) + 0.05))
 
 
+@lru_cache(maxsize=4096)
 def contrast(first: Colour, second: Colour) -> float:
     return float(_ratio(luminance(first), luminance(second)))
 

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
@@ -15,7 +15,9 @@ Idea = Literal["emphasis", "arrangement", "scale"]
 Declarations = tuple[tuple[str, str], ...]
 """Properties with their values."""
 
-PAINT = frozenset({"color", "background-color", "border-color", "box-shadow", "text-decoration-line", "opacity"})
+PAINT = frozenset(
+    {"color", "background-color", "border-color", "border-radius", "box-shadow", "text-decoration-line", "opacity"}
+)
 """Properties that move nothing."""
 
 
@@ -36,8 +38,6 @@ class Change:
 
     elements: tuple[int, ...]
     declarations: Declarations
-    old: Mapping[int, Mapping[str, str]] = field(default_factory=dict, compare=False)
-    """For each element, the values that these properties have without the edit."""
     states: States | None = None
 
 
@@ -59,6 +59,8 @@ class Rearrangement(NamedTuple):
     block: int
     axis: Literal["across", "down"] | None = None
     """How they must lie for that to mean what it was chosen for."""
+    reflows: bool = False
+    """Whether they change size too. Otherwise, along an axis, they move as they are."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,18 +71,23 @@ class Edit:
     description: str
     changes: tuple[Change, ...]
     aspect: str
-    """What it decides about its elements. Two edits cannot decide the same thing."""
+    """What it decides about its elements, in one word or several. Two edits cannot decide the same thing."""
     reach: frozenset[int] = frozenset()
-    """Further elements whose aspect it also decides."""
+    """The elements whose aspect it decides, even without a rule for them."""
     paints: tuple[Paint, ...] = ()
     cost: float = 1.0
     """How many times the usual price it must earn. The less natural an edit looks, the more."""
     weaker: Edit | None = None
     """The same decision, one step less far."""
+    brings: Edit | None = None
+    """Another edit, without which this one would break a rule."""
     rearranges: tuple[Rearrangement, ...] = ()
     pins: frozenset[int] = frozenset()
     """The elements that it takes out of the flow and fixes to the screen."""
+    hides: frozenset[int] = frozenset()
     enlarges: bool = False
+    move: str = ""
+    """The id of the move that offers it."""
 
     @cached_property
     def reflows(self) -> bool:
@@ -90,13 +97,23 @@ class Edit:
     def elements(self) -> frozenset[int]:
         return self.reach.union(*(change.elements for change in self.changes))
 
+    @cached_property
+    def _sets(self) -> dict[str, set[int]]:
+        found: dict[str, set[int]] = {}
+        for change in self.changes:
+            for name, _ in change.declarations:
+                found.setdefault(name, set()).update(change.elements)
+        return found
+
     def excludes(self, other: Edit) -> bool:
-        moved_twice = bool(self.pins or other.pins) and self.kind == other.kind
-        return (self.aspect == other.aspect or moved_twice) and not self.elements.isdisjoint(other.elements)
+        """Whether both set one property of an element, or decide the same aspect of what they reach."""
+        if any(not own.isdisjoint(other._sets.get(name, ())) for name, own in self._sets.items()):
+            return True
+        return not {*self.aspect.split()}.isdisjoint(other.aspect.split()) and not self.reach.isdisjoint(other.reach)
 
     def repeats(self, other: Edit) -> bool:
-        """Whether it is the same move on the same things, perhaps by another amount. A move's verb leads its words."""
-        return self.excludes(other) and self.description.split()[:1] == other.description.split()[:1]
+        """Whether it is the same move on the same things, perhaps by another amount."""
+        return self.move == other.move and self.excludes(other)
 
 
 State = tuple[Edit, ...]
@@ -105,7 +122,9 @@ State = tuple[Edit, ...]
 def toggled(state: State, edit: Edit) -> State:
     """The state without the edit if it has it; else with it, in place of those that it excludes."""
     rest = tuple(other for other in state if not edit.excludes(other))
-    return rest if edit in state else (*rest, edit)
+    if edit in state:
+        return rest
+    return (*rest, edit.brings, edit) if edit.brings and not any(map(edit.brings.excludes, rest)) else (*rest, edit)
 
 
 def cost(state: State) -> float:
@@ -114,7 +133,7 @@ def cost(state: State) -> float:
 
 def precedence(edit: Edit) -> int:
     """Sorts edits so that, where two set one property, the more particular comes last."""
-    return int(edit.aspect == "width")
+    return int(edit.kind == "layout")
 
 
 def ladder(steps: Iterable[Edit]) -> Iterator[Edit]:

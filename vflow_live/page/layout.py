@@ -21,7 +21,7 @@ class Layout:
     @classmethod
     def unpack(cls, values: Sequence[float]) -> "Layout":
         """From the numbers of `measure` in injector/capture/measure.js."""
-        return cls(values[0], np.array(values[1:], dtype=float).reshape(-1, 8))
+        return cls(values[0], np.array(values[1:], dtype=float).reshape(-1, 9))
 
     def pack(self) -> list[float]:
         return [self.sideways, *self.rows.ravel().tolist()]
@@ -47,8 +47,13 @@ class Layout:
 
     @property
     def last_line(self) -> Floats:
-        """Width of the last line of text."""
+        """Width of the last line of text. For a picture, -1 if it is cropped to its box, and -2 if fitted inside."""
         return self.rows[:, 7]
+
+    @property
+    def extent(self) -> Floats:
+        """The shortest side of it or of an icon in it, even where it is scrolled out of sight."""
+        return self.rows[:, 8]
 
     @cached_property
     def sizes(self) -> Floats:

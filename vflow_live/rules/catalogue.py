@@ -38,8 +38,20 @@ AT_EVERY_WIDTH = [
     LayoutRule(
         "another-pattern",
         "the blocks that it moves are laid out in another way",
-        "Columns are mirrored only while they stand side by side, and a stack is reordered only while it is one.",
+        "Columns are swapped only while they stand side by side, and a stack is reordered only while it is one.",
         geometry.another_pattern,
+    ),
+    LayoutRule(
+        "bent",
+        "the blocks that it moves would lose their shape",
+        "Blocks that only change places keep their size and their line.",
+        geometry.bent,
+    ),
+    LayoutRule(
+        "squeezed",
+        "something would be squeezed or would vanish",
+        "No icon is pressed together, no picture loses half its size, and nothing vanishes unless the edit says so.",
+        geometry.squeezed,
     ),
     LayoutRule(
         "shrinks-instead",
@@ -56,7 +68,7 @@ AT_EVERY_WIDTH = [
     LayoutRule(
         "text-wraps",
         "text would wrap",
-        "A label stays on one line, and longer text gains at most one line in three.",
+        "A label stays on one line. Longer text, or a heading that has grown, gains at most one line in three.",
         geometry.wrapped,
     ),
     LayoutRule(
@@ -68,7 +80,7 @@ AT_EVERY_WIDTH = [
     LayoutRule(
         "off-screen",
         "content would be pushed off the screen",
-        "The path, and whatever is in the upper three quarters of the screen, stay on it.",
+        "The path, and whatever is in the upper half of the screen, stay on it, unless blocks change places.",
         geometry.off_screen,
     ),
     LayoutRule(
@@ -119,7 +131,7 @@ AT_EVERY_WIDTH = [
     LayoutRule(
         "too-small",
         "text or a control would be too small",
-        "Controls, and text under 24 px, do not shrink. With `bold` they stop at 24 px and 12 px.",
+        "Controls, and text under 18 px, do not shrink. With `bold` they stop at 24 px and 12 px.",
         geometry.too_small,
     ),
     LayoutRule(
@@ -128,7 +140,12 @@ AT_EVERY_WIDTH = [
         "At every width, text stays within the range that `--strength` allows.",
         geometry.out_of_range,
     ),
-    LayoutRule("distorted", "a picture would lose its proportions", "Pictures are not stretched.", geometry.distorted),
+    LayoutRule(
+        "distorted",
+        "a picture would lose its proportions",
+        "Pictures are not stretched, and lose at most a third to cropping.",
+        geometry.distorted,
+    ),
     LayoutRule(
         "overlap",
         "content would overlap or crowd",

@@ -14,8 +14,10 @@ Edits = Sequence[Edit]
 SLACK = 1.0
 """Pixels of rounding."""
 ALIGNED = 3.5
+SETTLING = 32
+"""How far a reordering may move what follows it."""
 SMALLEST_TEXT = 12
-LARGE_TEXT = 24
+LARGE_TEXT = 18
 SMALLEST_CONTROL = 24
 
 
@@ -46,13 +48,33 @@ def shrunk_instead(page: Relations, after: Layout, edits: Edits) -> Ints:
 
 
 def another_pattern(page: Relations, _: Layout, edits: Edits) -> Ints:
-    """Columns that were mirrored still stand side by side, and a stack that was reordered is still a stack."""
-    wrong = [
-        -1
-        for each in (each for edit in edits for each in edit.rearranges if each.axis)
-        if (block := page.node_of.get(each.block)) is not None and page.capture.axis_of(block) != each.axis
-    ]
-    return np.array(wrong, int)
+    """Columns that were swapped still stand side by side, and a stack that was reordered is still a stack."""
+    meant = (each for edit in edits for each in edit.rearranges if each.axis and each.block in page.node_of)
+    return np.array([-1 for each in meant if page.capture.axis_of(page.node_of[each.block]) != each.axis], int)
+
+
+def bent(page: Relations, after: Layout, edits: Edits) -> Ints:
+    """Blocks that only change places keep their sizes and their line, and all else stays about where it was."""
+    meant = [each for edit in edits for each in edit.rearranges if each.block in page.node_of]
+    if len(edits) != 1 or not meant or any(each.reflows or not each.axis for each in meant):
+        return np.zeros(0, int)
+    before, capture, along = page.layout, page.capture, int(meant[0].axis == "down")
+    blocks = [page.node_of[each.block] for each in meant]
+    around = np.array([any(capture.holds(start, block) for block in blocks) for start in capture.starts], bool)
+    inside = np.array([any(capture.holds(block, start) for block in blocks) for start in capture.starts], bool)
+    shift = np.abs(after.edges - before.edges)
+    wrong = (np.abs(after.sizes - before.sizes) > np.where(around[:, None], (2, SETTLING), 2)).any(axis=1)
+    wrong |= (shift[:, 1 - along] > 2) | (~inside & (shift[:, along] > SETTLING))
+    return np.flatnonzero(wrong & before.present & after.present & ~page.pinned)
+
+
+def squeezed(page: Relations, after: Layout, edits: Edits) -> Ints:
+    """Nothing vanishes, no icon is pressed together, and no picture dwindles."""
+    before, has_text = page.layout, page.layout.font > 0
+    was = np.where(has_text, np.minimum(before.extent, np.minimum(before.font, after.font)), before.extent)
+    lost = (after.extent < was * np.where(page.capture.of_kind("image"), 0.45, 0.7)) | (after.extent <= 0)
+    meant = page.among([element for edit in edits for element in (*edit.pins, *edit.hides)])
+    return np.flatnonzero(lost & before.present & (before.extent > 0) & ~page.is_frame & ~meant)
 
 
 def out_of_range(page: Relations, after: Layout, _: Edits) -> Ints:
@@ -63,9 +85,10 @@ def out_of_range(page: Relations, after: Layout, _: Edits) -> Ints:
 
 
 def wrapped(page: Relations, after: Layout, _: Edits) -> Ints:
-    """A label stays on its line. Longer text may take one more line in three."""
+    """A label stays on its line. Longer text may take one more line in three, and so may a heading that has grown."""
     before = page.layout
-    label = (before.lines == 1) & (page.boxed | (before.sizes[:, 0] < 16 * before.font))
+    is_display = (after.font > before.font) & (after.font >= 24) & (after.sizes[:, 0] > 6 * after.font)
+    label = (before.lines == 1) & (page.boxed | ((before.sizes[:, 0] < 16 * before.font) & ~is_display))
     allowed = np.where(label, 1, before.lines + np.ceil(before.lines / 3))
     return np.flatnonzero((after.lines > allowed) & before.present)
 
@@ -77,25 +100,26 @@ def off_screen(page: Relations, after: Layout, edits: Edits) -> Ints:
     cut = np.maximum(after.edges[:, 3] - height, 0) > np.maximum(bottom - height, 0) + SLACK
     cut |= np.maximum(-after.edges[:, 1], 0) > np.maximum(-top, 0) + SLACK
     gone = ~after.present | (after.edges[:, 1] >= height)
-    upper, whole = top < 0.75 * height, bottom < 0.75 * height
-    if any(
-        each.axis != "across" for edit in edits if edit.idea == "arrangement" for each in edit.rearranges
-    ):  # something has to make way
-        upper, whole = np.zeros((2, len(top)), bool)
-    showing &= ~page.among([element for edit in edits for element in edit.pins])
-    return np.flatnonzero(showing & ((gone & (upper | page.on_path)) | (cut & (whole | page.on_path))))
+    makes_way = any(edit.rearranges and edit.idea == "arrangement" for edit in edits)
+    kept = page.on_path | ((bottom < 0.6 * height) & (not makes_way))
+    showing &= ~page.among([element for edit in edits for element in (*edit.pins, *edit.hides)])
+    return np.flatnonzero(showing & kept & (gone | (cut & (bottom <= height))))
 
 
 def distorted(page: Relations, after: Layout, _: Edits) -> Ints:
+    """A picture that is cropped to its box may lose a third, and one that is fitted inside may leave more empty."""
     pictures = np.flatnonzero(page.is_picture & page.layout.present & after.present)
     before, now = page.layout.sizes[pictures], after.sizes[pictures]
-    return pictures[np.abs(now[:, 1] - before[:, 1] * now[:, 0] / before[:, 0]) > 1.5 + 0.01 * now[:, 1]]
+    slack = np.select([after.last_line[pictures] == -1, after.last_line[pictures] == -2], [0.34, 0.6], 0.01)
+    wanted = before[:, 1] * now[:, 0] / before[:, 0]
+    return np.compress(np.abs(now[:, 1] - wanted) > 1.5 + slack * np.maximum(now[:, 1], wanted), pictures)
 
 
 def outranked(page: Relations, after: Layout, _: Edits) -> Ints:
     over, under = page.ranks
-    least = np.minimum(page.layout.font[over] / page.layout.font[under], np.where(after.lines[under] > 1, 1.2, 1.05))
-    return under[after.font[over] < after.font[under] * least - 0.05]
+    least = np.minimum(page.layout.font[over] / page.layout.font[under], np.where(after.lines[under] > 1, 1.3, 1.15))
+    is_a_label = page.boxed[under] & (after.font[under] <= LARGE_TEXT)  # a button is not read against a heading
+    return under[(after.font[over] < after.font[under] * least - 0.05) & ~is_a_label & after.present[over]]
 
 
 def left_its_row(page: Relations, after: Layout, edits: Edits) -> Ints:
@@ -142,7 +166,7 @@ def _insets(layout: Layout, inner: Ints, outer: Ints) -> Floats:
     return np.asarray((layout.rows[inner, :4] - layout.rows[outer, :4]) * (1, 1, -1, -1))
 
 
-def overlapping(page: Relations, after: Layout, _: Edits) -> Ints:
+def overlapping(page: Relations, after: Layout, edits: Edits) -> Ints:
     """Nothing newly overlaps or crowds anything else."""
     first, second = after.pairs_within(8)
     now = after.gaps(first, second).max(axis=1)
@@ -157,6 +181,8 @@ def overlapping(page: Relations, after: Layout, _: Edits) -> Ints:
     lay_on_top = (-gaps >= depth - SLACK).all(axis=1)
     low = np.minimum(page.layout.edges[first, 3], page.layout.edges[second, 3]) > 0.75 * page.capture.size[1]
     scrolls_under = (page.pinned[first] != page.pinned[second]) & low & ~page.on_path[first] & ~page.on_path[second]
+    is_a_band = page.is_frame & (page.layout.sizes[:, 0] >= 0.95 * page.capture.size[0])
+    worse &= ~(is_a_band[first] & is_a_band[second] & (now > -2) & page.parted(edits, first, second))  # sections abut
     known = page.layout.present[first] & page.layout.present[second]
     return np.compress(worse & known & ~lay_on_top & ~scrolls_under & ~page.capture.nested(first, second), second)
 
@@ -165,9 +191,15 @@ def odd_gap(page: Relations, after: Layout, edits: Edits) -> Ints:
     """The space between neighbours neither gapes nor collapses."""
     first, second = page.stacked
     before, now = (layout.gaps(first, second)[:, DOWN] for layout in (page.layout, after))
-    space = page.limits.space + 0.5
-    most = before + np.clip(before * (space - 1), 4 * space, 16 * space) + 4
-    odd = (now > most) | (now < np.minimum(before, before / space) - 4)
+    grown = np.maximum(after.font - page.layout.font, 0)
+    most = before + np.clip(before, 8, 32) + 4 + (grown[first] + grown[second]) / 3
+    odd, bottoms = (
+        now < np.minimum(before, np.minimum(before / page.limits.space, 20)) - 4,
+        after.edges[after.present, 3],
+    )
+    for pair in np.flatnonzero(now > most):  # unless a column beside it has grown, and is what the next one follows
+        above = after.edges[second[pair], 1] - bottoms
+        odd[pair] = not ((above >= 0) & (above <= most[pair])).any()
     return np.compress(odd & ~page.parted(edits, first, second) & after.present[first] & after.present[second], second)
 
 
@@ -183,7 +215,7 @@ def uneven_gutters(page: Relations, after: Layout, edits: Edits) -> Ints:
     return np.flatnonzero(widest - narrowest > 4)
 
 
-def hollow_frame(page: Relations, after: Layout, _: Edits) -> Ints:
+def hollow_frame(page: Relations, after: Layout, edits: Edits) -> Ints:
     """A card does not gain an empty stretch above or below its content."""
     inner, outer = page.framed
     paddings = []
@@ -193,9 +225,11 @@ def hollow_frame(page: Relations, after: Layout, _: Edits) -> Ints:
         np.minimum.at(padding, outer[there], _insets(layout, inner[there], outer[there])[:, 1::2])
         paddings.append(padding)
     before, now = paddings
-    grown = now > before + np.maximum(before * (page.limits.space - 1), 10 * page.limits.space)
+    makes_room = any(each.reflows for edit in edits for each in edit.rearranges)  # beside a card that has grown
+    grown = now > before + np.maximum(before / 2, 40 if makes_room else 20)
     roomy = (before.max(axis=1) > 200) | _is_full_height(page, np.arange(len(before))) | (now.max(axis=1) == 1e6)
-    return np.flatnonzero(grown.any(axis=1) & ~roomy)
+    restacked = [page.node_of.get(each.block, -1) for edit in edits for each in edit.rearranges if each.axis == "down"]
+    return np.flatnonzero(grown.any(axis=1) & ~roomy & ~np.isin(np.arange(len(before)), page.frames_around(restacked)))
 
 
 def orphan(page: Relations, after: Layout, _: Edits) -> Ints:

@@ -88,6 +88,11 @@ class Relations:
             parted |= child[first] != child[second]
         return parted
 
+    def frames_around(self, nodes: Collection[int]) -> list[int]:
+        """The nearest frame of each, which may be its own."""
+        frames = {node: shape for shape, node in enumerate(self.capture.starts.tolist()) if self.is_frame[shape]}
+        return [next((frames[each] for each in self.capture.ancestors(node) if each in frames), -1) for node in nodes]
+
     def among(self, elements: Collection[int]) -> Bools:
         """The shapes of these elements."""
         return np.isin(self._elements, list(elements))
@@ -200,7 +205,7 @@ class Relations:
         texts = np.flatnonzero((font > 0) & self._counts).tolist()
         pairs = []
         headings: list[tuple[int, int]] = []
-        for place, shape in enumerate(texts):
+        for shape in texts:
             node = capture.shapes[shape].node
             is_heading = any(capture.nodes[each].tag in HEADINGS for each in (node, capture.nodes[node].parent))
             while headings and (
@@ -209,7 +214,7 @@ class Relations:
                 headings.pop()
             pairs += [(heading, shape) for heading, _ in headings[-1:] if self._heads(heading, shape, is_heading)]
             if is_heading:
-                headings.append((shape, self._section(shape, texts[place + 1 : place + 40])))
+                headings.append((shape, self._section(shape)))
         weight = np.array([shape.weight for shape in capture.shapes])
         for a, b in (self.stacked, self.stacked[::-1]):
             heavier = (font[a] == font[b]) & (weight[a] > weight[b]) & (self.layout.rows[a, 1] < self.layout.rows[b, 1])
@@ -226,9 +231,10 @@ class Relations:
         is_body = layout.lines[shape] > 1 or layout.sizes[shape, 0] > 16 * layout.font[shape]
         return bool(layout.font[heading] > layout.font[shape] + 0.4 and (near or is_body or is_heading))
 
-    def _section(self, heading: int, following: list[int]) -> int:
-        """The node that holds a heading and the first text below it."""
-        below = (shape for shape in following if self.layout.rows[shape, 1] >= self.layout.rows[heading, 3] - 4)
+    def _section(self, heading: int) -> int:
+        """The node that holds a heading and the first component below it."""
+        rows, following = self.layout.rows, range(heading + 1, min(heading + 60, len(self.is_frame)))
+        below = (shape for shape in following if not self.is_frame[shape] and rows[shape, 1] >= rows[heading, 3] - 4)
         return self._common(heading, next(below, heading))
 
     def _common(self, a: int, b: int) -> int:

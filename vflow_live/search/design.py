@@ -1,4 +1,4 @@
-"""What the moves know about a page: its scales, its palette, its parallel parts, and what may be touched."""
+"""What the moves know about a page: its model, its styles and scales, and what may be touched."""
 
 import math
 import re
@@ -7,26 +7,31 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from vflow_live.base.arrays import Floats, Image
 from vflow_live.base.numbers import counted
-from vflow_live.page import colour
-from vflow_live.page.capture import HEADINGS, Capture, Node, Shape
+from vflow_live.page import colour, words
+from vflow_live.page.boxes import gaps
+from vflow_live.page.capture import Capture
 from vflow_live.page.colour import Colour
 from vflow_live.page.components import label
 from vflow_live.page.edits import Change
+from vflow_live.page.model import HEADS, Meaning, PageModel
 from vflow_live.page.roles import Roles
+from vflow_live.page.survey import PageComponent
 from vflow_live.rules.strength import Strength
+from vflow_live.search.brand import Brand, Style
 
-Style = Mapping[str, str]
+Rules = dict[int, dict[str, str]]
+"""Declarations by node."""
 Recipe = Callable[[int, Style], Mapping[str, str]]
 """The declarations for a node with this style."""
 
 USUAL_TYPE_SIZES = (12, 13, 14, 15, 16, 18, 20, 22, 24, 26, 28, 32, 36, 40, 44, 48, 56, 64, 72, 80, 88, 96, 112, 128)
 USUAL_SPACES = (0, 4, 8, 12, 16, 24, 32, 40, 48, 64, 80, 96, 128, 160, 192)
-MOST_DISTRACTORS = 10
 _STEP = r"-(\d+|\d?x*[sl]|sm|md|lg|base|small|medium|large)$"
 _TYPE, _SPACE = re.compile(rf"(font(-size)?|text|fs|step){_STEP}"), re.compile(rf"(space|spacing|spacer|gap){_STEP}")
 """Steps of a scale. A property that is named after one part of the site may change for that part alone."""
@@ -58,89 +63,222 @@ def whole(*rules: tuple[Change, ...]) -> tuple[Change, ...]:
     return tuple(change for changes in rules for change in changes) if all(rules) else ()
 
 
-def _is_a_name(shape: Shape, node: Node) -> bool:
-    """Words, and not a figure, the label of a button or badge, or the name that an icon font draws."""
-    plain = not shape.boxed and not re.search("icon|symbols", node.classes)
-    return plain and sum(map(str.isalpha, shape.text)) > max(2, sum(map(str.isdigit, shape.text)))
-
-
-def fixed(declarations: Mapping[str, str]) -> Recipe:
-    return lambda *_: declarations
-
-
 def snapped(wanted: float, own: Collection[float], usual: Collection[float]) -> float:
     """The page's own value if it has one near that wanted; else the nearest that designers commonly use."""
     near = [value for value in own if abs(value - wanted) <= 0.08 * wanted]
     return min(near or usual, key=lambda value: abs(value - wanted))
 
 
+class Item(NamedTuple):
+    """One of a list, which holds a step while the others hold none."""
+
+    node: int
+    block: int
+    items: list[int]
+    frame: int | None
+    """The node that draws its card, if it is one."""
+
+
 @dataclass(frozen=True)
 class Design:
-    capture: Capture
-    roles: Roles
+    model: PageModel
     styles: Mapping[int, Style]
-    """By node, for those that show beside the path."""
+    """By node. It holds those near the path, and fetches any other that is asked for."""
     screenshot: Image
     shares: Mapping[int, float]
     """Predicted share of attention, by shape, for the components that show beside the path."""
     locked: Collection[int]
     """Nodes."""
     limits: Strength
-    ordered: Collection[int]
-    """Elements that the user says are in a meaningful order."""
     variables: Mapping[str, str]
     """The site's custom properties that hold a colour, in hex, or a length, in px."""
+
+    @property
+    def capture(self) -> Capture:
+        return self.model.capture
+
+    @property
+    def roles(self) -> Roles:
+        return self.model.roles
+
+    @cached_property
+    def brand(self) -> Brand:
+        return Brand(self.model, self.styles, self.variables, self.inks)
 
     @cached_property
     def path(self) -> list[int]:
         """The shapes of the path that a stylesheet can reach."""
         return [shape for shape in self.capture.path if not self.capture.node_of(shape).sealed]
 
-    @cached_property
-    def distractors(self) -> list[tuple[int, list[int]]]:
-        """The families of components off the path that draw the most attention: a shape and its family's nodes."""
-        capture = self.capture
-        on_path = [capture.shapes[shape].node for shape in capture.path]
-        families: dict[tuple[int, ...], list[int]] = defaultdict(list)
-        family_of: dict[int, tuple[int, ...]] = {}
-        for shape in (shape for shape in self.shares if not self._is_brand(shape)):
-            node = capture.shapes[shape].node
-            if node not in family_of:
-                family = tuple(self.roles.family(node))
-                family_of |= dict.fromkeys(family, family)
-            families[family_of[node]].append(shape)
-        ranked = sorted(families, key=lambda family: -sum(self.shares[shape] for shape in families[family]))
-        free = [
-            (max(families[family], key=self.shares.__getitem__), list(family))
-            for family in ranked
-            if not any(capture.holds(a, b) or capture.holds(b, a) for a in on_path for b in family)
-        ]
-        return free[:MOST_DISTRACTORS]
+    def steps(self, *meanings: Meaning) -> list[int]:
+        return [shape for shape in self.path if (own := self.model.at(shape)) and self.model.meaning(own) in meanings]
 
-    def _is_brand(self, shape: int) -> bool:
-        """A logo or site name is not ours to shrink: it is called one, or leads the bar at the top of the page."""
-        capture = self.capture
-        line = capture.ancestors(capture.shapes[shape].node)[:3]
-        named = any(re.search("brand|logo", capture.nodes[node].classes, re.I) for node in line)
-        return named or (shape == min(self.shares) and capture.layout.edges[shape, 1] < 80)
+    def component(self, shape: int) -> PageComponent:
+        own = self.model.at(shape)
+        assert own
+        return own
+
+    @cached_property
+    def blocks(self) -> list[int]:
+        """The ancestors of the path's components."""
+        lines = (self.capture.ancestors(self.capture.shapes[shape].node)[1:-1] for shape in self.path)
+        return list(dict.fromkeys(node for line in lines for node in line))
+
+    @cached_property
+    def items(self) -> list[Item]:
+        nodes, found = self.capture.nodes, {}
+        for shape in self.path:
+            for node in self.capture.ancestors(self.capture.shapes[shape].node)[:9]:
+                is_large = nodes[node].box[2] >= 140 and 60 <= nodes[node].box[3] <= 2 * self.capture.size[1]
+                items = self.model.items_of(node) if is_large and self.shapes_in(node)[1:] else []
+                if items and nodes[node].tag != "tr" and sum(bool(self.holds_path(each)) for each in items) == 1:
+                    found[node] = Item(node, nodes[node].parent, items, self.frame_of(node))
+                    break
+        return list(found.values())
+
+    def frame_of(self, item: int) -> int | None:
+        """The node that draws a box around all of an item."""
+        while item not in self.drawn or self.styles[item]["boxed"] == "":
+            if len(inner := self.capture.flow(item)) != 1:
+                return None
+            item = inner[0]
+        return item
+
+    def clearance(self, item: int) -> float:
+        """How far the nearest shape outside a node is from its box, or the edge of the screen."""
+        capture, (x, y, w, h) = self.capture, self.capture.nodes[item].box
+        others = [
+            i
+            for i, start in enumerate(capture.starts)
+            if not capture.holds(item, start) and not capture.holds(start, item)
+        ]
+        apart = gaps(capture.layout.edges[others], np.array([x, y, x + w, y + h])).max(axis=1)
+        return float(min(apart.min(initial=np.inf), x + 4, capture.size[0] - x - w + 4))
+
+    def is_in_a_list(self, node: int) -> bool:
+        return self.model.section_of(node) is not None
+
+    def is_sold(self, action: int) -> bool:
+        """Whether an action follows a price or ends a form."""
+        own = self.component(action)
+        return bool(own.fields) or any(
+            self.model.meaning(each) == "price" for each in self.model.survey.components[: own.place][-20:]
+        )
+
+    @cached_property
+    def drawn(self) -> frozenset[int]:
+        """The nodes of components and frames."""
+        return frozenset(self.capture.starts.tolist())
+
+    def is_plain(self, block: int) -> bool:
+        """Whether it is made of elements alone, scrolls with the page, and is no table or scroller."""
+        style = self.styles[block]
+        return not (
+            style["loose-text"]
+            or style["display"].startswith("table")
+            or style["position"] == "fixed"
+            or style["overflow-x"] == "scroll"
+        )
+
+    def is_row(self, block: int) -> bool:
+        return (
+            self.is_plain(block)
+            and self.styles[block]["display"].endswith(("flex", "grid"))
+            and self.capture.axis_of(block) == "across"
+        )
+
+    def content_span(self, node: int) -> tuple[float, float]:
+        """The left and right edges of its content."""
+        (x, _, width, _), style = self.capture.nodes[node].box, self.styles[node]
+        left, right = (
+            (pixels(style[f"padding-{side}"]) or 0) + (pixels(style[f"border-{side}-width"]) or 0)
+            for side in ("left", "right")
+        )
+        return x + left, x + width - right
+
+    def is_in_a_sentence(self, shape: int) -> bool:
+        node = self.capture.shapes[shape].node
+        return self.styles[node]["display"] == "inline" and bool(
+            self.styles[self.capture.nodes[node].parent]["loose-text"]
+        )
+
+    def row_of(self, shape: int) -> list[int]:
+        """A control, and the chain of those that stand next to it at the same height."""
+        edges = self.capture.layout.edges
+        level = np.flatnonzero(
+            self.capture.of_kind("button", "input") & (abs(edges - edges[shape])[:, 1::2].max(axis=1) <= 3)
+        )
+        row = [shape]
+        for mate in row:
+            row += [each for each in level.tolist() if each not in row and gaps(edges[each], edges[mate])[0] < 33]
+        return row
+
+    def alike(self, shape: int) -> list[int]:
+        """The nodes that change size with a shape: its like in other items, and a control's row or a field's form."""
+        capture, node = self.capture, self.capture.shapes[shape].node
+        nodes, own = capture.nodes, capture.nodes[node]
+        if capture.shapes[shape].boxed:
+            form = next((each for each in capture.ancestors(node) if nodes[each].tag == "form"), node)
+            fields = [
+                each
+                for each in self.shapes_in(form)
+                if capture.shapes[each].kind == capture.shapes[shape].kind == "input"
+            ]
+            found = {each for mate in self.row_of(shape) + fields for each in self.parallel(capture.shapes[mate].node)}
+            return self.roles.together(
+                node, (each for each in found if 0.8 <= nodes[each].box[3] / max(own.box[3], 1) <= 1.25)
+            )
+        is_listed = capture.axis_of(own.parent) != "down" or own.tag == "li" or own.control >= 0
+        return self.roles.together(
+            node,
+            (each for each in self.parallel(node) if is_listed or each == node or nodes[each].parent != own.parent),
+        )
+
+    def parallel(self, node: int) -> list[int]:
+        """The node and its like, in its own list or else on a screen with the path."""
+        section, shown = self.model.section_of(node), self.shares.keys()
+        return [
+            each
+            for each in self.roles.parallel(node)
+            if each == node
+            or each in self.roles.told
+            or (not shown.isdisjoint(self.shapes_in(each)) if section is None else self.capture.holds(section, each))
+        ]
 
     def changes(self, nodes: Iterable[int], like: int, recipe: Recipe, inherited: bool = True) -> tuple[Change, ...]:
-        """The rules for a recipe, or none if a lock or a shadow root is in the way.
+        """The rules for a recipe. Nodes far from the path are treated as the node `like`."""
+        models = {node: node if node in self.styles else like for node in nodes}
+        made = {model: dict(recipe(model, self.styles[model])) for model in {*models.values()}}
+        return self.rules({node: made[model] for node, model in models.items()}, inherited)
 
-        Nodes off the screen are treated as the node `like`. `inherited` says that the recipe reaches descendants.
-        """
-        by_model: dict[int, list[int]] = defaultdict(list)
-        for node in nodes:
-            own = self.capture.nodes[node]
-            if own.sealed or (self.locked and self._is_locked(node, inherited)):
-                return ()
-            by_model[node if node in self.styles else like].append(own.element)
-        by_declarations: dict[tuple[tuple[str, str], ...], dict[int, Style]] = defaultdict(dict)
-        for model, elements in by_model.items():
-            new = recipe(model, style := self.styles[model])
-            was = {name: style[name] for name in new}
-            by_declarations[tuple(new.items())] |= dict.fromkeys(elements, was)
-        return tuple(Change(tuple(sorted(old)), declarations, old) for declarations, old in by_declarations.items())
+    def rule(
+        self, nodes: Iterable[int], declarations: Mapping[str, str], inherited: bool = False
+    ) -> tuple[Change, ...]:
+        """The same declarations for some nodes."""
+        return self.rules({node: dict(declarations) for node in nodes}, inherited)
+
+    def rules(self, rules: Rules, inherited: bool = False, most: int = 40) -> tuple[Change, ...]:
+        """One change for each set of declarations. None if there would be more than `most`, or a lock or a shadow root
+        is in the way. `inherited` says that the declarations reach descendants."""
+        nodes, edited = self.capture.nodes, {node: each for node, each in rules.items() if each}
+        if any(nodes[node].sealed or self._is_locked(node, inherited) for node in edited):
+            return ()
+        if any(each.get("display", "none") != "none" and self.styles[node]["toggled"] for node, each in edited.items()):
+            return ()
+        changes = self.merged(Change((nodes[node].element,), tuple(each.items())) for node, each in edited.items())
+        return changes if len(changes) <= most else ()
+
+    @staticmethod
+    def merged(changes: Iterable[Change]) -> tuple[Change, ...]:
+        """With each element in one change."""
+        by_element: dict[int, dict[str, str]] = defaultdict(dict)
+        for change in changes:
+            for element in change.elements:
+                by_element[element].update(change.declarations)
+        groups: dict[tuple[tuple[str, str], ...], list[int]] = defaultdict(list)
+        for element, declarations in by_element.items():
+            groups[tuple(declarations.items())].append(element)
+        return tuple(Change(tuple(sorted(elements)), declarations) for declarations, elements in groups.items())
 
     def _is_locked(self, node: int, inherited: bool) -> bool:
         holds = self.capture.holds
@@ -151,12 +289,8 @@ class Design:
         all_nodes = self.capture.nodes
         return frozenset(inner.element for node in nodes for inner in all_nodes[node : all_nodes[node].end])
 
-    def rule(
-        self, nodes: Sequence[int], declarations: Mapping[str, str], inherited: bool = False
-    ) -> tuple[Change, ...]:
-        """The same declarations for some nodes."""
-        like = next(node for node in nodes if node in self.styles)
-        return self.changes(nodes, like, fixed(declarations), inherited)
+    def elements(self, nodes: Iterable[int]) -> frozenset[int]:
+        return frozenset(self.capture.nodes[node].element for node in nodes)
 
     def shapes_in(self, node: int) -> list[int]:
         """The components of a node and inside it."""
@@ -175,14 +309,19 @@ class Design:
         capture = self.capture
         return [place for place, shape in enumerate(capture.path) if capture.holds(node, capture.shapes[shape].node)]
 
-    def block_name(self, node: int) -> str:
-        """By its heading, or else its largest text."""
-        capture = self.capture
-        texts = [shape for shape in self.shapes_in(node) if capture.shapes[shape].text and capture.layout.font[shape]]
-        texts = [shape for shape in texts if _is_a_name(capture.shapes[shape], capture.node_of(shape))] or texts
-        headings = [shape for shape in texts if capture.node_of(shape).tag in HEADINGS]
-        best = headings[0] if headings else max(texts, key=lambda shape: capture.layout.font[shape], default=None)
-        return label("block", capture.shapes[best].text if best is not None else "")
+    def block_name(self, *nodes: int) -> str:
+        """By its largest heading, or else its largest words."""
+        worded = [
+            each
+            for node in nodes
+            for each in self.model.inside(node)
+            if words.letters(each.words) > 1 and each.kind in ("text", "control")
+        ]
+        ranked = sorted(
+            worded,
+            key=lambda each: (self.model.meaning(each) not in HEADS, self.model.meaning(each) == "price", -each.font),
+        )
+        return label("block", ranked[0].words if ranked else "")
 
     @property
     def is_phone(self) -> bool:
@@ -238,16 +377,6 @@ class Design:
         shapes = (self.capture.shapes[shape] for shape in self.shares)
         return Counter(shape.ink for shape in shapes if shape.ink and not shape.boxed)
 
-    @cached_property
-    def fills(self) -> dict[Colour, Colour]:
-        """The colours of filled buttons, each with that of its text."""
-        found = {}
-        for shape in self.shares:
-            own = self.capture.shapes[shape]
-            if own.kind == "button" and own.ink and self.is_filled(shape):
-                found[self.capture.ground_of(shape)] = own.ink
-        return found
-
     def undimmed(self, shape: int) -> dict[str, str]:
         """What makes a component opaque, if it alone is dimmed and that does not mean "switched off"."""
         own, node = self.capture.shapes[shape], self.capture.node_of(shape)
@@ -255,7 +384,7 @@ class Design:
         return {"opacity": "1"} if node.opacity < self.capture.nodes[node.parent].opacity == 1 and not disabled else {}
 
     def is_filled(self, shape: int) -> bool:
-        return colour.contrast(self.capture.ground_of(shape), self.behind(shape)) > 1.6
+        return bool((own := self.model.at(shape)) and own.is_filled)
 
     def behind(self, shape: int) -> Colour:
         return self.capture.nodes[self.capture.node_of(shape).parent].plain_ground
@@ -270,7 +399,7 @@ class Design:
     @cached_property
     def palette(self) -> tuple[list[Colour], Floats]:
         """Ten colours of the page, and the share of the screen that each covers."""
-        fills = [fill for fill in self.fills for _ in range(3)]
+        fills = [*{self.capture.ground_of(shape) for shape in self.shares if self.is_filled(shape)}] * 3
         return colour.palette(self.screenshot, [*self.inks.elements(), *fills])
 
     def contrast_at(self, shape: int, ink: Colour) -> float:

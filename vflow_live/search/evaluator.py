@@ -7,17 +7,20 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from vflow_live.base.arrays import Floats
-from vflow_live.browser.injector import InlineStyles
+from vflow_live.browser.injector import Injector, InlineStyles
+from vflow_live.browser.survey_calls import Surveyor
 from vflow_live.measure.live_page import Screen
 from vflow_live.page.capture import Capture
 from vflow_live.page.edits import Edit, State, precedence
 from vflow_live.page.layout import Layout
-from vflow_live.rules.catalogue import AT_OWN_WIDTH, violations
+from vflow_live.page.model import PageModel
+from vflow_live.rules.catalogue import AT_OWN_WIDTH, Violation, violations
 from vflow_live.rules.relations import Relations
-from vflow_live.rules.shape import keeps_its_shape
+from vflow_live.search.brand import Style
 from vflow_live.search.design import Design
 from vflow_live.search.energy import Energy
 from vflow_live.search.moves import possible_edits
+from vflow_live.search.moves.repairs import repaired
 from vflow_live.search.settings import Settings
 from vflow_live.search.widgets import WIDGETS
 
@@ -43,33 +46,38 @@ class Evaluator:
         self.measured = whole.only(self._watched)
         self.page = Relations(self.measured.capture, whole.roles, settings.limits)
 
-        nodes = sorted(_styled(capture, shown))
-        styles = dict(
-            zip(nodes, self._injector.styles_of([capture.nodes[node].element for node in nodes]), strict=True)
-        )
+        survey = Surveyor(screen.page.tab).survey(capture, _CAPTURE, bottom + 3 * capture.size[1])
+        model = PageModel(capture, whole.roles, survey, screen.page.corrections.ordered)
         locks = {*screen.page.locked, *self._injector.select(WIDGETS)}
         locked = [index for index, node in enumerate(capture.nodes) if node.element in locks]
-        ordered, variables = screen.page.corrections.ordered, self._injector.site_variables(screen.elements)
-        design = Design(
-            capture, whole.roles, styles, view.screenshot, shown, locked, settings.limits, ordered, variables
-        )
+        styles, variables = _Styles(self._injector, capture, shown), self._injector.site_variables(screen.elements)
+        design = Design(model, styles, view.screenshot, shown, locked, settings.limits, variables)
         self._palette = design.palette
         self.weigh(settings)
         self.forget()
         self.vetoes: Counter[str] = Counter()
         """Why edits that were tried alone could not be made."""
-        self.edits = self._whole(possible_edits(design, settings.only))
+        self.edits = self._with_repairs(design, possible_edits(design, settings.only))
 
-    def _whole(self, edits: list[Edit]) -> list[Edit]:
-        """Without those that reorder blocks and, in the real layout, bend them out of shape."""
-        moving = {edit: edit.weaker or edit for edit in edits if any(each.axis for each in edit.rearranges)}
-        layouts = self.layouts([(plain,) for plain in moving.values()])
-        bent = {
-            edit
-            for edit, after in zip(moving, layouts, strict=True)
-            if not keeps_its_shape(self.page, after, moving[edit])
-        }
-        return [edit for edit in edits if edit not in bent]
+    def _with_repairs(self, design: Design, edits: list[Edit]) -> list[Edit]:
+        """An edit that breaks a rule is offered with a repair too. One that bends what it moves is left out."""
+        offered = []
+        for edit, layout in zip(edits, self.layouts([(edit,) for edit in edits]), strict=True):
+            broken = self._violation((edit,), layout)
+            offered += [] if broken and broken.rule.id == "bent" else [edit]
+            if broken:
+                rows = design.capture.layout.rows.copy()
+                rows[self._watched] = layout.rows
+                shapes = self._watched[list(broken.shapes)].tolist()
+                mended = repaired(design, edit, broken.rule.id, shapes, Layout(layout.sideways, rows))
+                offered += [mended] if mended and mended.changes else []
+        return offered
+
+    def _violation(self, state: State, layout: Layout) -> Violation | None:
+        moving = [edit for edit in state if edit.reflows]
+        if (key := frozenset(moving)) not in self._violations:
+            self._violations[key] = next(violations(self.page, layout, moving, AT_OWN_WIDTH), None) if key else None
+        return self._violations[key]
 
     def weigh(self, settings: Settings) -> None:
         """Score by these settings from now on. Layouts that have been measured stay known."""
@@ -79,6 +87,7 @@ class Evaluator:
     def forget(self) -> None:
         """Start afresh: no state has been tried."""
         self._layouts: dict[frozenset[Edit], Layout] = {frozenset(): self.measured.capture.layout}
+        self._violations: dict[frozenset[Edit], Violation | None] = {}
         self._energies = {}
 
     def _trial(self, states: Iterable[State], keep: State) -> list[Layout]:
@@ -105,7 +114,7 @@ class Evaluator:
         self._energies |= dict.fromkeys(map(frozenset, new), math.inf)
         valid = []
         for state, layout in zip(new, self.layouts(new, keep), strict=True):
-            if not (broken := next(violations(self.page, layout, state, AT_OWN_WIDTH), None)):
+            if not (broken := self._violation(state, layout)):
                 valid.append((state, layout))
             elif len(state) == 1:
                 self.vetoes[broken.rule.reason] += 1
@@ -126,10 +135,29 @@ class Evaluator:
         return [(list(self._within_reach.intersection(each.elements)), dict(each.declarations)) for each in changes]
 
 
+class _Styles(dict[int, Style]):
+    """Those that moves usually read come in one round trip, and any other when it is asked for."""
+
+    def __init__(self, injector: Injector, capture: Capture, shown: Iterable[int]) -> None:
+        self._injector, self._capture = injector, capture
+        self._fetch(sorted(_styled(capture, shown)))
+
+    def __missing__(self, node: int) -> Style:
+        self._fetch([node, *self._capture.children[node][:20]])
+        return self[node]
+
+    def _fetch(self, nodes: list[int]) -> None:
+        self.update(
+            zip(nodes, self._injector.styles_of([self._capture.nodes[each].element for each in nodes]), strict=True)
+        )
+
+
 def _styled(capture: Capture, shown: Iterable[int]) -> set[int]:
     """The nodes whose styles the moves read: what shows and what holds it, the path's surroundings, and buttons."""
     buttons = np.flatnonzero(capture.of_kind("button"))[:200].tolist()
-    above = np.flatnonzero(capture.layout.present & (capture.layout.edges[:, 1] < capture.size[1]))[:400].tolist()
+    above = np.flatnonzero(
+        capture.layout.present & (capture.layout.edges[:, 1] < capture.layout.edges[capture.path, 1].max(initial=0))
+    )[:400].tolist()
     nodes = {node for shape in (*shown, *above) for node in capture.ancestors(capture.shapes[shape].node)}
     for start in capture.starts[capture.path].tolist():
         nodes |= {*range(start, capture.nodes[start].end)[:40]}

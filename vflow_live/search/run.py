@@ -10,7 +10,6 @@ from vflow_live.base.progress import Listener, Progress
 from vflow_live.measure.live_page import Screen
 from vflow_live.page.edits import Edit, State, cost, toggled
 from vflow_live.search.approaches import BEST, IDEAS, NATURAL, WORTH_TESTING
-from vflow_live.search.energy import price
 from vflow_live.search.evaluator import Evaluator
 from vflow_live.search.sampler import GuidedProposer, pruned, sample
 from vflow_live.search.settings import Settings
@@ -19,7 +18,6 @@ from vflow_live.search.settings import Settings
 class Search:
     def __init__(self, screen: Screen, settings: Settings, progress: Listener) -> None:
         self.evaluator = Evaluator(screen, settings)
-        self._price = price(settings)
         self._rng = np.random.default_rng(settings.seed)
         self._progress = progress
         self._kept: set[Edit] = set()
@@ -28,7 +26,7 @@ class Search:
     def run(self, approach: str, state: State = (), banned: Collection[Edit] = ()) -> State:
         evaluator = self.evaluator
         edits = [edit for edit in self._allowed[approach] if not any(map(edit.excludes, banned))]
-        for step in sample(GuidedProposer(edits, self._rng, self._price), evaluator.judge, state):
+        for step in sample(GuidedProposer(edits, self._rng), evaluator.judge, state):
             state = step.state
             if approach == BEST:
                 evaluator.display(state)

@@ -45,54 +45,39 @@ class Proposer:
 class GuidedProposer(Proposer):
     """Several proposals per round trip, each the likelier the more it lowered the energy when last tried.
 
-    The first round tries the mildest step of every edit; a step that helps makes the next one promising.
+    The first round tries every edit. One that did harm is tried again whenever the others have run out, since another
+    edit may have made room for it.
     """
 
-    window = 60
+    window = 100
     BATCH = 6
     SPREAD = 0.006
     HOPELESS = 0.02
     """An edit expected to raise the energy by more than this is not proposed, until that has been forgotten."""
     FORGETTING = 0.85
 
-    def __init__(self, edits: Sequence[Edit], rng: np.random.Generator, price: float) -> None:
+    def __init__(self, edits: Sequence[Edit], rng: np.random.Generator) -> None:
         super().__init__(edits, rng)
-        self._price = price
         self._expected = np.full(len(edits), np.inf)
         self._fresh = np.zeros(len(edits), dtype=bool)
         """Tried from the current state, so there is nothing more to learn about it."""
-        place = {edit: index for index, edit in enumerate(edits)}
-        self._stronger = {place[edit.weaker]: index for index, edit in enumerate(edits) if edit.weaker in place}
-        self._survey = sorted(set(range(len(edits))) - set(self._stronger.values()))
 
     def draw(self) -> list[int]:
-        if self._survey:
-            drawn, self._survey = self._survey, []
-            return drawn
         scores = self.rng.gumbel(size=len(self.edits)) - self._expected / self.SPREAD
-        ranked = np.argsort(-scores, kind="stable")
         worthwhile = ~self._fresh & (self._expected < self.HOPELESS)
-        return [int(index) for index in ranked[worthwhile[ranked]][: self.BATCH]]
+        if (worthwhile & (self._expected < 0)).any():
+            return [index for index in np.argsort(-scores, kind="stable").tolist() if worthwhile[index]][: self.BATCH]
+        return list(np.flatnonzero(worthwhile | (~self._fresh & np.isinf(self._expected))).tolist())
 
     def learn(self, drawn: list[int], changes: Sequence[float]) -> None:
-        for index, change in zip(drawn, changes, strict=True):
-            self._expected[index] = 1.5 * self.HOPELESS if math.isinf(change) else change
-            self._fresh[index] = True
-            stronger = self._stronger.get(index)
-            if stronger is None or self._fresh[stronger]:
-                continue
-            if change < self._price * 0.75:  # twice the step, twice the gain, at the same price
-                self._expected[stronger] = min(self._expected[stronger], 2 * change - self._price)
-            elif math.isinf(change) and math.isinf(self._expected[stronger]):  # text may wrap better at a larger size
-                self._expected[stronger] = 1.1 * self.HOPELESS
+        self._expected[drawn] = changes
+        self._fresh[drawn] = True
 
     def moved(self, index: int, change: float) -> None:
         accepted = self.edits[index]
         self._expected[self._expected > 0] *= self.FORGETTING
         self._expected[[edit.excludes(accepted) for edit in self.edits]] -= change
         self._expected[index] = -change
-        if index in self._stronger:
-            self._expected[self._stronger[index]] = min(self._expected[self._stronger[index]], 0)
         self._fresh[:] = False
 
 

@@ -34,6 +34,7 @@ class Guard:
         Tests for positions come first, since those fail soonest. Empty if nothing marks the page.
         """
         parts = dict.fromkeys(_unnested(part) for change in edit.changes for part in selectors[change.elements])
+        parts.pop("html", None)
         tests: tuple[str, ...] = ()
         for part in sorted(parts, key=lambda part: not _is_placed(part)) if self._page and len(parts) > 1 else []:
             test = f":has({part})"

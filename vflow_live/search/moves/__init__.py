@@ -1,51 +1,53 @@
-"""The playbook. Each move recognizes where it applies, and lists the edits that a designer might make there."""
+"""The playbook. Each move is offered wherever it can apply; the page's meaning and the rules refuse the rest."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator
+from dataclasses import replace
 
 from vflow_live.page.edits import Edit
-from vflow_live.search.brand import Brand
 from vflow_live.search.design import Design
-from vflow_live.search.moves import arrangement, buttons, colour, featuring, phone, position, size
+from vflow_live.search.moves import buttons, colour, columns, feature, highlight, order, pinning, shorten, size
 
-BRANDED: list[Callable[[Design, Brand], Iterable[Edit]]] = [
+Move = Callable[[Design], Iterable[Edit]]
+"""Its name is the id of its edits."""
+
+MOVES: list[Move] = [
     buttons.promote,
     buttons.quiet,
-    featuring.single_out,
-    featuring.set_apart,
-]
-MOVES: list[Callable[[Design], Iterable[Edit]]] = [
-    colour.recolour_text,
-    colour.make_legible,
-    arrangement.mirror,
-    arrangement.move_among_peers,
-    arrangement.lift_line,
-    arrangement.lower_description,
-    arrangement.raise_section,
-    phone.full_width,
-    phone.shorten_picture,
-    phone.sticky,
-    position.tighten,
-    position.close_void,
-    position.respace,
-    position.align,
-    size.resize_text,
-    size.resize_controls,
-    size.widen_buttons,
-    size.resize_pictures,
-    size.resize_groups,
+    highlight.single_out,
+    highlight.set_apart,
+    colour.strengthen,
+    order.reorder,
+    columns.swap,
+    columns.rebalance,
+    columns.widen,
+    columns.align,
+    feature.put_first,
+    feature.scale_item,
+    feature.span_row,
+    shorten.close_spaces,
+    shorten.shrink_picture,
+    shorten.hide,
+    pinning.pin,
+    size.enlarge,
+    size.demote,
     size.embolden,
 ]
 
 
 def possible_edits(design: Design, kinds: Collection[str]) -> list[Edit]:
     """Every edit of these kinds, once. A change of colour that comes with padding or weight is one of size too."""
-    brand = Brand(design)
-    edits = [*(edit for move in BRANDED for edit in move(design, brand)), *(e for move in MOVES for e in move(design))]
     unique: dict[object, Edit] = {}
-    for edit in edits:
+    for edit in (edit for move in MOVES for edit in _edits_of(move, design)):
         if edit.changes and edit.kind in kinds and (edit.kind != "colour" or not edit.reflows or "size" in kinds):
             unique.setdefault(frozenset(edit.changes), edit)
     return [edit for edit in unique.values() if not (design.roles.separate and _joins_what_is_separate(design, edit))]
+
+
+def _edits_of(move: Move, design: Design) -> Iterator[Edit]:
+    named: dict[Edit | None, Edit] = {}
+    for edit in move(design):
+        named[edit] = replace(edit, move=move.__name__, weaker=named.get(edit.weaker))
+        yield named[edit]
 
 
 def _joins_what_is_separate(design: Design, edit: Edit) -> bool:

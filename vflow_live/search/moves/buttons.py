@@ -1,26 +1,26 @@
 """Making a control the primary one, and a rival a secondary one."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from vflow_live.page.colour import NEUTRAL, WHITE, Colour, away_from, chroma, contrast, contrast_needed, parsed, to_hex
+from vflow_live.page.colour import (
+    NEUTRAL,
+    WHITE,
+    Colour,
+    away_from,
+    chroma,
+    contrast,
+    contrast_needed,
+    parsed,
+    stands_out,
+    to_hex,
+)
 from vflow_live.page.edits import Change, Edit, Paint, Rearrangement, States
-from vflow_live.search.brand import Brand, Primary, buttons
+from vflow_live.page.model import twins
+from vflow_live.search.brand import Primary
 from vflow_live.search.design import Design, in_one_sentence, pixels, whole
 from vflow_live.search.moves.colour import FAINT
-from vflow_live.search.moves.parts import card_of, counterparts, is_in_a_sentence, is_in_menu, leads_along, row_of
-
-_ACTION = re.compile(
-    r"\b(sign ?up|register|join|get|start|try|buy|order|shop|book|subscribe|download|donate|apply|contact|hire|add|"
-    r"choose|select|create|upgrade|checkout|request|install)\b",
-    re.I,
-)
-_CHOSEN = re.compile(r"(active|selected|current|checked)(?![a-z:])", re.I)
-"""The class of a control that shows a choice. With a colon it is a utility for a passing state."""
-_STANDS_OUT = 1.6
-"""The contrast of a fill with what is behind it."""
 
 
 class Restyled(NamedTuple):
@@ -30,15 +30,14 @@ class Restyled(NamedTuple):
     rearranges: tuple[Rearrangement, ...] = ()
 
 
-def promote(design: Design, brand: Brand) -> Iterator[Edit]:
+def promote(design: Design) -> Iterator[Edit]:
     """A filled button beside it steps back, so that the page keeps one primary action in that place."""
+    in_cards = {shape for item in design.items if item.frame is not None for shape in design.shapes_in(item.node)}
     for shape in design.path:
-        if card_of(design, shape) or not (own := filled(design, brand, shape)):
+        if shape in in_cards or not (own := filled(design, shape)):
             continue
-        beside = [mate for mate in row_of(design, shape) if mate != shape and _is_rival(design, mate)]
-        rivals = [
-            each for mate in beside if (each := _outlined(design, brand, mate, [design.capture.shapes[mate].node]))
-        ] or unfeatured(design, brand, shape)
+        beside = [mate for mate in design.row_of(shape) if _is_rival(design, mate)]
+        rivals = [each for mate in beside if (each := _outlined(design, [mate]))] or unfeatured(design, shape)
         yield Edit(
             "colour",
             "emphasis",
@@ -51,65 +50,76 @@ def promote(design: Design, brand: Brand) -> Iterator[Edit]:
         )
 
 
-def unfeatured(design: Design, brand: Brand, shape: int) -> list[Restyled]:
+def unfeatured(design: Design, shape: int) -> list[Restyled]:
     """If one other item has the only filled button, it takes the plain look that this item's button gives up."""
-    capture = design.capture
-    rivals = [other for other in counterparts(design, shape) if _is_rival(design, other, of_another_item=True)]
-    own = capture.shapes[shape]
+    capture, own = design.capture, design.capture.shapes[shape]
+    rivals = [other for other in _counterparts(design, shape) if _is_rival(design, other)]
     if len(rivals) != 1 or own.kind != "button" or not own.ink or design.is_filled(shape):
         return []
     rival, style = capture.shapes[rivals[0]], design.styles[own.node]
     ground = capture.ground_of(shape) if style["background-color"] else design.behind(rivals[0])
     if contrast(own.ink, ground) < 0.9 * contrast(own.ink, capture.ground_of(shape)):  # its card has another ground
-        return [each for each in [_outlined(design, brand, rivals[0], [rival.node])] if each]
+        return [each for each in [_outlined(design, rivals)] if each]
     line = parsed(style["border-color"]) if pixels(style["border-top-width"]) else ground
-    declarations = {
-        "color": to_hex(own.ink),
-        "background-color": to_hex(ground),
-        "border-color": to_hex(line or ground),
-    }
+    colours = {"color": own.ink, "background-color": ground, "border-color": line or ground}
     return [
         Restyled(
             f"Give the other filled “{rival.text[:30]}” button the plain look of the rest",
-            design.rule([rival.node], declarations, inherited=True),
-            (Paint(frozenset([capture.nodes[rival.node].element]), own.ink, ground, border=line),),
+            design.rule([rival.node], {name: to_hex(colour) for name, colour in colours.items()}, inherited=True),
+            (Paint(design.elements([rival.node]), own.ink, ground, border=line),),
         )
     ]
 
 
-def quiet(design: Design, brand: Brand) -> Iterator[Edit]:
+def _counterparts(design: Design, shape: int) -> list[int]:
+    """The buttons that do the same for other items, such as "Choose plan" under each other plan."""
+    own = design.component(shape)
+    items = next((found for node in own.line[-2:-8:-1] if (found := design.model.items_of(node))), [])
+    others = (each for item in items if item not in own.line for each in design.model.inside(item))
+    return [
+        each.shape for each in others if each.tags == own.tags and design.capture.shapes[each.shape].kind == "button"
+    ]
+
+
+def quiet(design: Design) -> Iterator[Edit]:
     """Only where the path has a filled button of its own, or the page would be left without any."""
-    capture = design.capture
-    if not any(capture.shapes[shape].kind == "button" and design.is_filled(shape) for shape in design.path):
-        return
-    seen = set()
-    of_other_cards = {other for shape in design.path if card_of(design, shape) for other in counterparts(design, shape)}
-    for shape in sorted({*buttons(design)} & {*design.shares}, key=lambda shape: -design.shares[shape])[:8]:
-        node, ground = capture.shapes[shape].node, capture.node_of(shape).ground
-        if node in seen or not _is_rival(design, shape, is_peer := shape in of_other_cards):
-            continue
-        alike = [
-            other
-            for other in buttons(design)
-            if capture.shapes[other].node in design.roles.parallel(node)
-            and capture.node_of(other).ground == ground
-            and other not in capture.path
+    capture, steps = design.capture, [shape for shape in design.steps("action") if design.is_filled(shape)]
+    others = {other for shape in steps for other in _counterparts(design, shape)}
+    ranked = sorted(design.shares, key=lambda shape: -design.shares[shape]) if steps else []
+    rivals = [shape for shape in dict.fromkeys([*ranked, *others]) if _is_rival(design, shape)]
+    while rivals:
+        first = rivals[0]
+        alike = design.parallel(capture.shapes[first].node)
+        same = [
+            each
+            for each in rivals
+            if capture.shapes[each].node in alike and capture.ground_of(each) == capture.ground_of(first)
         ]
-        seen |= {*(nodes := [capture.shapes[other].node for other in alike])}
-        spared = any(
-            leads_along(design, other, is_peer) or design.behind(other) != design.behind(shape) for other in alike
+        rivals = [each for each in rivals if each not in same]
+        is_whole = all(
+            capture.shapes[each].node in {capture.shapes[s].node for s in (*same, *steps)} or not design.is_filled(each)
+            for node in alike
+            for each in design.shapes_in(node)
         )
-        if not spared and (own := _outlined(design, brand, shape, nodes)):
-            yield Edit("colour", "emphasis", own.words, own.changes, "colour", paints=own.paints)
+        if is_whole and len({*map(design.behind, same)}) == 1 and (own := _outlined(design, same)):
+            yield Edit(
+                "colour",
+                "emphasis",
+                own.words,
+                own.changes,
+                "colour",
+                paints=own.paints,
+                cost=0.2 if first in others else 2,
+            )
 
 
-def filled(design: Design, brand: Brand, shape: int) -> Restyled | None:
+def filled(design: Design, shape: int) -> Restyled | None:
     """A control in the site's primary style, with its states. None where that would mislead, or change nothing."""
-    capture, primary = design.capture, brand.primary
+    capture, brand, primary = design.capture, design.brand, design.brand.primary
     own, node = capture.shapes[shape], capture.node_of(shape)
-    if not primary or own.node not in design.styles or not _may_be_primary(design, shape):
+    if not primary or not _may_be_primary(design, shape):
         return None
-    if not (colours := _colours(design, brand, primary, shape)):
+    if not (colours := _colours(design, primary, shape)):
         return None
     (fill, ink, look), style = colours, design.styles[own.node]
     declarations = {"color": brand.written(ink), "background-color": brand.written(fill)} | design.undimmed(shape)
@@ -120,12 +130,12 @@ def filled(design: Design, brand: Brand, shape: int) -> Restyled | None:
     if style["box-shadow"] != "none" and "inset" in style["box-shadow"]:
         declarations["box-shadow"] = "none"
     if is_link := own.kind == "link":
-        declarations |= _as_a_button(design, brand, shape)
+        declarations |= _as_a_button(design, shape)
     disabled = ":disabled" if node.tag in ("button", "input") else '[aria-disabled="true"]'
     model = capture.nodes[primary.model].element if primary.model is not None and fill == primary.fill else None
     changes = design.rule([own.node], declarations, inherited=True)
     changes = tuple(replace(change, states=States(fill, model, disabled)) for change in changes)
-    around = capture.ancestors(node.parent)[: 1 + is_in_a_sentence(design, shape)]
+    around = capture.ancestors(node.parent)[: 1 + design.is_in_a_sentence(shape)]
     words = f"Turn {design.name(shape)} into a button in {look}" if is_link else f"Fill {design.name(shape)} in {look}"
     return Restyled(
         words,
@@ -135,19 +145,19 @@ def filled(design: Design, brand: Brand, shape: int) -> Restyled | None:
     )
 
 
-def _colours(design: Design, brand: Brand, primary: Primary, shape: int) -> tuple[Colour, Colour, str] | None:
+def _colours(design: Design, primary: Primary, shape: int) -> tuple[Colour, Colour, str] | None:
     """A fill that stands out where the control is, a legible ink, and their origin in words."""
-    own, behind = design.capture.shapes[shape], design.backdrop(shape)
+    own, behind, brand = design.capture.shapes[shape], design.backdrop(shape), design.brand
     fill, ink, style = primary.fill, primary.ink, design.styles[own.node]
     look = "the site's primary style" if brand.model else f"the site's {'accent' if brand.accent else 'text'} colour"
     outline = parsed(style["border-color"]) if pixels(style["border-top-width"]) else None
     if not brand.model and outline and outline == own.ink and contrast(outline, WHITE) > 3:
         fill, ink, look = outline, WHITE, "the colour of its outline"
-    if contrast(fill, behind) < _STANDS_OUT:  # on a band of that colour, the button is turned inside out
+    if not stands_out(fill, behind):  # on a band of that colour, the button is turned inside out
         fill, ink, look = WHITE, fill, "white, to stand out from its backdrop"
     needed = contrast_needed(design.capture.layout.font[shape], own.weight)
     shade, label = (fill, away_from(ink, fill, needed)) if fill == WHITE else (away_from(fill, ink, needed), ink)
-    if not shade or not label or contrast(shade, behind) < _STANDS_OUT:
+    if not shade or not label or not stands_out(shade, behind):
         return None
     return shade, label, look + ", a shade deeper so that its label is legible" * (shade != fill)
 
@@ -168,101 +178,82 @@ def _has_a_buttons_padding(design: Design, shape: int) -> bool:
     return (pixels(style["padding-top"]) or 0) >= 6 and (pixels(style["padding-left"]) or 0) >= 20
 
 
-def _as_a_button(design: Design, brand: Brand, shape: int) -> dict[str, str]:
+def _as_a_button(design: Design, shape: int) -> dict[str, str]:
     style = design.styles[design.capture.shapes[shape].node]
     padded = (pixels(style["padding-top"]) or 0) >= 4
     declarations = {"padding-inline": "1em"} if padded else {"padding": "0.5em 1em"}
     declarations = {} if _has_a_buttons_padding(design, shape) else declarations
     declarations |= {"display": "inline-block"} if style["display"] == "inline" else {}
     declarations |= {"text-decoration-line": "none"} if style["text-decoration-line"] != "none" else {}
-    declarations |= {"margin-inline-start": "0.25em"} if is_in_a_sentence(design, shape) else {}
+    declarations |= {"margin-inline-start": "0.25em"} if design.is_in_a_sentence(shape) else {}
     in_a_row = design.styles[design.capture.node_of(shape).parent]["display"].endswith("flex")
     declarations |= {"align-self": "center"} if in_a_row else {}
-    return declarations | {"border-radius": brand.radius}
+    return declarations | {"border-radius": design.brand.radius}
 
 
 def _may_be_primary(design: Design, shape: int) -> bool:
-    """A fill on one of a row of options, or on a link in a menu or mid-sentence, would say "selected" or nothing."""
-    capture = design.capture
-    own, node = capture.shapes[shape], capture.node_of(shape)
-    if not own.ink or not own.text or design.styles[own.node]["background-image"] != "none":
+    """A fill on a choice, or on a link in a menu or in mid-sentence, would say "selected" or nothing."""
+    capture, described = design.capture, design.model.at(shape)
+    own, node, style = capture.shapes[shape], capture.node_of(shape), design.styles[capture.shapes[shape].node]
+    if not (described and own.ink and own.text) or (node.opacity < 1 and not design.undimmed(shape)):
         return False
-    if (node.opacity < 1 and not design.undimmed(shape)) or _is_part_of_a_switch(design, shape):
+    meaning, peers = design.model.meaning(described), design.model.survey.around(described, 2)
+    listed = [
+        each
+        for each in peers
+        if each.tags == described.tags
+        and abs(each.box.x - described.box.x) < 2
+        and abs(each.box.y - described.box.y) < 5 * node.box[3]
+    ]
+    if meaning == "choice" or described.level or len(listed) > 2 or style["background-image"] != "none":
         return False
     if own.kind == "button":
-        fill = capture.ground_of(shape)
-        coloured = fill != design.behind(shape) and (
-            chroma(fill) >= 1.5 * NEUTRAL or contrast(fill, design.behind(shape)) > 9
-        )
-        listed = is_in_menu(design, shape, stacked=True) and not card_of(design, shape)
-        return (
-            (not coloured or node.opacity < 0.7)
-            and not _is_an_option(design, shape)
-            and node.box[3] <= 72
-            and not listed
-        )
-    around = capture.nodes[node.parent]
-    ends_a_short_line = around.box[3] < 2 * node.font and design.styles[own.node]["ends-line"]
-    alone = node.control == own.node and (ends_a_short_line if is_in_a_sentence(design, shape) else not own.extra)
-    snug = node.box[2] - capture.layout.sizes[shape, 0] < 48 and node.box[3] <= 48
-    is_entry = is_in_menu(design, shape) and design.contrast_at(shape, own.ink) >= FAINT
-    if shaped := _has_a_buttons_padding(design, shape) and not is_entry:  # a button without paint
-        snug = node.box[2] <= 400 and node.box[3] <= 72
-    label = len(own.text) <= 28 and capture.layout.font[shape] <= 20 and not is_in_menu(design, shape, stacked=True)
-    is_the_end = shape == capture.path[-1] and not is_in_a_sentence(design, shape) and _ends_its_row(design, shape)
+        fill, behind = capture.ground_of(shape), design.behind(shape)
+        coloured = fill != behind and (chroma(fill) >= 1.5 * NEUTRAL or contrast(fill, behind) > 9)
+        return (not coloured or node.opacity < 0.7) and node.box[3] <= 72
+    ends_a_short_line = capture.nodes[node.parent].box[3] < 2 * node.font and style["ends-line"]
+    alone = node.control == own.node and (ends_a_short_line if design.is_in_a_sentence(shape) else not own.extra)
+    shaped = _has_a_buttons_padding(design, shape) and (
+        not described.zone or design.contrast_at(shape, own.ink) < FAINT
+    )
+    snug = (
+        node.box[2] <= 400 and node.box[3] <= 72
+        if shaped
+        else node.box[2] - capture.layout.sizes[shape, 0] < 48 and node.box[3] <= 48
+    )
+    # In any language, a bar or a sentence keeps its call to action for last.
+    ends_its_row = not any(
+        each.place > described.place and each.words and abs(each.box.y - described.box.y) < 12 for each in peers
+    )
+    is_meant = shaped or meaning == "action" or (shape == capture.path[-1] and ends_its_row)
+    return own.kind == "link" and bool(alone) and snug and is_meant and len(own.text) <= 28 and node.font <= 20
+
+
+def _is_rival(design: Design, shape: int) -> bool:
+    """A filled action that leads somewhere else than the path does."""
+    own, described = design.capture.shapes[shape], design.model.at(shape)
+    if not described or own.kind != "button" or not own.ink or not described.is_filled or described.is_chosen:
+        return False
+    leads_along = any(shape == step or shape in twins(design.capture, design.roles, step) for step in design.path)
     return (
-        own.kind == "link"
-        and bool(alone)
-        and snug
-        and label
-        and (shaped or is_the_end or bool(_ACTION.search(own.text)))
+        design.model.meaning(described) == "action"
+        and not leads_along
+        and design.styles[own.node]["background-image"] == "none"
     )
 
 
-def _is_an_option(design: Design, shape: int) -> bool:
-    """One of a row of choices, such as sizes, where a fill marks the chosen one."""
-    row = row_of(design, shape)
-    is_choice = len(row) > 2 and (sum(map(design.is_filled, row)) <= 1 or not design.is_filled(shape))
-    return is_choice and not _ACTION.search(design.capture.shapes[shape].text)
-
-
-def _is_part_of_a_switch(design: Design, shape: int) -> bool:
-    """Whether a button, with a box or without, stands beside a chosen one. A menu's current link makes no switch."""
-    capture = design.capture
-    if capture.shapes[shape].kind != "button" and capture.node_of(shape).tag != "button":
-        return False
-    beside = [*capture.flow(capture.node_of(shape).parent), *capture.starts[row_of(design, shape)].tolist()]
-    return any(_CHOSEN.search(capture.nodes[each].classes) for each in beside if capture.nodes[each].control == each)
-
-
-def _ends_its_row(design: Design, shape: int) -> bool:
-    """In any language, a bar keeps its call to action for last."""
-    edges = design.capture.layout.edges
-    later = (other for other in design.shares if other > shape and design.capture.shapes[other].text)
-    return not any(abs(edges[other, 1] - edges[shape, 1]) < 12 for other in later)
-
-
-def _is_rival(design: Design, shape: int, of_another_item: bool = False) -> bool:
-    capture = design.capture
-    own = capture.shapes[shape]
-    plain = own.kind == "button" and bool(own.ink) and design.styles[own.node]["background-image"] == "none"
-    marks_a_state = _CHOSEN.search(capture.node_of(shape).classes) or _is_an_option(design, shape)
-    return plain and design.is_filled(shape) and not marks_a_state and not leads_along(design, shape, of_another_item)
-
-
-def _outlined(design: Design, brand: Brand, shape: int, nodes: list[int]) -> Restyled | None:
-    capture = design.capture
+def _outlined(design: Design, shapes: list[int]) -> Restyled | None:
+    capture, shape = design.capture, shapes[0]
     own, fill, behind = capture.shapes[shape], capture.ground_of(shape), design.behind(shape)
     ink = away_from(fill, behind, contrast_needed(capture.layout.font[shape], own.weight))
     if not ink or contrast(behind, design.backdrop(shape)) > 1.15:
         return None
-    line = brand.written(ink)
+    line, nodes = design.brand.written(ink), [capture.shapes[each].node for each in shapes]
     declarations = {"color": line, "background-color": to_hex(behind)}
     bordered = pixels(design.styles[own.node]["border-top-width"])
     declarations |= {"border-color": line} if bordered else {"box-shadow": f"inset 0 0 0 1px {line}"}
-    elements = frozenset(capture.nodes[node].element for node in nodes)
     return Restyled(
         f"Make {design.name(shape, nodes)} secondary, with an outline instead of a fill",
         design.rule(nodes, declarations, inherited=True),
-        (Paint(elements, ink, behind, border=ink),),
+        (Paint(design.elements(nodes), ink, behind, border=ink),),
     )

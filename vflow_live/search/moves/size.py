@@ -1,285 +1,183 @@
-"""The paper's size move, in the flow of the page: type, controls, pictures and weight."""
+"""The paper's size move, by role: each component may grow as far as suits what it is."""
 
 from collections.abc import Iterator
 from functools import partial
 
+import numpy as np
+
 from vflow_live.base.numbers import counted
-from vflow_live.page.capture import HEADINGS
 from vflow_live.page.colour import contrast_needed
-from vflow_live.page.edits import Edit, Paint, ladder
-from vflow_live.rules.geometry import LARGE_TEXT, SMALLEST_TEXT
-from vflow_live.search.design import USUAL_TYPE_SIZES, Design, Recipe, fixed, number, pixels, snapped
-from vflow_live.search.moves.parts import PRICE, is_in_a_sentence, is_in_menu, leads_along, row_of
-from vflow_live.search.moves.peers import is_prose, like_boxes, like_texts, may_stand_out
-from vflow_live.search.moves.scaling import scaled_control, scaled_picture, scaled_type, zoomed
+from vflow_live.page.edits import Edit, Paint, Rearrangement, ladder
+from vflow_live.page.model import HEADS
+from vflow_live.rules.geometry import LARGE_TEXT
+from vflow_live.search.brand import Style
+from vflow_live.search.design import USUAL_TYPE_SIZES, Design, number, pixels, snapped
 
-SMALLEST_PROSE = 14
-ALONE = 0.4
-"""The part of its range that is left to a component that grows without those like it."""
+_SIDES = "top", "right", "bottom", "left"
+_DISPLAY = 28
+"""The size from which type wants tight lines of even length."""
 
 
-def resize_text(design: Design) -> Iterator[Edit]:
-    capture = design.capture
+def enlarge(design: Design) -> Iterator[Edit]:
+    """A step grows with all that is like it: if the price on one card grows, the prices on the other cards do too."""
     for shape in design.path:
-        own = capture.shapes[shape]
-        if own.kind in ("text", "link") and not own.boxed and not _is_set_like_its_sentence(design, shape):
-            nodes = like_texts(design, shape)
-            reach = _reach(design, shape)
-            yield from _text_ladder(design, shape, nodes, _growing(design, reach))
-            if len(nodes) > 1 and may_stand_out(design, shape):
-                yield from _text_ladder(design, shape, [own.node], _growing(design, reach * ALONE))
-    for shape, nodes in design.distractors:
-        is_headline = capture.node_of(shape).tag == "h1" and not design.limits.bold
-        if capture.shapes[shape].kind in ("text", "link") and not capture.shapes[shape].boxed and not is_headline:
-            yield from _text_ladder(design, shape, nodes, _shrinking(design))
+        own, font = design.capture.shapes[shape], design.capture.layout.font[shape]
+        if font and own.kind != "group" and not _is_set_like_its_sentence(design, shape):
+            yield from ladder(resized(design, shape, size) for size in sizes(design, shape))
+        elif own.kind in ("image", "icon", "group") and design.capture.node_of(shape).tag not in ("canvas", "iframe"):
+            yield from ladder(_zoomed(design, shape, factor) for factor in _zooms(design, shape))
 
 
-def resize_controls(design: Design) -> Iterator[Edit]:
-    """Buttons, badges and fields, each together with those like it and those that stand beside it."""
-    capture = design.capture
-    for shape in design.path:
-        if _is_control(design, shape):
-            row = row_of(design, shape)
-            joined = design.roles.together(capture.shapes[shape].node, (capture.shapes[mate].node for mate in row))
-            row = [mate for mate in row if capture.shapes[mate].node in joined]
-            everywhere = sorted({node for mate in row for node in like_boxes(design, mate)})
-            here = [capture.shapes[mate].node for mate in row]
-            yield from _control_ladder(design, shape, everywhere, _growing(design, _control_reach(design, shape)))
-            if len(everywhere) > len(here) and may_stand_out(design, shape):
-                yield from _control_ladder(
-                    design, shape, here, _growing(design, min(_control_reach(design, shape), 0.75 * ALONE))
-                )
-    for shape, nodes in design.distractors:
-        whole_row = all(capture.shapes[mate].node in nodes for mate in row_of(design, shape))
+def demote(design: Design) -> Iterator[Edit]:
+    """A heading off the path that is as large as a step beside it."""
+    font, model = design.capture.layout.font, design.model
+    steps = [font[shape] for shape in design.steps("price", *HEADS)]
+    for shape in sorted(design.shares, key=lambda each: -design.shares[each]):
+        own = model.at(shape)
         if (
-            capture.shapes[shape].kind == "button"
-            and whole_row
-            and design.limits.bold
-            and not leads_along(design, shape)
-        ):
-            yield from _control_ladder(design, shape, nodes, _shrinking(design)[:1])
-
-
-def widen_buttons(design: Design) -> Iterator[Edit]:
-    """A wider button stands out from its row without leaving it."""
-    for shape in design.path:
-        own = design.capture.shapes[shape]
-        style = design.styles[own.node]
-        now, height = pixels(style["padding-left"]), design.capture.layout.sizes[shape, 1]
-        if (
-            design.is_phone
-            or own.kind != "button"
-            or not own.ink
-            or not now
-            or style["padding-left"] != style["padding-right"]
+            not own
+            or model.meaning(own) != "heading"
+            or own.zone
+            or design.is_in_a_list(own.node)
+            or font[shape] < min(steps, default=np.inf)
         ):
             continue
-        most = min(now * design.limits.space * 1.7, height * design.limits.space * 0.67)
-        spaces = sorted({snapped(now * f, design.space_scale, range(4, 200, 4)) for f in (1.5, 2, 2.5, 3.5)})
-        nodes = [own.node] if len(row_of(design, shape)) > 1 else like_boxes(design, shape)
-        yield from ladder(
-            Edit(
-                "size",
-                "scale",
-                f"Widen {design.name(shape, nodes)}: side padding from {number(now)} to {number(space)} px",
-                design.changes(
-                    nodes,
-                    own.node,
-                    fixed({"padding-inline": design.length(style, "padding-left", space)}),
-                    inherited=False,
-                ),
-                "size",
-                cost=1 + 0.5 * space / now,
-            )
-            for space in spaces
-            if now < space <= most
+        nodes, size = design.alike(shape), snapped(font[shape] * max(design.limits.shrink, 0.75), (), USUAL_TYPE_SIZES)
+        legible = own.ink and design.contrast_at(shape, own.ink) >= contrast_needed(
+            size, design.capture.shapes[shape].weight
         )
-
-
-def resize_pictures(design: Design) -> Iterator[Edit]:
-    capture = design.capture
-    on_path = [(shape, like_boxes(design, shape)) for shape in design.path]
-    for shape, nodes in [*on_path, *design.distractors]:
-        own, node = capture.shapes[shape], capture.node_of(shape)
-        if own.kind not in ("image", "icon") or node.tag in ("canvas", "iframe"):
-            continue  # a script sizes those, and would not follow
-        if own.kind == "icon" and shape not in design.path:
-            continue
-        sharp = float(design.styles[own.node]["natural-width"] or "inf") * 1.2 / max(node.box[2], 1)
-        growing = [f for f in _growing(design, 0.75) if f <= sharp] if shape in design.path else []
-        for factors in (
-            growing,
-            _shrinking(design) if design.limits.bold and not _sets_the_measure(design, own.node) else [],
-        ):
-            yield from ladder(
-                _scaled(design, shape, nodes, factor, partial(scaled_picture, design, factor) if own.boxed else None)
-                for factor in factors
-            )
-
-
-def resize_groups(design: Design) -> Iterator[Edit]:
-    """A path element that holds several components scales as a whole, as far as its place in the layout allows."""
-    for shape in design.path:
-        if design.capture.shapes[shape].kind == "group":
-            nodes = design.roles.parallel(design.capture.shapes[shape].node)
-            others = f" and in {counted(len(nodes) - 1, 'other block')} like it" if nodes[1:] else ""
-            name = f"all that is in {design.block_name(design.capture.shapes[shape].node)}{others}"
-            yield from ladder(_scaled(design, shape, nodes, factor, None, name) for factor in _growing(design, 0.25))
+        if legible and LARGE_TEXT <= size < font[shape] and not any(map(design.holds_path, nodes)):
+            yield resized(design, shape, size)
 
 
 def embolden(design: Design) -> Iterator[Edit]:
-    for shape in design.path:
+    for shape in design.steps("price", "text", "label", "action", *HEADS):
         own = design.capture.shapes[shape]
-        is_label = design.capture.layout.font[shape] < 28 and len(own.text) <= 40
-        if (
-            own.kind in ("text", "link", "button")
-            and own.ink
-            and own.weight < 600
-            and is_label
-            and not is_in_menu(design, shape)
-        ):
+        if own.ink and own.weight < 600 and len(own.text) <= 40 and design.capture.layout.font[shape] < 28:
+            nodes = design.alike(shape) if own.boxed else [own.node]
+            words, changes = (
+                f"Set {design.name(shape, nodes)} in bold",
+                design.rule(nodes, {"font-weight": "700"}, True),
+            )
             yield Edit(
                 "size",
                 "emphasis",
-                f"Set {design.name(shape)} in bold",
-                design.changes([own.node], own.node, fixed({"font-weight": "700"})),
+                words,
+                changes,
                 "weight",
-                paints=(Paint(design.within([own.node]), ink_gain=1.3),),
+                paints=(Paint(design.within(nodes), ink_gain=1.3),),
                 cost=1.5,
             )
 
 
-def _growing(design: Design, reach: float) -> list[float]:
-    most = 1 + (design.limits.grow - 1) * reach
-    factors = [factor for factor in (1.125, 1.25, 1.4, 1.6, 1.8, 2.0, 2.3) if factor < most - 0.06]
-    return [*factors, round(most * 20 - 0.5) / 20]
-
-
-def _shrinking(design: Design) -> list[float]:
-    return [factor for factor in (0.88, 0.8, 0.67) if factor >= design.limits.shrink]
-
-
-def _reach(design: Design, shape: int) -> float:
-    """Text that is already large, long or repeated has less room to grow than a short label."""
+def sizes(design: Design, shape: int, every: bool = False) -> list[float]:
+    """Up to three type sizes for it, or `every` one, on the page's own scale where that has one near."""
     font = design.capture.layout.font[shape]
-    own = design.capture.shapes[shape]
-    if is_in_menu(design, shape):
-        return 0.2
-    if font >= 40 or is_prose(design, shape):
-        return 0.22 if font >= 48 else 0.32
-    if font < 28 and len(design.roles.parallel(own.node)) > 2:
-        return 0.6 if PRICE.search(own.text) else 0.4
-    if font >= 22:
-        return 0.45 if font >= 28 else 0.6
-    return 1.0 if PRICE.search(own.text) else 0.7 if design.capture.node_of(shape).tag in HEADINGS else 0.52
+    most = min(_largest(design, shape) * (1.15 if design.limits.bold else 1), font * design.limits.grow)
+    own = [each for each in design.type_scale if each <= most]
+    scale = {snapped(each, own, USUAL_TYPE_SIZES) for each in USUAL_TYPE_SIZES}
+    found = sorted(each for each in scale if max(font * 1.1, font + 1.5) <= each <= most + 0.01)
+    return found if every or len(found) <= 2 else [found[(len(found) - 1) * step // 3] for step in (1, 2, 3)]
 
 
-def _control_reach(design: Design, shape: int) -> float:
-    """A control in a bar, or one that is large already, has little room to grow."""
-    node = design.capture.node_of(shape)
-    return 0.22 if node.pinned or node.box[1] < 60 or node.box[3] >= 52 else 0.32 if node.font >= 15 else 0.4
+def _largest(design: Design, shape: int) -> float:
+    """The type size that still suits its role, given the page's own largest."""
+    own, (_, height), font = (
+        design.model.at(shape),
+        design.capture.layout.sizes[shape],
+        design.capture.layout.font[shape],
+    )
+    meaning = design.model.meaning(own) if own else "text"
+    top = min(design.type_scale[-1], 72)
+    display = max(top, min(36, 1.5 * top), 28) if design.is_phone else max(top, min(48, 1.5 * top), 32)
+    in_a_bar, listed = bool(own and own.zone), design.is_in_a_list(design.capture.shapes[shape].node)
+    if design.capture.shapes[shape].boxed:
+        tallest = 48 if in_a_bar else 60 if meaning == "action" else 58 if meaning == "field" else 36
+        return float(min(max(16 if in_a_bar else 18, min(font * 1.25, 20), font * 1.125), font * tallest / height))
+    if in_a_bar or meaning in ("link", "choice"):
+        return float(max(font * 1.15, 16))
+    is_prose = meaning == "subtitle" or len(design.capture.shapes[shape].text) > 70
+    by_role = {
+        "headline": max(display, min(font * 1.25, 44 if design.is_phone else 80)),
+        "action": max(font * 1.15, 18),
+        "heading": max(font * 1.25, min(1.6 * font, 24) if listed else min(display, 36)),
+        "price": max(min(font * 1.5, 64), 24 if listed and font < 20 else min(display, 40)),
+    }
+    return float(by_role.get(meaning, max(font * 1.2, 20 if is_prose or listed else 24)))
+
+
+def resized(design: Design, shape: int, size: float) -> Edit:
+    own, font, nodes = design.capture.shapes[shape], design.capture.layout.font[shape], design.alike(shape)
+    parent = design.capture.nodes[design.capture.node_of(shape).parent]
+    how = f"by {size / font - 1:.0%}" if own.boxed else f"from {number(font)} to {number(size)} px"
+    return Edit(
+        "size",
+        "scale",
+        f"{'Enlarge' if size > font else 'Reduce'} {design.name(shape, nodes)} {how}",
+        design.changes(nodes, own.node, partial(scaled, design, shape, size / font)),
+        "size",
+        design.within(nodes),
+        cost=size / font if size > font else 3,
+        rearranges=(Rearrangement(parent.element),) * (own.node in design.roles.separate),
+        enlarges=size > font,
+    )
+
+
+def scaled(design: Design, shape: int, factor: float, node: int, style: Style) -> dict[str, str]:
+    """The declarations that scale the text of a shape, or a control with its box, for a node that is like it."""
+    own = design.capture.nodes[node]
+    declarations = {"font-size": design.length(style, "font-size", own.font * factor)}
+    ratio = (pixels(style["line-height"]) or 0) / own.font
+    if not design.capture.shapes[shape].boxed:
+        if not _inherits_its_size(design, shape):
+            return {"zoom": number(float(style["zoom"] or 1) * factor, 3)}
+        is_display = own.font * factor >= _DISPLAY
+        leading = max(ratio / max(factor, 1), min(ratio, 1.15 if is_display else 1.35)) if ratio else 1.15 * is_display
+        declarations |= {"line-height": number(leading, 2)} if leading else {}
+        return declarations | (
+            {"text-wrap": "balance"} if is_display and " " in design.capture.shapes[shape].text else {}
+        )
+    declarations |= {"line-height": number(ratio, 3)} if ratio else {}
+    is_field = own.tag in ("input", "select", "textarea") and design.capture.shapes[shape].kind == "input"
+    factors = [factor, 1 if is_field else factor] * 2  # a field may keep an icon in its side padding
+    padding = [
+        round((pixels(style[f"padding-{side}"]) or 0) * each) for side, each in zip(_SIDES, factors, strict=True)
+    ]
+    if any(padding):
+        sides = [design.length(style, f"padding-{side}", new) for side, new in zip(_SIDES, padding, strict=True)]
+        declarations["padding"] = " ".join(sides[:2] if sides[:2] == sides[2:] else sides)
+    lengths = {name: pixels(style[name]) for name in ("height", "min-height", "width")[: 2 if is_field else 3]}
+    return declarations | {name: f"{round(length * factor)}px" for name, length in lengths.items() if length}
+
+
+def _inherits_its_size(design: Design, shape: int) -> bool:
+    """Otherwise its largest words are set inside it, and it can only be scaled whole."""
+    return bool(design.capture.layout.font[shape] <= design.capture.node_of(shape).font + 0.5)
 
 
 def _is_set_like_its_sentence(design: Design, shape: int) -> bool:
     node = design.capture.node_of(shape)
-    return is_in_a_sentence(design, shape) and abs(node.font - design.capture.nodes[node.parent].font) < 1
+    return design.is_in_a_sentence(shape) and abs(node.font - design.capture.nodes[node.parent].font) < 1
 
 
-def _sets_the_measure(design: Design, node: int) -> bool:
-    """Whether a picture is exactly as wide as a block above or below it, so that less would leave a notch."""
-    capture = design.capture
-    left, top, width, _ = capture.nodes[node].box
-    siblings = (other for each in capture.ancestors(node)[:2] for other in capture.children[capture.nodes[each].parent])
-    boxes = (capture.nodes[other].box for other in siblings if not capture.holds(other, node))
-    return width > 200 and any(abs(x - left) < 2 and abs(w - width) < 2 and y != top for x, y, w, _ in boxes)
-
-
-def _is_control(design: Design, shape: int) -> bool:
+def _zooms(design: Design, shape: int) -> list[float]:
+    """A photo stops where it would blur, and a block soon outgrows its place."""
     own = design.capture.shapes[shape]
-    return own.kind in ("button", "input", "text") and own.boxed and bool(design.capture.layout.font[shape] or own.text)
-
-
-def _sizes(design: Design, shape: int, factors: list[float]) -> list[float]:
-    """Type sizes on the page's scale for the factors, leaving out any that would be hard to read."""
-    own = design.capture.shapes[shape]
-    now = design.capture.layout.font[shape]
-    least = LARGE_TEXT if not design.limits.bold else SMALLEST_PROSE if is_prose(design, shape) else SMALLEST_TEXT
-    smallest = max(least, now * design.limits.shrink)
-    sizes = []
-    for factor in factors:
-        size = snapped(now * factor, design.type_scale, USUAL_TYPE_SIZES)
-        if abs(size / now - 1) < 0.1:
-            size = snapped(now * factor, (), USUAL_TYPE_SIZES)
-        needed = contrast_needed(size, own.weight)
-        faint = needed > contrast_needed(now, own.weight) and own.ink and design.contrast_at(shape, own.ink) < needed
-        in_range = (
-            smallest <= size < now * 0.95
-            if factor < 1
-            else max(now * 1.1, now + 1.5) <= size <= now * min(design.limits.grow, 1.03 * max(factors))
-        )
-        if in_range and not faint and size not in sizes:
-            sizes.append(size)
-    return sizes
-
-
-def _text_ladder(design: Design, shape: int, nodes: list[int], factors: list[float]) -> Iterator[Edit]:
-    node = design.capture.shapes[shape].node
-    now = design.capture.layout.font[shape]
-    yield from ladder(
-        Edit(
-            "size",
-            "scale",
-            f"{_verb(size / now)} {design.name(shape, nodes)} from {number(now)} to {number(size)} px",
-            design.changes(nodes, node, partial(scaled_type, design, size / now)),
-            "size",
-            design.within(nodes),
-            cost=_cost(size / now),
-            enlarges=size > now,
-        )
-        for size in _sizes(design, shape, factors)
+    sharp = (
+        float(design.styles[own.node]["natural-width"] or "inf") * 1.2 / max(design.capture.nodes[own.node].box[2], 1)
     )
+    return [each for each in (1.125, 1.25, 1.6) if each <= min(sharp, design.limits.grow, 1.25 if own.members else 2)]
 
 
-def _control_ladder(design: Design, shape: int, nodes: list[int], factors: list[float]) -> Iterator[Edit]:
-    own = design.capture.shapes[shape]
-    now = design.capture.layout.font[shape]
-    if not now:
-        return
-    others = [each for each in row_of(design, shape) if each not in design.path]
-    swells_a_rival = any(design.capture.shapes[each].kind == "button" for each in others)
-    yield from ladder(
-        Edit(
-            "size",
-            "scale",
-            f"{_verb(size / now)} {design.name(shape, nodes)} by {abs(size / now - 1):.0%}",
-            design.changes(nodes, own.node, partial(scaled_control, design, size / now)),
-            "size",
-            design.within(nodes),
-            cost=_cost(size / now) * (2 if swells_a_rival else 1),
-            enlarges=size > now,
-        )
-        for size in _sizes(design, shape, factors)
-    )
+def _zoomed(design: Design, shape: int, factor: float) -> Edit:
+    own, nodes = design.capture.shapes[shape], design.alike(shape)
+    others = f" and in {counted(len(nodes) - 1, 'other block')} like it" if nodes[1:] else ""
+    name = f"all that is in {design.block_name(own.node)}{others}" if own.members else design.name(shape, nodes)
 
+    def larger(_: int, style: Style) -> dict[str, str]:
+        if style["width"].endswith("%") and not own.members:
+            return {"width": f"{number(float(style['width'][:-1]) * factor, 0)}%"}
+        return {"zoom": number(float(style["zoom"] or 1) * factor, 3)}
 
-def _scaled(design: Design, shape: int, nodes: list[int], factor: float, recipe: Recipe | None, name: str = "") -> Edit:
-    node = design.capture.shapes[shape].node
-    return Edit(
-        "size",
-        "scale",
-        f"{_verb(factor)} {name or design.name(shape, nodes)} by {abs(factor - 1):.0%}",
-        design.changes(nodes, node, recipe or partial(zoomed, factor)),
-        "size",
-        design.within(nodes),
-        cost=_cost(factor),
-        enlarges=factor > 1,
-    )
-
-
-def _cost(factor: float) -> float:
-    """A large step must earn more than a small one, and shrinking most of all."""
-    return 7 if factor < 1 else 1 + 4 * (factor - 1)
-
-
-def _verb(factor: float) -> str:
-    return "Enlarge" if factor > 1 else "Reduce"
+    words, changes = f"Enlarge {name} by {factor - 1:.0%}", design.changes(nodes, own.node, larger)
+    return Edit("size", "scale", words, changes, "size", design.within(nodes), cost=2 * factor, enlarges=True)

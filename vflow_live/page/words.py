@@ -24,12 +24,29 @@ BUTTON = re.compile(r"btn|button", re.I)
 SECONDARY = re.compile(r"secondary|outline(?!-(none|hidden|\d|offset))|ghost|danger", re.I)
 CHOSEN = re.compile(r"(?<![a-z])(active|selected|current|checked)(?![a-z:])", re.I)
 ENDPOINT = re.compile(r"(GET|POST|PUT|PATCH|DELETE)\s*/")
-_CURRENCY = re.compile(r"\b(USD|EUR|GBP|CHF|kr|zł|Kč|Ft|lei|TL|Rs|руб)\b|[円元원]|ر\.س|د\.إ")
+OFFER = re.compile(
+    r"\d\s?%|\b(save|free|sale|discount|offer|deal|new|ends?|until|left|today|tonight|expires?|deadline|due|only|"
+    r"gratis|gratuite?|kostenlos|angebot|offre|oferta|offerta|rabatt|скидка)\b|無料|免费|무료|مجان",
+    re.I,
+)
+SEQUENCE = re.compile(r"step|timeline|breadcrumb|paginat|rank|chat|message|comment|wizard|progress|feed", re.I)
+COUNTED = re.compile(r"^\W*(\w+ )?\d{1,4}\b|\bago\b|\d:\d\d|\b(19|20)\d\d\b|\d[./-]\d\d?[./-]\d")
+_CURRENCY = re.compile(
+    r"(?<![^\W\d])(USD|EUR|GBP|CHF|CAD|AUD|JPY|INR|SEK|SAR|AED|kr|zł|Kč|Ft|lei|TL|Rs|Rp|руб)(?![^\W\d])"
+    r"|[円元원]|ر\.س|د\.إ|ج\.م|ريال|درهم|تومان"
+)
+
+
+def _names_a_currency(words: str) -> bool:
+    return any(unicodedata.category(letter) == "Sc" for letter in words) or bool(_CURRENCY.search(words))
+
+
+def is_currency(words: str) -> bool:
+    return len(words) <= 5 and _names_a_currency(words) and not is_price(words)
 
 
 def is_price(words: str) -> bool:
-    has_currency = any(unicodedata.category(letter) == "Sc" for letter in words) or _CURRENCY.search(words)
-    return len(words) <= 48 and bool(has_currency) and any(map(str.isdigit, words))
+    return len(words) <= 48 and any(map(str.isdigit, words)) and _names_a_currency(words)
 
 
 def letters(words: str) -> int:

@@ -2,43 +2,37 @@
 
 import math
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import pairwise
 
-import numpy as np
-
-from vflow_live.audit import words
-from vflow_live.page.colour import NEUTRAL, Colour, chroma, contrast, mixed, to_lab
-from vflow_live.page.survey import Survey, Thing
+from vflow_live.page import words
+from vflow_live.page.survey import PageComponent, Survey
 
 _ENOUGH = 5.5
 """The score from which a control can be the main action: about that of a filled button in the page's content."""
 _MOST_WEIGHED = 80
 """Controls, of which those that look like buttons come first."""
-_STANDS_OUT = 25
-"""How far a fill is from what is behind it, in CIELAB units."""
 _BEARS_A_HERO = 30
 """The least font size of a headline that makes a page a landing page, whatever else is on it."""
 
 
 @dataclass(frozen=True)
 class Purpose:
-    headline: Thing | None
-    offer: Thing | None = None
+    headline: PageComponent | None
+    offer: PageComponent | None = None
     """The price, or else the sentence that backs the headline."""
-    action: Thing | None = None
+    action: PageComponent | None = None
     kind: str = ""
     """What a page without a main action seems to be, if that can be told."""
 
     @property
-    def path(self) -> list[Thing]:
+    def path(self) -> list[PageComponent]:
         return [each for each in (self.headline, self.offer, self.action) if each] if self.action else []
 
 
 def purpose_of(survey: Survey) -> Purpose:
     headline = _headline(survey)
-    controls = [each for each in survey.things if each.kind == "control" and 2 <= words.letters(each.words) <= 45]
-    controls = sorted(controls, key=lambda each: not _emphasis(each))[:_MOST_WEIGHED]
+    controls = [each for each in survey.components if each.kind == "control" and 2 <= words.letters(each.words) <= 45]
+    controls = sorted(controls, key=lambda each: not each.emphasis)[:_MOST_WEIGHED]
     controls.sort(key=lambda each: each.place)
     scores = {each: _score(each, headline, controls, survey) for each in controls}
     own = (each for each in scores if each.zone != "menu")  # the menu's buttons are the site's, on every page
@@ -51,78 +45,48 @@ def purpose_of(survey: Survey) -> Purpose:
     return Purpose(headline, None if offer is headline else offer, action)
 
 
-@lru_cache(maxsize=4096)
-def apart(one: Colour, other: Colour) -> float:
-    """In CIELAB units."""
-    return float(np.linalg.norm(to_lab(one) - to_lab(other)))
-
-
-def is_filled(control: Thing) -> bool:
-    if control.ground is None or control.behind is None:
-        return control.ground != control.behind
-    return apart(control.ground, control.behind) >= _STANDS_OUT
-
-
-def are_peers(one: Thing, other: Thing) -> bool:
-    """Whether they are the same part of two items, such as the buttons of two cards."""
-    if one.shape != other.shape or len(one.line) - one.shared_depth(other) < 2:
-        return False
-    own, theirs = set(one.names.split()), set(other.names.split())
-    return abs(one.font - other.font) < 1 and (
-        not own or not theirs or len(own & theirs) >= min(len(own), len(theirs)) / 3
-    )
-
-
-def is_option(control: Thing, survey: Survey) -> bool:
-    """Whether it is one of a row of short choices, such as sizes, of which only the chosen one is filled."""
-    around = survey.things[max(control.place - 4, 0) : control.place + 5]
-    row = [each for each in around if each.kind == "control" and each.line[:-1] == control.line[:-1]]
-    plain = not any(each.href or " " in each.words or words.COMMITS.search(each.words) for each in row)
-    return len(row) > 2 and plain and sum(map(is_filled, row)) <= 1
-
-
-def _headline(survey: Survey) -> Thing | None:
+def _headline(survey: Survey) -> PageComponent | None:
     """The largest words near the start of the content. A figure is no headline."""
-    texts = [each for each in survey.things if each.kind == "text" and not each.zone and not each.code]
+    texts = [each for each in survey.components if each.kind == "text" and not each.zone and not each.code]
 
     def weight(place: int) -> float:
         text = texts[place]
         return text.font * {0: 0.8, 1: 1.5, 2: 1.1}.get(text.level, 1) / (1 + place / 40)
 
-    places = [place for place, text in enumerate(texts) if _could_head(text)]
+    places = [place for place, text in enumerate(texts) if could_head(text)]
     return texts[max(places, key=weight)] if places else None
 
 
-def _could_head(text: Thing) -> bool:
+def could_head(text: PageComponent) -> bool:
     worded = words.letters(text.words) > max(1, sum(map(str.isdigit, text.words)))
     is_figure = words.is_price(text.words) and (words.letters(text.words) < 12 or words.letters(text.words[:4]) < 2)
     return worded and not is_figure and bool(text.level or text.font >= 22)
 
 
-def _score(control: Thing, headline: Thing | None, controls: list[Thing], survey: Survey) -> float:
-    peers = [other for other in controls if other.names == control.names and are_peers(control, other)]
+def _score(
+    control: PageComponent, headline: PageComponent | None, controls: list[PageComponent], survey: Survey
+) -> float:
+    peers = [other for other in controls if other.names == control.names and control.is_peer_of(other)]
     priced = _price(control, survey) is not None
     commits = bool(words.COMMITS.search(control.words))
     row = [other for other in controls if other.line[:-1] == control.line[:-1]]
     # Rivals in its own row are a fault of the main action, and no reason to doubt that there is one.
     others = [other for other in controls if not other.zone and other.words != control.words and other not in row]
-    filled = [other for other in others if is_filled(other)]
-    alone = _emphasis(control) >= 3 and all(
-        abs(other.box.y - control.box.y) >= survey.screen[1] / 2 for other in filled
-    )
-    looks = [_emphasis(other) for other in controls if other is not control and are_peers(control, other)]
-    is_featured = priced and bool(looks) and _emphasis(control) >= 3 > max(looks)
+    filled = [other for other in others if other.is_filled]
+    alone = control.emphasis >= 3 and all(abs(other.box.y - control.box.y) >= survey.screen[1] / 2 for other in filled)
+    looks = [other.emphasis for other in controls if other is not control and control.is_peer_of(other)]
+    is_featured = priced and bool(looks) and control.emphasis >= 3 > max(looks)
     signs = [
         (1, alone),
         (1, alone and not filled),
-        (2.6 if _emphasis(control) else 4.4, _closes_a_hero(control, headline, survey)),
-        (-3, priced and is_option(control, survey)),
+        (2.6 if control.emphasis else 4.4, _closes_a_hero(control, headline, survey)),
+        (-3, priced and survey.is_choice(control)),
         (-2, not priced and sum(other.words == control.words for other in peers) >= 2),
         (1, is_featured),
-        (-1.5, len(row) > 2 and not is_filled(control) and not commits),
+        (-1.5, len(row) > 2 and not control.is_filled and not commits),
         (-3, control.zone == "aside"),
         (-5, control.zone == "footer"),
-        (-4, control.switches or bool(words.CHOSEN.search(control.names))),
+        (-4, control.switches or control.is_chosen),
         (-1.5, len(peers) >= 2 and not (priced and commits)),
         (-2, control.searches),
         (1.5, control.fields > 0),
@@ -135,70 +99,62 @@ def _score(control: Thing, headline: Thing | None, controls: list[Thing], survey
         (-0.5, control is not row[0]),
     ]
     size = min(max(math.log2(control.box.h / 38), -1), 0.6) + min(max(math.log2(control.box.w / 110), -1), 0.4)
-    size = max(size, -0.5) if _emphasis(control) >= 3 else size
-    return _emphasis(control) + size + _nearness(control, headline, survey) + sum(w for w, holds in signs if holds)
+    size = max(size, -0.5) if control.emphasis >= 3 else size
+    return control.emphasis + size + _nearness(control, headline, survey) + sum(w for w, holds in signs if holds)
 
 
-def _closes_a_hero(control: Thing, headline: Thing | None, survey: Survey) -> bool:
+def _closes_a_hero(control: PageComponent, headline: PageComponent | None, survey: Survey) -> bool:
     """Whether it shares a small block with a large headline, and the page goes on outside of that block."""
     if headline is None or headline.font < _BEARS_A_HERO or control.zone or abs(control.place - headline.place) > 8:
         return False
     depth = control.shared_depth(headline)
-    around = survey.things[max(headline.place - 14, 0) : headline.place + 15]
+    around = survey.around(headline, 14)
     block = [each for each in around if each.shared_depth(headline) >= depth and not each.zone]
     after = [each for each in block if each.place > max(control.place, headline.place)]
-    is_small = len(block) <= 14 and sum(map(_is_prose, block)) <= 1 + bool(_emphasis(control))
-    if _emphasis(control):
+    is_small = len(block) <= 14 and sum(map(_is_prose, block)) <= 1 + bool(control.emphasis)
+    if control.emphasis:
         return is_small and sum(each.code for each in after) < 2
     is_backed = any(each.kind == "text" and headline.place < each.place < control.place for each in block)
     links = [each for each in block if each.kind == "control"]
-    ends_it = not any(each.kind == "text" for each in after) and len(links) <= 2 and not any(map(_emphasis, links))
+    ends_it = (
+        not any(each.kind == "text" for each in after) and len(links) <= 2 and not any(each.emphasis for each in links)
+    )
     return is_small and is_backed and ends_it and _is_link_styled(control, block)
 
 
-def _is_link_styled(control: Thing, block: list[Thing]) -> bool:
+def _is_link_styled(control: PageComponent, block: list[PageComponent]) -> bool:
     """A byline or a date under a title is set smaller than the text around it. A call to action is not."""
     return control.font >= min(each.font for each in block if each.kind == "text") and control.font >= 15
 
 
-def _is_prose(thing: Thing) -> bool:
-    return thing.kind == "text" and len(thing.words) >= 118 and thing.box.w > 300
+def _is_prose(component: PageComponent) -> bool:
+    return component.kind == "text" and len(component.words) >= 118 and component.box.w > 300
 
 
-def _emphasis(control: Thing) -> float:
-    """How much it is meant to look like the primary button. A label that cannot be read has lost its fill."""
-    if is_filled(control):
-        return 3 + 0.4 * (control.ground is None or chroma(control.ground) >= NEUTRAL)
-    is_button = control.padded or control.outlined or bool(words.BUTTON.search(control.names))
-    ground = control.ground
-    legibility = contrast(mixed(ground, control.ink, control.strength), ground) if ground else 5 * control.strength
-    if is_button and not control.zone and legibility < 2.5:
-        return 3.4 if not control.outlined or ground != control.behind else 2.4
-    return 1.8 if is_button else 0
-
-
-def _nearness(control: Thing, headline: Thing | None, survey: Survey) -> float:
+def _nearness(control: PageComponent, headline: PageComponent | None, survey: Survey) -> float:
     """By the document's order, since a fault may have pushed it far down the screen."""
     if headline is None:
         return 1.5 / (1 + control.box.y / survey.screen[1])
     low, high = sorted((control.place, headline.place))
-    between = survey.things[low + 1 : high]
-    sections = sum(each.level in (1, 2) and each.font >= 22 and _could_head(each) for each in between)
+    between = survey.components[low + 1 : high]
+    sections = sum(each.level in (1, 2) and each.font >= 22 and could_head(each) for each in between)
     steps = len(between) + 8 * sections + 4 * (control.place < headline.place)
     return 3.5 / (1 + steps / 14) - min(steps / 150, 1)
 
 
 def _kind(survey: Survey) -> str:
     """Pages that are there to be read or watched. Their buttons are tools or samples."""
-    things, height = survey.things, survey.screen[1]
-    near = [each for each in things if each.box.y < 2.5 * height and not each.zone]
-    menu = sum(each.zone in ("menu", "aside") and each.kind != "icon" for each in things)
+    components, height = survey.components, survey.screen[1]
+    near = [each for each in components if each.box.y < 2.5 * height and not each.zone]
+    menu = sum(each.zone in ("menu", "aside") and each.kind != "icon" for each in components)
     figures = [each for each in near if each.kind == "text" and each.font >= 18 and _is_figure(each.words)]
-    drawings = [each for each in near if each.kind == "image" and each.shape.endswith(("canvas", "svg"))]
+    drawings = [each for each in near if each.kind == "image" and each.tags[-1] in ("canvas", "svg")]
     charts = [each for each in drawings if each.box.w >= 200 and each.box.h >= 100]
-    prose = sum(map(_is_prose, things))
-    running = sum(_is_prose(one) and _is_prose(other) for one, other in pairwise(things))  # a card has one paragraph
-    code = [each for each in things if each.code or words.ENDPOINT.match(each.words)]
+    prose = sum(map(_is_prose, components))
+    running = sum(
+        _is_prose(one) and _is_prose(other) for one, other in pairwise(components)
+    )  # a card has one paragraph
+    code = [each for each in components if each.code or words.ENDPOINT.match(each.words)]
     if len(code) >= 2 or (any(each in near for each in code) and menu >= 12):
         return "documentation"
     if len(figures) >= 4 or (len(figures) >= 2 and charts):
@@ -210,7 +166,7 @@ def _is_figure(text: str) -> bool:
     return any(map(str.isdigit, text)) and words.letters(text) <= 3
 
 
-def _sells(action: Thing, headline: Thing | None, survey: Survey, kind: str) -> bool:
+def _sells(action: PageComponent, headline: PageComponent | None, survey: Survey, kind: str) -> bool:
     """Whether a button belongs to a hero, a price or a form, and so is what the page is for."""
     if action.zone:
         return False
@@ -224,44 +180,44 @@ def _sells(action: Thing, headline: Thing | None, survey: Survey, kind: str) -> 
         headline is not None and headline.box.y <= action.box.y + action.box.h / 2 <= headline.box.y + headline.box.h
     )
     ends_a_form = action.fields > 0 and not action.searches and (commits or (near and kind == "an article"))
-    if kind == "documentation" and any(words.ENDPOINT.match(each.words) for each in survey.things[: action.place]):
+    if kind == "documentation" and any(words.ENDPOINT.match(each.words) for each in survey.components[: action.place]):
         return False  # its form tries a request out
     priced = _price(action, survey) is not None and (commits or (action.box.h >= 36 and not beside))
     return (in_a_hero and (commits or not beside)) or priced or ends_a_form
 
 
-def _neighbours(action: Thing, survey: Survey, most: int) -> list[Thing]:
-    """The texts in the largest block around the action that holds at most so many things, and no peer of it."""
-    around = survey.things[max(action.place - most, 0) : action.place + most + 1]
+def _neighbours(action: PageComponent, survey: Survey, most: int) -> list[PageComponent]:
+    """The texts in the largest block around the action that holds at most so many components, and no peer of it."""
+    around = survey.around(action, most)
     depths = {each: action.shared_depth(each) for each in around}
-    peers = [depth for each, depth in depths.items() if each.kind == "control" and are_peers(action, each)]
+    peers = [depth for each, depth in depths.items() if each.kind == "control" and action.is_peer_of(each)]
     ranked = sorted(depths.values(), reverse=True)
     floor = max([*peers, *ranked[most : most + 1]], default=0)
     return [each for each, depth in depths.items() if depth > floor and each.kind == "text" and not each.zone]
 
 
-def _price(action: Thing, survey: Survey) -> Thing | None:
+def _price(action: PageComponent, survey: Survey) -> PageComponent | None:
     """The largest price beside the action. One in a later section is for something else."""
     prices = [
         each
         for each in _neighbours(action, survey, 45)
-        if words.is_price(each.words) and not each.struck and each.level != 1 and each.place - action.place <= 3
+        if survey.price_of(each) and not each.struck and each.level != 1 and each.place - action.place <= 3
     ]
     return max(prices, key=lambda each: (each.font, -each.place), default=None)
 
 
-def _heading_of(action: Thing, headline: Thing | None, survey: Survey) -> Thing | None:
+def _heading_of(action: PageComponent, headline: PageComponent | None, survey: Survey) -> PageComponent | None:
     """A product's own name counts for more than the title of the page around it, unless it is much smaller."""
-    own = [each for each in _neighbours(action, survey, 45) if each.place < action.place and _could_head(each)]
+    own = [each for each in _neighbours(action, survey, 45) if each.place < action.place and could_head(each)]
     best = max(own, key=lambda each: each.font, default=None)
     return best if best and headline not in own and (not headline or best.font >= 0.8 * headline.font) else headline
 
 
-def _lead(headline: Thing | None, action: Thing, survey: Survey) -> Thing | None:
+def _lead(headline: PageComponent | None, action: PageComponent, survey: Survey) -> PageComponent | None:
     if headline is None:
         return None
-    after = survey.things[headline.place + 1 : headline.place + 4]
-    texts = (each for each in after if each.kind == "text" and not each.linked and "label" not in each.shape)
+    after = survey.components[headline.place + 1 : headline.place + 4]
+    texts = (each for each in after if each.kind == "text" and not each.linked and "label" not in each.tags)
     backing = (each for each in texts if each.shared_depth(headline) >= action.shared_depth(headline))
     is_beside = abs(action.box.y - headline.box.y) < headline.box.h
     return next(

@@ -1,0 +1,222 @@
+"""The moves of layout: what each does to the real page, and where the page's meaning refuses it."""
+
+import pytest
+
+import vflow_live
+from tests.support.moves import box, evaluating, offered, shipped
+from tests.support.pages import style
+
+PLUS = [".plus h3", ".plus .amount", ".plus .button"]
+SIZES = """document.querySelector('.actions').insertAdjacentHTML('beforebegin',
+    '<div class=label>Size</div><div class=sizes><button>S</button> <button>M</button> <button>L</button></div>')"""
+
+
+def tops(page, *selectors):
+    return [box(page, each)["y"] for each in selectors]
+
+
+def test_two_inline_buttons_both_take_the_full_width_and_stand_apart(phone):
+    phone.add_style_tag(content=".actions { display: block } .buy { margin-right: 8px }")
+    shipped(phone, [".buy"], "Make the “Order the desk” and “Book a demo” buttons as wide")
+    first, second = box(phone, ".buy"), box(phone, ".demo")
+    assert (first["x"], first["width"]) == (second["x"], second["width"]) == (16, 358)
+    assert second["y"] - first["y"] - first["height"] == pytest.approx(12, abs=1)
+
+
+def test_a_moved_section_gains_no_gap_from_its_headings_margin(shop):
+    shop.add_style_tag(content="section { padding-block: 0 } h2 { margin-top: 48px }")
+    shipped(shop, PLUS, "Move the block")
+    plans, heading = box(shop, "#plans .cards"), box(shop, "#why h2")
+    assert heading["y"] - plans["y"] - plans["height"] <= 48 + 16
+
+
+def test_a_hero_is_mirrored_with_its_widths(shop):
+    widths = [box(shop, part)["width"] for part in (".pitch", ".photo")]
+    shipped(shop, ["h1"], "Move the picture to the other side")
+    assert box(shop, ".photo")["x"] < box(shop, ".pitch")["x"]
+    assert [box(shop, part)["width"] for part in (".pitch", ".photo")] == pytest.approx(widths, abs=1)
+
+
+def test_an_item_moves_first_among_unordered_peers_only(shop):
+    assert offered(shop, PLUS, "Put", strength="bold") == []
+    shipped(shop, [".mendable h3"], "Put “Mendable” first")
+    assert box(shop, ".mendable")["x"] < box(shop, ".quiet")["x"] < box(shop, ".steady")["x"]
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        "why.innerHTML = why.innerHTML.replaceAll(/(<\\/?)ul/g, '$1ol')",
+        "why.querySelectorAll('h3').forEach((each, i) => each.prepend(`Step ${i + 1}: `))",
+        "why.querySelectorAll('h3 + p').forEach((each, i) => each.replaceChildren(`${[2, 9, 4][i]} days ago`))",
+    ],
+)
+def test_ordered_items_keep_their_order(shop, change):
+    shop.evaluate(change)
+    assert offered(shop, [".mendable h3"], "Put", strength="bold") == []
+
+
+def test_a_short_line_is_lifted_above_its_headline(shop):
+    height = box(shop, ".pitch")["height"]
+    shipped(shop, [".rating"], "Move “Rated excellent by owners” above")
+    assert box(shop, ".rating")["y"] < box(shop, "h1")["y"] < box(shop, ".price")["y"]
+    assert box(shop, ".pitch")["height"] == pytest.approx(height, abs=16)
+
+
+def test_a_section_moves_above_its_neighbour_but_never_above_the_first(shop):
+    assert offered(shop, [".steady h3"], "Move the block") == []
+    shipped(shop, PLUS, "Move the block “Care plans” above the block “Why people like it”")
+    assert box(shop, ".hero")["y"] < box(shop, "#plans")["y"] < box(shop, "#why")["y"]
+    assert box(shop, ".hero")["width"] == 1100
+
+
+def test_tightening_brings_a_component_over_the_fold(shop):
+    shop.set_viewport_size({"width": 1280, "height": round(box(shop, "h2")["y"]) - 10})
+    edit = offered(shop, ["#why h2"], "Close")[-1]
+    assert edit.description.endswith("onto the first screen")
+    shipped(shop, ["#why h2"], edit.description)
+    assert box(shop, "h2")["y"] + 30 < shop.viewport_size["height"]
+
+
+def test_on_a_phone_the_button_comes_up(phone):
+    top = box(phone, ".buy")["y"]
+    variant = vflow_live.optimize(phone, ["h1", ".buy"])
+    assert box(phone, ".buy")["y"] < top - 80
+    assert all(edit.max_width < 768 for edit in variant.edits)
+
+
+def test_on_a_phone_a_large_picture_makes_room_for_the_button(phone):
+    top = box(phone, ".buy")["y"]
+    shipped(phone, [".buy"], "Make the “The desk” image 33% smaller")
+    photo = box(phone, ".photo")
+    assert photo["x"] + photo["width"] / 2 == pytest.approx(195, abs=1)
+    assert box(phone, ".buy")["y"] < top - 80
+
+
+def test_an_offer_goes_above_its_headline_though_it_is_marked_as_a_heading(page):
+    page.set_content(
+        "<main style='width: 600px; margin: 80px auto'><h1>Bread by post</h1><p>A fresh loaf at your door, each week "
+        "of the year.</p><h2>From 4 a week</h2><button style='padding: 12px'>Begin</button></main>"
+    )
+    vflow_live.optimize(page, ["h2", "h1", "button"])
+    assert (order := tops(page, "h2", "h1", "p", "button")) == sorted(order)
+
+
+def test_title_and_price_cross_their_wrapper_to_stand_above_the_picture(phone):
+    phone.evaluate("document.querySelector('.hero').prepend(document.querySelector('.photo'))")
+    phone.add_style_tag(content=".hero .photo { order: 0 } .pitch { padding: 0 8px }")
+    left = box(phone, "h1")["x"]
+    _, css = shipped(phone, ["h1", ".price"], "Move the picture below “$420”")
+    assert "display: contents" in css
+    assert (order := tops(phone, "h1", ".price", ".photo", ".about", ".buy")) == sorted(order)
+    assert box(phone, "h1")["x"] == left
+
+
+@pytest.mark.parametrize("strength", ["normal", "bold"])
+@pytest.mark.parametrize("path", [[".buy"], [".buy", ".price", "h1"], [".about", "h1"], [".offer", ".buy"]])
+def test_no_order_on_offer_loses_the_meaning(phone, path, strength):
+    phone.evaluate(SIZES)
+    names = ["h1", ".price", ".label", ".sizes", ".buy", ".about"]
+    with evaluating(phone, path, strength=strength, only=("layout",)) as evaluator:
+        orders = [edit for edit in evaluator.edits if edit.move == "reorder"]
+        assert orders or path[0] == ".about"
+        for edit in orders:
+            evaluator.display((edit,))
+            title, price, label, sizes, button, about = tops(phone, *names)
+            assert title < about and title < label and price < button and sizes < button, edit.description
+            assert 0 < sizes - label < 40, edit.description
+
+
+def test_parallel_cards_change_inside_together(shop):
+    shop.evaluate("for (const p of document.querySelectorAll('.amount + p')) p.innerHTML += '<br>And more'.repeat(3)")
+    shipped(shop, PLUS, "Move the “Choose Plus” button above")
+    assert len({*tops(shop, ".basic .button", ".plus .button", ".team .button")}) == 1
+    assert (order := tops(shop, ".team .amount", ".team .button", ".team .amount + p")) == sorted(order)
+
+
+@pytest.mark.parametrize("width", [390, 1280])
+def test_a_ladder_of_prices_keeps_its_order_even_with_the_sign_set_apart(shop, width):
+    shop.set_viewport_size({"width": width, "height": 800})
+    shop.evaluate(
+        "for (const p of document.querySelectorAll('.amount')) p.innerHTML = `<i>$</i><b>${p.innerText.slice(1)}</b>`"
+    )
+    shop.add_style_tag(content=".amount { display: flex }")
+    assert [
+        each.move for each in offered(shop, [".plus b"], strength="bold") if each.move in ("put_first", "span_row")
+    ] == []
+
+
+def test_a_stagger_stays(shop):
+    shop.add_style_tag(content=".steady { margin-top: 40px }")
+    assert offered(shop, [".mendable h3"], "Put") == []
+
+
+def test_the_tab_key_follows_blocks_that_have_changed_places(shop):
+    shop.evaluate("document.querySelector('.photo').tabIndex = 0")
+    shipped(shop, ["h1"], "Move the picture to the other side")
+    shop.focus(".photo")
+    shop.keyboard.press("Tab")
+    assert shop.evaluate("document.activeElement.matches('.buy')")
+
+
+def test_a_featured_plan_is_wider_and_larger_and_the_others_stay_alike(shop):
+    shipped(shop, PLUS, "Feature the “Plus” card")
+    basic, plus, team = (box(shop, f".{each}") for each in ("basic", "plus", "team"))
+    assert basic["x"] < plus["x"] < team["x"] and plus["y"] < basic["y"] == team["y"]
+    assert plus["width"] > 1.15 * basic["width"] == pytest.approx(1.15 * team["width"], abs=1)
+    assert style(shop, ".basic .amount", "font-size") == "30px" != style(shop, ".plus .amount", "font-size")
+
+
+def test_a_card_spans_the_row_with_its_picture_beside_its_text_and_the_rest_close_up(shop):
+    icon = "<svg width=48 height=48 style='display: block'><rect width=48 height=48 /></svg>"
+    shop.eval_on_selector_all(
+        "#why .card", "(all, icon) => all.forEach((each) => each.insertAdjacentHTML('afterbegin', icon))", icon
+    )
+    shipped(shop, [".mendable h3"], "Feature “Mendable” in a row of its own")
+    own, first, second = (box(shop, each) for each in (".mendable", ".quiet", ".steady"))
+    assert own["y"] < first["y"] == second["y"]
+    assert own["width"] == pytest.approx(second["x"] + second["width"] - first["x"])
+    assert box(shop, ".mendable svg")["x"] + 48 < box(shop, ".mendable h3")["x"]
+
+
+def test_a_side_card_becomes_the_header(page):
+    page.set_content(
+        "<main style='display: grid; grid-template-columns: 3fr 1fr; gap: 24px'><article><h2>Notes</h2>"
+        f"{'<p>On the weather, and on the tides of this week.</p>' * 6}</article><div style='background: #eee'>"
+        "<h3>Ana Reis</h3><p>Sailor</p><p>Porto</p></div></main>"
+    )
+    shipped(page, ["h3"], "Set “Ana Reis” across the page")
+    assert box(page, "h3")["y"] < box(page, "h2")["y"] and box(page, "h3")["width"] > 1200
+
+
+def test_a_tall_hero_gets_lower(shop):
+    shop.add_style_tag(content=".hero { min-height: 100vh; padding-block: 0 }")
+    top = box(shop, "#why h2")["y"]
+    shipped(shop, ["#why h2"], "Close")
+    assert box(shop, "#why h2")["y"] < top - 80
+
+
+def test_only_bold_hides_and_only_what_adds_nothing(phone):
+    again = "<h2 id=again>The desk that grows with you</h2>"
+    phone.eval_on_selector("main", "(main, again) => main.insertAdjacentHTML('afterbegin', again)", again)
+    assert offered(phone, [".buy"], "Hide") == []
+    (edit,) = offered(phone, [".buy"], "Hide", strength="bold")
+    assert edit.description.endswith("which repeats another")
+    shipped(phone, [".buy"], "Hide", strength="bold")
+    assert phone.is_hidden("#again")
+
+
+def test_a_pinned_bar_needs_bold_carries_the_price_and_covers_no_focused_link(phone):
+    assert offered(phone, [".buy"], "Keep") == []
+    shipped(phone, [".buy"], "Keep the “Order the desk” button and its price", strength="bold")
+    bar, button = box(phone, ".price"), box(phone, ".buy")
+    assert (bar["width"], bar["y"] + bar["height"]) == (390, 664) and bar["y"] < button["y"]
+    assert style(phone, ".price", "background-color") == "rgb(255, 255, 255)"
+    for link in (".demo", ".basic .button", ".plus .button", ".team .button"):
+        phone.focus(link)
+        assert box(phone, link)["y"] + box(phone, link)["height"] <= bar["y"]
+
+
+def test_a_panel_that_the_site_may_hide_is_given_no_display(shop):
+    shop.evaluate("document.querySelector('.pitch').role = 'tabpanel'")
+    assert offered(shop, [".rating"], "Move “Rated") == []

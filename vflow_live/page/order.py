@@ -1,0 +1,171 @@
+"""Which other orders of some blocks keep the meaning of a page."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations, zip_longest
+
+from vflow_live.page.model import HEADS, PageModel
+from vflow_live.page.survey import PageComponent
+
+_PICTURES = {"picture", "decoration"}
+_LINE = 40
+"""The most letters of a line that may stand above its headline."""
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    """Blocks that follow each other and move as one, such as a label and its field."""
+
+    nodes: list[int]
+    components: list[PageComponent]
+    meanings: frozenset[str]
+
+    @property
+    def is_picture(self) -> bool:
+        """It may carry a badge, or the arrows of a gallery."""
+        areas = [(each.kind == "image", each.box.w * each.box.h) for each in self.components]
+        pictured = sum(area for is_image, area in areas if is_image)
+        return pictured > 0.8 * sum(area for _, area in areas) and self.meanings.isdisjoint(HEADS)
+
+    @property
+    def is_headed(self) -> bool:
+        return not self.meanings.isdisjoint(HEADS)
+
+    @property
+    def is_line(self) -> bool:
+        rows = max(each.box.y + each.box.h for each in self.components) - min(each.box.y for each in self.components)
+        is_short = sum(len(each.words) for each in self.components) <= _LINE
+        fits = rows < 2.5 * max(each.font for each in self.components)
+        return is_short and fits and self.meanings <= {"text", "subtitle", "price", "picture"}
+
+    @property
+    def is_fixture(self) -> bool:
+        """Menus and footers stay where visitors expect them."""
+        return sum(bool(each.zone or each.pinned) for each in self.components) > len(self.components) / 2
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether it makes sense wherever it stands."""
+        return self.is_picture or len(self.components) >= 3
+
+
+class Order:
+    """Some blocks in the order of the document. Another order is given as the indices of their `runs`."""
+
+    def __init__(self, model: PageModel, nodes: Sequence[int]) -> None:
+        self._model = model
+        inside = [model.inside(node) for node in nodes]
+        single = [Run([node], own, frozenset(map(model.meaning, own))) for node, own in zip(nodes, inside, strict=True)]
+        self.runs = single[:1]
+        for run, following in zip_longest(single[1:], single[2:]):
+            last = self.runs[-1]
+            if (
+                self._overlap(last, run)
+                or _leads_into(last, run)
+                or (_hangs_on(last, run) and not _leads_into(run, following))
+            ):
+                self.runs[-1] = Run(
+                    last.nodes + run.nodes, last.components + run.components, last.meanings | run.meanings
+                )
+            else:
+                self.runs.append(run)
+
+    def _overlap(self, upper: Run, lower: Run) -> bool:
+        above, below = (self._model.capture.nodes[node].box for node in (upper.nodes[-1], lower.nodes[0]))
+        return above[1] + above[3] > below[1] + 4
+
+    def allows(self, order: Sequence[int]) -> bool:
+        at = {run: place for place, run in enumerate(order)}
+        passes = [(a, b) for a, b in combinations(range(len(order)), 2) if at[b] < at[a]]
+        if not all(self._may_pass(self.runs[a], self.runs[b], at[b] + 1 == at[a]) for a, b in passes):
+            return False
+        worded = [run for run in order if not self.runs[run].is_picture]
+        return all(_are_together(worded if is_open else order, group) for group, is_open in self._groups)
+
+    def _may_pass(self, upper: Run, lower: Run, lands_on_it: bool) -> bool:
+        """Whether the lower may go above the upper."""
+        model = self._model
+        if not upper.components or not lower.components or upper.is_fixture or lower.is_fixture:
+            return False
+        if lower.nodes[0] in (items := model.items_of(upper.nodes[0])):
+            return not model.are_in_order(items)
+        if upper.is_picture:
+            return not lower.is_picture
+        heads_it = any(lower.components[0].place in self._sections.get(each, ()) for each in upper.components)
+        if heads_it or "headline" in upper.meanings or self._is_bare(upper):
+            is_an_eyebrow = lower.is_line and "headline" in upper.meanings
+            return lands_on_it and (is_an_eyebrow or lower.is_picture) and self._is_bare(upper)
+        if lower.is_headed and self._is_loose(upper):
+            return False
+        actions = (each for each in lower.components if model.meaning(each) == "action" and not lower.is_headed)
+        reasons = {reason for action in actions for reason in model.reasons_for(action, self._components)}
+        is_introduced = "field" in lower.meanings and not lower.is_headed and not _are_prose(upper)
+        return reasons.isdisjoint(upper.components) and not is_introduced and not _are_prose(upper, lower)
+
+    def _is_bare(self, run: Run) -> bool:
+        """Whether it is a heading, without what that heads."""
+        return run.is_headed and len(run.components) <= 3 and "action" not in run.meanings
+
+    def _is_loose(self, run: Run) -> bool:
+        """Whether it needs a heading beside it, so that no other section may come between."""
+        parents = {self._model.capture.nodes[each.nodes[0]].parent for each in self.runs if self._is_bare(each)}
+        return not run.is_headed and (not run.is_whole or self._model.capture.nodes[run.nodes[0]].parent in parents)
+
+    @cached_property
+    def _components(self) -> list[PageComponent]:
+        return [each for run in self.runs for each in run.components]
+
+    @cached_property
+    def _sections(self) -> dict[PageComponent, range]:
+        """For the largest heading of each run."""
+        headings = ([each for each in run.components if self._model.meaning(each) in HEADS] for run in self.runs)
+        largest = (max(own, key=lambda each: each.font) for own in headings if own)
+        return {each: self._model.headed_by(each) for each in largest}
+
+    @cached_property
+    def _groups(self) -> list[tuple[frozenset[int], bool]]:
+        """Runs that nothing may come between: a list, and a section. Pictures come and go in that of the headline."""
+        runs = {place: run for place, run in enumerate(self.runs) if run.components}
+        lists = {
+            frozenset(place for place, run in runs.items() if run.nodes[0] in items)
+            for items in (self._model.items_of(run.nodes[0]) for run in runs.values())
+        }
+        sections = [
+            (
+                frozenset(place for place, run in runs.items() if any(each.place in span for each in run.components)),
+                self._model.meaning(heading) == "headline",
+            )
+            for heading, span in self._sections.items()
+        ]
+        return [*((each, False) for each in lists), *sections]
+
+
+def _leads_into(upper: Run, lower: Run | None) -> bool:
+    """A label stays with its field, and an eyebrow with its heading."""
+    if not upper.components or not lower:
+        return not upper.components
+    return upper.meanings == {"label"} or (upper.is_line and lower.is_headed and not lower.is_whole)
+
+
+def _hangs_on(upper: Run, lower: Run) -> bool:
+    """Small print stays with what it is about, and thumbnails with their picture."""
+    if not lower.components:
+        return True
+    bottom, font = (
+        max(each.box.y + each.box.h for each in upper.components),
+        max(each.font for each in upper.components),
+    )
+    is_close = lower.components[0].box.y - bottom <= 16
+    is_small_print = lower.is_line and max(each.font for each in lower.components) < font
+    explained = not upper.is_headed and bool(upper.meanings & {"price", "action", "picture", "field"})
+    return is_close and ((is_small_print and explained) or (upper.is_picture and lower.is_picture))
+
+
+def _are_prose(*runs: Run) -> bool:
+    return all(not run.is_headed and any(len(each.words) > 70 for each in run.components) for run in runs)
+
+
+def _are_together(order: Sequence[int], group: frozenset[int]) -> bool:
+    places = [place for place, run in enumerate(order) if run in group]
+    return not places or places[-1] - places[0] == len(places) - 1

@@ -1,0 +1,135 @@
+"""Featuring one item of a list or grid by its place and its size. highlight.py does it by colour."""
+
+from collections.abc import Iterator
+
+from vflow_live.page.edits import Edit, Rearrangement, ladder
+from vflow_live.search.design import Design, Item, Rules, pixels
+from vflow_live.search.moves.columns import regridded
+from vflow_live.search.moves.size import scaled, sizes
+from vflow_live.search.moves.stacking import ordered, reading_flow, restacked
+
+_GROWS = ("headline", "heading", "price", "action")
+_WIDER = 1.2
+_STICKS_OUT = 16
+"""How far a featured card may reach above and below its row, in pixels."""
+
+
+def put_first(design: Design) -> Iterator[Edit]:
+    """Or in the centre of its row. Numbered, dated and sorted items keep their places."""
+    for item in design.items:
+        rest = [each for each in design.capture.flow(item.block) if each != item.node]
+        if not _may_move(design, item):
+            continue
+        axis = design.capture.axis_of(item.block)
+        for where, place in {
+            "first": 0,
+            "in the centre": len(rest) // 2 * (axis == "across" and len(rest) % 2 == 0),
+        }.items():
+            wanted = [*rest[:place], item.node, *rest[place:]]
+            if wanted != sorted(wanted) and (place or where == "first"):
+                rules = restacked(design, item.block, wanted) if axis == "down" else ordered(wanted)
+                if design.styles[item.node]["focusable"]:
+                    rules[item.block] = rules.get(item.block, {}) | reading_flow(design, item.block, axis != "down")
+                moved = (Rearrangement(design.capture.nodes[item.block].element, axis),)
+                words, reach = f"Put {design.block_name(item.node)} {where}", design.elements([item.block])
+                yield Edit(
+                    "layout", "arrangement", words, design.rules(rules), "order", reach, cost=2, rearranges=moved
+                )
+
+
+def _may_move(design: Design, item: Item) -> bool:
+    is_laid_out = (
+        design.styles[item.block]["display"].endswith(("flex", "grid")) or design.capture.axis_of(item.block) == "down"
+    )
+    is_all = item.items == design.capture.flow(item.block) and design.is_plain(item.block)
+    return is_laid_out and is_all and not design.model.are_in_order(item.items)
+
+
+def scale_item(design: Design) -> Iterator[Edit]:
+    """A card gets larger type of its own. In a row it also grows wider, and stands out above and below the others."""
+    for item in (item for item in design.items if item.frame is not None and design.limits.grow > 1.5):
+        is_a_row = design.capture.axis_of(item.block) == "across" and design.is_row(item.block)
+        if not is_a_row and design.capture.axis_of(item.block) != "down":
+            continue
+        edits = []
+        for factor in (1.25, 1.5):
+            rules, taller = _larger_type(design, item, factor)
+            if is_a_row and rules:
+                rules |= regridded(
+                    design, item.block, [_WIDER if each == item.node else 1 for each in design.capture.flow(item.block)]
+                )
+                margins = (pixels(design.styles[item.node][f"margin-{side}"]) or 0 for side in ("top", "bottom"))
+                rules[item.node] |= {
+                    "margin-block": " ".join(f"{round(each - min(taller / 2, _STICKS_OUT))}px" for each in margins)
+                }
+            words = (
+                f"Feature the {design.block_name(item.node)} card with larger type{' and a wider column' * is_a_row}"
+            )
+            edits.append(_edit(design, item, words, rules, cost=factor))
+        yield from ladder(edits)
+
+
+def span_row(design: Design) -> Iterator[Edit]:
+    """A card takes a first row of its own, with its picture beside its text, and the others close up under it."""
+    nodes = design.capture.nodes
+    for item in design.items:
+        across = sum(abs(nodes[each].box[1] - nodes[item.items[0]].box[1]) < 8 for each in item.items)
+        fits = [each for each in (across, across - 1, across + 1) if each > 1 and (len(item.items) - 1) % each == 0]
+        is_small = nodes[item.node].box[3] < 0.5 * design.capture.size[1] and design.limits.grow > 1.5
+        if across < 2 or not fits or not is_small or item.frame is None or not _may_move(design, item):
+            continue
+        rules = regridded(design, item.block, [1] * fits[0]) | _larger_type(design, item, 1.5)[0]
+        rules[item.node] |= {"grid-column": "1 / -1", "order": "-1"}
+        rules[item.block] |= {"reading-flow": "grid-rows"} if design.styles[item.node]["focusable"] else {}
+        for node, declarations in _side_by_side(design, item.frame).items():
+            rules[node] = rules.get(node, {}) | declarations
+        words = f"Feature {design.block_name(item.node)} in a row of its own, above the others"
+        yield _edit(design, item, words, rules, cost=3, spans=True)
+
+
+def _side_by_side(design: Design, frame: int) -> Rules:
+    picture, *text = design.capture.flow(frame) or [frame]
+    inside = design.model.inside(picture)
+    if (
+        not text
+        or not inside
+        or any(each.kind not in ("image", "icon") for each in inside)
+        or not design.is_plain(frame)
+    ):
+        return {}
+    side = "auto" if inside[0].box.w < 120 else f"{round(design.capture.nodes[picture].box[2])}px"
+    grid = {"display": "grid", "grid-template-columns": f"{side} minmax(0, 1fr)", "column-gap": "24px"}
+    place = {"grid-row": f"1 / span {len(text)}", "margin-block": "0"}
+    return {frame: grid | {"text-align": "start", "justify-items": "start"}, picture: place}
+
+
+def _larger_type(design: Design, item: Item, factor: float) -> tuple[Rules, float]:
+    """For its heading, price and action, and its steps; and about how much taller they make it."""
+    rules, taller = Rules(), 0.0
+    for shape in dict.fromkeys(each.shape for each in design.model.inside(item.node)):
+        own, font = design.component(shape), design.capture.layout.font[shape]
+        if font and (design.model.meaning(own) in _GROWS or shape in design.path) and not own.floats:
+            size = max(
+                (each for each in sizes(design, shape, every=True) if each <= 1.05 * factor * font), default=font
+            )
+            node = design.capture.shapes[shape].node
+            rules[node] = scaled(design, shape, size / font, node, design.styles[node]) if size > font else {}
+            taller += design.capture.layout.sizes[shape, 1] * (size / font - 1)
+    return {node: each for node, each in rules.items() if each}, taller
+
+
+def _edit(design: Design, item: Item, words: str, rules: Rules, cost: float, spans: bool = False) -> Edit:
+    blocks = [item.block, *([item.frame] if spans and item.frame is not None else [])]
+    return Edit(
+        "layout" if item.block in rules else "size",
+        "arrangement" if spans else "scale",
+        words,
+        design.rules(rules, inherited=True, most=12),
+        "size order" if spans else "size columns",
+        design.within([item.node]) | design.elements([item.block]),
+        cost=cost,
+        rearranges=tuple(
+            Rearrangement(design.capture.nodes[each].element, design.capture.axis_of(each), reflows=True)
+            for each in blocks
+        ),
+    )

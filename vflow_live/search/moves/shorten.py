@@ -1,0 +1,178 @@
+"""Shortening what lies above a step: empty stretches, a tall hero, a large picture, and what adds nothing."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from vflow_live.page.edits import Edit, Rearrangement, ladder
+from vflow_live.page.model import HEADS
+from vflow_live.page.survey import PageComponent
+from vflow_live.search.design import USUAL_SPACES, Design, Rules, pixels, snapped
+
+MOST_SPACES = 5
+_LARGE = 32
+_NOTICED = 32
+"""The least space that is closed, and the least that a step must rise, in pixels."""
+_ROOM = 48
+"""What a section keeps above and below its content."""
+
+
+class Space(NamedTuple):
+    node: int
+    name: str
+    size: float
+    free: float
+    """The part of it that no bar or other content lies over."""
+
+
+def _low_steps(design: Design) -> list[int]:
+    """The first and the last of those in the lower half of the first screen, or further down."""
+    edges, fold = design.capture.layout.edges, design.capture.size[1]
+    low = [each for each in design.path if edges[each, 3] > fold / 2 and not design.capture.node_of(each).pinned]
+    return list(dict.fromkeys(low[:1] + low[-1:]))
+
+
+def close_spaces(design: Design) -> Iterator[Edit]:
+    fold = design.capture.size[1]
+    for shape in _low_steps(design)[-1:]:
+        bottom = design.capture.layout.edges[shape, 3]
+        spaces = sorted(_spaces_above(design, shape), key=lambda each: -each.free)[:MOST_SPACES]
+        edits = []
+        for keep in (0.7, 1 / design.limits.space):
+            rules, saved = Rules(), 0.0
+            for space in spaces:
+                left = _closed(design, space, keep)
+                value = design.length(design.styles[space.node], space.name, left)
+                tall = {"height": "auto", "min-height": f"{round(100 * left / fold)}vh"}
+                rules[space.node] = rules.get(space.node, {}) | (
+                    tall if space.name == "height" else {space.name: value}
+                )
+                saved += space.size - left
+            if saved >= _NOTICED:
+                outcome = "onto the first screen" if bottom - saved <= fold < bottom else "up"
+                words = f"Close {round(saved)} px of empty space above {design.name(shape)}, to bring it {outcome}"
+                edits.append(
+                    Edit("spacing", "arrangement", words, design.rules(rules), "space", design.elements([0]), cost=1.5)
+                )
+        yield from ladder(edits)
+
+
+def _closed(design: Design, space: Space, keep: float) -> float:
+    """A void of half a screen is a mistake, and closes to a usual space."""
+    is_a_void = space.free >= design.capture.size[1] / 2 and space.name != "height"
+    least = (_ROOM if space.name.startswith("padding") else 36) * (0.67 if design.is_phone else 1)
+    left = least if is_a_void else snapped(max(space.free * keep, least), design.space_scale, USUAL_SPACES)
+    return space.size - space.free + min(left, space.free)
+
+
+def _spaces_above(design: Design, shape: int) -> Iterator[Space]:
+    """The large margins, paddings, gaps and set heights that lie above a component, in its column."""
+    capture = design.capture
+    left, top, right, _ = capture.layout.edges[shape]
+    for node, style in list(design.styles.items()):
+        own = capture.nodes[node]
+        x, y, w, h = own.box
+        is_in_the_way = y <= top and x < right and x + w > left and style["position"] not in ("absolute", "fixed")
+        is_part = own.control not in (-1, node) or any(map(design.model.items_of, capture.ancestors(node)[:4]))
+        if not is_in_the_way or own.pinned or is_part or style["display"] == "inline":
+            continue
+        sizes = {
+            name: pixels(style[name]) or 0 for name in ("margin-top", "padding-top", "padding-bottom", "margin-bottom")
+        }
+        starts = dict(zip(sizes, (y - sizes["margin-top"], y, y + h - sizes["padding-bottom"], y + h), strict=True))
+        found = [
+            Space(node, name, size, _free(design, node, starts[name], size))
+            for name, size in sizes.items()
+            if size >= _LARGE and starts[name] < top
+        ]
+        if (
+            design.capture.axis_of(node) == "down"
+            and design.capture.flow(node)[1:]
+            and capture.nodes[design.capture.flow(node)[1]].box[1] <= top
+        ):
+            found.append(Space(node, "row-gap", gap := pixels(style["row-gap"]) or 0, gap))
+        height, inside = max(pixels(style[name]) or 0 for name in ("height", "min-height")), design.shapes_in(node)
+        if abs(height - h) < 2 and h >= capture.size[1] / 2 and inside and own.tag not in ("html", "body"):
+            content = float(np.ptp(capture.layout.edges[inside][:, 1::2])) + 2 * _ROOM
+            is_followed = y + h <= top
+            found += [Space(node, "height", h, h - content)] * bool(is_followed)
+        yield from (space for space in found if space.free >= _LARGE + 8 * (space.name != "row-gap"))
+
+
+def _free(design: Design, node: int, start: float, size: float) -> float:
+    capture, (x, _, width, _) = design.capture, design.capture.nodes[node].box
+    left, top, right, bottom = capture.layout.edges.T
+    lies_over = (top < start + size) & (bottom > start) & (left < x + width) & (right > x) & (bottom - top < 160)
+    return float(size - np.ptp([start, *np.minimum(bottom[lies_over], start + size)]))
+
+
+def _above(design: Design, shape: int) -> list[PageComponent]:
+    left, top, right, _ = design.capture.layout.edges[shape]
+    return [
+        each
+        for each in design.model.survey.components
+        if each.box.y + each.box.h <= top and each.box.x < right and each.box.x + each.box.w > left
+        if not (each.floats or each.pinned or each.zone or each.shape in design.path or design.is_in_a_list(each.node))
+    ]
+
+
+def shrink_picture(design: Design) -> Iterator[Edit]:
+    """A large picture keeps its proportions and stays in the middle. One that the site crops may lose a quarter."""
+    capture = design.capture
+    for shape in _low_steps(design)[-1:]:
+        pictures = (
+            each
+            for each in _above(design, shape)
+            if each.tags[-1] in ("img", "svg") and each.box.h >= 0.3 * capture.size[1]
+        )
+        for own in list(pictures)[-2:]:
+            parent, is_cropped = own.line[-2], capture.layout.last_line[own.shape] == -1
+            if capture.axis_of(parent) != "down" or (
+                not is_cropped and (parent in design.drawn or design.styles[own.node]["fixed-drawing"])
+            ):
+                continue
+            width, edits = design.styles[own.node]["width"], []
+            share = float(width[:-1]) / 100 if width.endswith("%") else own.box.w / np.ptp(design.content_span(parent))
+            for factor in (each for each in ((0.75,) if is_cropped else (0.8, 0.67)) if each >= design.limits.shrink):
+                smaller = {
+                    "display": "block",
+                    "width": f"{share * factor:.0%}",
+                    "height": "auto",
+                    "margin-inline": "auto",
+                }
+                rule = design.rule(
+                    [own.node], {"max-height": f"{round(own.box.h * factor)}px"} if is_cropped else smaller
+                )
+                how = f"{1 - factor:.0%} {'lower' if is_cropped else 'smaller'}"
+                words = f"Make {design.name(own.shape)} {how}, to bring {design.name(shape)} up"
+                moved = (Rearrangement(capture.nodes[parent].element),)
+                edits.append(
+                    Edit(
+                        "size",
+                        "arrangement",
+                        words,
+                        rule,
+                        "size",
+                        design.within([own.node]),
+                        cost=4 / factor,
+                        rearranges=moved,
+                    )
+                )
+            yield from ladder(edits)
+
+
+def hide(design: Design) -> Iterator[Edit]:
+    """A decoration, or a heading that only repeats another."""
+    model = design.model
+    headings = [each for each in model.survey.components if model.meaning(each) in HEADS]
+    for shape in _low_steps(design)[-1:] if design.limits.bold else ():
+        for own in _above(design, shape):
+            same = (each for each in headings if each is not own and each.words.casefold() == own.words.casefold())
+            outranked = any(0 < each.level < own.level or each.font > own.font for each in same)
+            repeats = own in headings and own.level != 1 and outranked
+            if repeats or (model.meaning(own) == "decoration" and own.kind == "image" and _LARGE < own.box.h <= 240):
+                words = f"Hide {design.name(own.shape)}, {'which repeats another' if repeats else 'a decoration'}"
+                changes, gone = design.rule([own.node], {"display": "none"}, True), design.within([own.node])
+                moved = tuple(Rearrangement(design.capture.nodes[each].element) for each in own.line[-3:-1])
+                yield Edit("layout", "arrangement", words, changes, "size", gone, cost=4, rearranges=moved, hides=gone)
