@@ -93,7 +93,8 @@ function destinationOf(element) {
   const submits = form && element.matches("[type=submit], button:not([type])");
   const written = link ? link.getAttribute("href") : submits ? form.getAttribute("action") : null;
   const url = written && !/^#!?$|^javascript:/i.test(written) ? URL.parse(written, document.baseURI) : null;
-  return url ? digest(url.origin + url.pathname.replace(/\/$/, "") + url.search.replace(TRACKING, "") + url.hash) : "";
+  const isHere = url && !url.hash && url.href === location.href.split("#")[0];
+  return url && !isHere ? digest(url.origin + url.pathname.replace(/\/$/, "") + url.search.replace(TRACKING, "") + url.hash) : "";
 }
 
 /**

@@ -52,7 +52,8 @@ def save_variants(variants: Sequence[BaseVariant], folder: Path | str, asked: in
         "notes": notes,
     }
     files = {STYLESHEETS[name]: variant.css for name, variant in named.items()}
-    report = variants_report({name: variant.optimization for name, variant in named.items()}, notes, Path(folder))
+    optimizations = {name: variant.optimization for name, variant in named.items()}
+    report = variants_report(optimizations, notes, Path(folder), STYLESHEETS)
     write_outputs(Path(folder), files | {"report.html": report, "result.json": to_json(result)})
     discard(Path(folder), [file for file in STYLESHEETS.values() if file not in files])
     return result

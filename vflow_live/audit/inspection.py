@@ -36,7 +36,7 @@ def of_page(loader: Loader, request: Request, model: Model, invocation: Invocati
     notes = [*loader_notes(loader, tab), *view.notes]
     if len(view.components) >= MOST_NUMBERED or len(view.screenshot) > MOST_SCREENS * view.screen[1]:
         notes.append(f"The page is very long. Its first {len(view.components):,} components are listed.")
-    found = audit(screen, replace(measured, view=view), invocation)
+    found = audit(screen, replace(measured, view=view).from_the_top(), invocation)
     notes += [invocation.note] if invocation.note and (found.findings or found.command) else []
     return Inspection(loader.name, loader.final_url, tab.injector.about().title, view, notes, found, invocation)
 

@@ -18,6 +18,8 @@ Meaning = Literal[
     "action", "link", "choice", "field", "picture", "decoration",
 ]  # fmt: skip
 HEADS: tuple[Meaning, ...] = ("headline", "heading")
+_MOST_WORDINGS = 4
+"""Of controls that really lead to one place."""
 _SHORT = 48
 """The most letters of a label or a line."""
 
@@ -190,23 +192,28 @@ class PageModel:
 def twins(capture: Capture, roles: Roles, shape: int) -> list[int]:
     """The other controls that lead where this one does: by their address or, where neither has one, by their words.
 
-    The same button of another item, such as another plan's, is none.
+    The same button of another item, such as another plan's, is none. An address that many controls share is a
+    placeholder, and says nothing.
     """
     own = capture.shapes[shape]
-    if capture.node_of(shape).control < 0 or not (own.address or (own.kind == "button" and own.text)):
+    if own.kind not in ("button", "link") or not (own.address or (own.kind == "button" and own.text)):
         return []
-    line = capture.ancestors(own.node)
+    line, parallel = capture.ancestors(own.node), {*roles.parallel(own.node)}
 
     def is_of_another_item(node: int) -> bool:
-        apart = [(a, b) for a, b in zip(line, capture.ancestors(node), strict=False) if a != b]
-        first, second = (capture.nodes[each] for each in apart[-1])
-        is_beside = abs(first.box[1] - second.box[1]) < 60 and first.parent == second.parent and len(apart) > 1
-        return node in parallel or (is_beside and all(capture.nodes[a].tag == capture.nodes[b].tag for a, b in apart))
+        theirs = capture.ancestors(node)
+        first, second = (
+            next((each for each in a[::-1] if each not in b), -1) for a, b in ((line, theirs), (theirs, line))
+        )
+        a, b = capture.nodes[first], capture.nodes[second]
+        are_alike = a.tag == b.tag != "section" and abs(a.box[2] - b.box[2]) < 0.25 * a.box[2] and first != own.node
+        return node in parallel or (are_alike and len(line) == len(theirs))
 
-    parallel = {*roles.parallel(own.node)}
-    return [
+    same = [
         place
         for place, other in enumerate(capture.shapes)
         if other.kind in ("button", "link") and other.address == own.address and other.node != own.node
-        if (own.address or (other.kind == "button" and other.text == own.text)) and not is_of_another_item(other.node)
+        if own.address or (other.kind == "button" and other.text == own.text)
     ]
+    is_a_placeholder = len({capture.shapes[place].text for place in same}) > _MOST_WORDINGS
+    return [] if is_a_placeholder else [place for place in same if not is_of_another_item(capture.shapes[place].node)]
