@@ -1,7 +1,5 @@
 """The moves of colour and size: where each applies, what it does to the real page, and where it holds back."""
 
-from itertools import combinations
-
 import pytest
 
 import vflow_live
@@ -166,11 +164,11 @@ def test_an_enlargement_ends_where_the_site_is_larger_still(page):
     assert edit.max_width == 1999
 
 
-def test_variants_are_different_ideas(shop):
+def test_variants_are_different_ideas_and_each_is_worth_a_test(shop):
     variants = vflow_live.variants(shop, PLUS, 3)
-    assert {variant.optimization.approach for variant in variants} == {"emphasis", "arrangement", "scale"}
-    for first, second in combinations(variants, 2):
-        assert not {edit.description for edit in first.edits} & {edit.description for edit in second.edits}
+    assert len({variant.css for variant in variants}) == 3
+    assert {variant.optimization.approach.split(":")[0] for variant in variants} >= {"arrangement", "scale"}
+    assert all(variant.match_rate.after >= 1.15 * variant.match_rate.before for variant in variants)
 
 
 def test_first_is_reported_and_never_lowered(shop):

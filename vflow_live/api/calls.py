@@ -101,19 +101,21 @@ def optimize(target: Target, path: Sequence[SelectorLike] = (), **options: Unpac
 def variants(
     target: Target, path: Sequence[SelectorLike] = (), count: int = 3, **options: Unpack[Options]
 ) -> list[Variant]:
-    """Up to `count` variants that differ visibly in approach, best first; none if no edit helps.
+    """Up to `count` variants that differ in approach and are each worth a test, best first. There may be none.
 
     On a Playwright Page the first stays applied until its `revert()`.
     """
     if not isinstance(count, int) or not 1 <= count <= MOST_VARIANTS:
         raise InputError(f"The count cannot be {count!r}. Ask for 1 to {MOST_VARIANTS} variants.")
-    found = _variants(target, path, count, options)
+    found = _variants(target, path, count, options, to_test=True)
     from vflow_live.api.results import Variants
 
-    return Variants(variant for variant in found if variant.edits)
+    return Variants(found)
 
 
-def _variants(target: Target, path: Sequence[SelectorLike], count: int, options: Options) -> list[Variant]:
+def _variants(
+    target: Target, path: Sequence[SelectorLike], count: int, options: Options, to_test: bool = False
+) -> list[Variant]:
     if unknown := sorted(options.keys() - Options.__annotations__.keys()):
         raise TypeError(f"There is no option {unknown[0]!r}. Choose from: {', '.join(Options.__annotations__)}.")
     request = Request.of({**options, "path": path})
@@ -136,12 +138,15 @@ def _variants(target: Target, path: Sequence[SelectorLike], count: int, options:
         named = [*repeated("--path", default.path or request.path), *repeated("--lock", request.lock)]
         named += repeated("--separate", selectors(options.get("separate", ())))
         again = "" if loader.borrowed else _command(asked, named, settings, count)
-        best, *others = (
+        kept = [
             replace(
                 each, settings=each.settings | suggested, shared_notes=[*default.notes, *each.shared_notes], again=again
             )
-            for each in run.distinct(found)[:count]
-        )
+            for each in run.distinct([each for each in found if each.worth == "test" or not to_test])[:count]
+        ]
+        if not kept:
+            return []
+        best, *others = kept
         undo = functools.partial(_revert, tab, tab.injector.keep(best.css)) if loader.borrowed else None
         return [Variant(best, undo), *map(Variant, others)]
 

@@ -18,6 +18,7 @@ from vflow_live.report import pictures
 from vflow_live.report.inspection import inspection_report
 from vflow_live.report.optimization import optimization_report
 from vflow_live.variant.results import AppliedEdit, MatchRate, Optimization
+from vflow_live.variant.worth import Worth
 
 FORMAT = 1
 
@@ -95,6 +96,7 @@ class BaseVariant:
         self.match_rate: MatchRate = optimization.match_rate
         self.edits: list[AppliedEdit] = optimization.edits
         self.notes: list[str] = optimization.notes
+        self.worth: Worth = optimization.worth
 
     def to_dict(self) -> dict[str, Any]:
         """The content of result.json."""
@@ -108,6 +110,9 @@ class BaseVariant:
             "settings": found.settings,
             "strict": found.after[0].goal.strict,
             "approach": found.approach,
+            "worth": found.worth,
+            "verdict": found.verdict,
+            "differs_on": found.differs_on,
             "match_rate": asdict(found.match_rate) | _time(found.after[0]),
             "first": {"before": found.before[0].first, "after": found.after[0].first},
             "edits": [asdict(edit) for edit in found.edits],

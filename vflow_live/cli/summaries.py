@@ -34,7 +34,7 @@ def by_viewport(found: Optimization) -> list[str]:
             lines.append(f"Predicted chance that {after.components[after.path[0]].name} is seen first: {first}")
         lines += [f"  • {edit.description}" for edit in edits]
         lines += [click.style(f"  {note}", fg="yellow") for note in after.notes]
-    return lines
+    return [*lines, found.verdict]
 
 
 def of_inspection(found: Inspection, out: Path) -> str:

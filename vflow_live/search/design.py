@@ -17,7 +17,7 @@ from vflow_live.page import colour, words
 from vflow_live.page.boxes import gaps
 from vflow_live.page.capture import Capture
 from vflow_live.page.colour import Colour
-from vflow_live.page.components import label
+from vflow_live.page.components import label, listed
 from vflow_live.page.edits import Change
 from vflow_live.page.model import HEADS, Meaning, PageModel
 from vflow_live.page.roles import Roles
@@ -48,10 +48,6 @@ def pixels(value: str) -> float | None:
 
 def number(value: float, digits: int = 1) -> str:
     return f"{round(value, digits):g}"
-
-
-def listed(names: Sequence[str]) -> str:
-    return f"{', '.join(names[:-1])} and {names[-1]}" if names[1:] else names[0]
 
 
 def in_one_sentence(steps: Sequence[str]) -> str:

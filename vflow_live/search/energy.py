@@ -81,9 +81,8 @@ class Energy:
         colour_shift = np.array([sum(paint[2] for paint in each) for each in paints])
         is_text = np.array([self._measured.view.components[number].kind in ("text", "link") for number in which], bool)
         original, neighbours = self._on_screen
-        # What is meant to change places is judged by the rules and priced by its edit, and hardly by how far it goes.
-        meant = np.array([any(edit.rearranges for edit in state) for state in states])
-        near = np.where(meant[:, None, None], original + (boxes - original) / 10, boxes)
+        # The rules judge what moves, and its edit has a price. How far it goes matters only to the paper.
+        near = boxes if self._settings.objective == "paper" else original + (boxes - original) / 10
         return self._attention(states, visit) | {
             "alignment": prior.alignment(boxes, neighbours),
             "balance": prior.balance(boxes, is_text, size[0]),

@@ -4,7 +4,11 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from vflow_live.measure.results import View
-from vflow_live.page.components import Box
+from vflow_live.page.components import Box, listed
+from vflow_live.variant.breakpoints import LAPTOP, PHONE
+from vflow_live.variant.worth import DOES_WELL, VERDICTS, WORTH_A_TEST, Worth, is_noticeable
+
+_USUAL_WIDTHS = {"phones": 390, "tablets": 810, "desktops": 1280}
 
 
 @dataclass(frozen=True)
@@ -77,6 +81,36 @@ class Optimization:
         return MatchRate(self.before[0].rate, self.after[0].rate)
 
     @property
+    def worth(self) -> Worth:
+        """On the viewport where it is worth most."""
+        for before, after in zip(self.before, self.after, strict=True):
+            rearranges = any(edit.kind == "layout" for edit in self.edits_for(after))
+            if after.rate >= WORTH_A_TEST * before.rate > 0 and (rearranges or is_noticeable(before, after)):
+                return "test"
+        return "ship" if self.edits else "fine" if min(view.rate for view in self.before) >= DOES_WELL else "stuck"
+
+    @property
+    def differs_on(self) -> list[str]:
+        """The kinds of device that get any of its edits."""
+        own = {_kind(view.device.width): view.screen[0] for view in self.after}
+        return [
+            kind
+            for kind, width in (_USUAL_WIDTHS | own).items()
+            if any((edit.min_width or 0) <= width <= (edit.max_width or width) for edit in self.edits)
+        ]
+
+    @property
+    def verdict(self) -> str:
+        """Its worth in words, and who would see it."""
+        same = [kind for kind in _USUAL_WIDTHS if kind not in self.differs_on]
+        devices = (
+            f" It changes the page on {listed(self.differs_on)}" + (f", and not on {listed(same)}" if same else "")
+            if self.differs_on
+            else ""
+        )
+        return VERDICTS[self.worth] + devices + "." * bool(devices)
+
+    @property
     def notes(self) -> list[str]:
         """All of them. Where there are several viewports, each one's notes start with its name."""
         several = len(self.after) > 1
@@ -89,3 +123,7 @@ class Optimization:
 
     def edits_for(self, view: View) -> list[AppliedEdit]:
         return [edit for edit in self.edits if edit.viewport == str(view.device)]
+
+
+def _kind(width: int) -> str:
+    return "phones" if width < PHONE else "tablets" if width < LAPTOP else "desktops"

@@ -17,8 +17,9 @@ from vflow_live.page.colour import (
     stands_out,
     to_hex,
 )
+from vflow_live.page.components import listed
 from vflow_live.page.edits import Change, Edit, Paint, Rearrangement
-from vflow_live.search.design import Design, Item, in_one_sentence, listed, pixels, whole
+from vflow_live.search.design import Design, Item, in_one_sentence, pixels, whole
 from vflow_live.search.moves.buttons import Restyled, filled, unfeatured
 
 _TINT = 0.06

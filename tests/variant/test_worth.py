@@ -1,0 +1,31 @@
+"""What a result is said to be worth."""
+
+import pytest
+
+import vflow_live
+from tests.support.pages import serve
+
+PLUS = [".plus h3", ".plus .amount", ".plus .button"]
+
+
+@pytest.fixture
+def shop(page, site):
+    page.goto(serve(site, "product"))
+    return page
+
+
+def test_a_redesign_is_worth_a_test_and_says_who_gets_it(shop):
+    result = vflow_live.optimize(shop, PLUS).to_dict()
+    assert (result["worth"], result["differs_on"]) == ("test", ["tablets", "desktops"])
+    assert result["verdict"].endswith("It changes the page on tablets and desktops, and not on phones.")
+
+
+def test_a_slight_gain_is_shipped_without_a_test_and_is_no_variant(shop):
+    slight = vflow_live.optimize(shop, [".price"], only="size", strength="subtle")
+    assert slight.worth == "ship" and 1 < slight.match_rate.after / slight.match_rate.before < 1.15
+    assert vflow_live.variants(shop, [".price"], only="size", strength="subtle") == []
+
+
+def test_without_an_edit_only_a_page_that_does_well_is_said_to(shop):
+    assert vflow_live.optimize(shop, ["h1"], only="colour").worth == "fine"
+    assert vflow_live.optimize(shop, [".team h3"], only="size", lock=["main"]).worth == "stuck"
