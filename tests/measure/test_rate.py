@@ -47,7 +47,9 @@ def test_a_result_says_which_rate_it_shows(page):
 
 def test_a_second_control_to_the_same_place_is_the_same_step(page, site, tmp_path):
     def with_second(address):
-        return site.add(address, SHOP.replace("</nav>", f' <a class="button" href="{address}">Pay now</a></nav>'))
+        return site.add(
+            f"/for{address}", SHOP.replace("</nav>", f' <a class="button" href="{address}">Pay now</a></nav>')
+        )
 
     rates = []
     for url in (with_second("/other"), with_second("/pay")):

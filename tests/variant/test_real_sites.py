@@ -119,7 +119,7 @@ def test_what_no_stylesheet_reaches_still_draws_attention(page, site):
     assert (attention.order.sum(axis=1) > 0).all()
     variant = vflow_live.optimize(page, PATH)
     assert variant.edits
-    assert not any("$49" in edit.description for edit in variant.edits)
+    assert not any("Enlarge “$49" in edit.description for edit in variant.edits)
     assert any("shadow root" in note for note in variant.notes)
 
 

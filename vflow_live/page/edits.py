@@ -133,7 +133,7 @@ def cost(state: State) -> float:
 
 def precedence(edit: Edit) -> int:
     """Sorts edits so that, where two set one property, the more particular comes last."""
-    return int(edit.kind == "layout")
+    return int(edit.aspect == "width")
 
 
 def ladder(steps: Iterable[Edit]) -> Iterator[Edit]:

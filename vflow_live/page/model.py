@@ -74,11 +74,15 @@ class PageModel:
     def _meaning_of_text(self, own: PageComponent) -> Meaning:
         before = self.survey.components[own.place - 1] if own.place else own
         after = self.survey.components[min(own.place + 1, len(self.survey.components) - 1)]
-        if own is self.purpose.headline or (own.level == 1 and could_head(own)):
+        if (own is self.purpose.headline and self.section_of(own.node) is None) or (own.level == 1 and could_head(own)):
             return "headline"
         if words.is_currency(own.words) or (self.survey.price_of(own) and words.letters(own.words) < 20):
             return "price"
-        names_it = after.kind == "input" or (after.kind == "control" and self.survey.is_choice(after))
+        beside = [each for each in self.survey.around(own, 2) if each.place > own.place]
+        following = next(
+            (each for each in beside if each.box.y > own.box.y + own.box.h / 2 or each.kind == "input"), after
+        )
+        names_it = following.kind == "input" or (following.kind == "control" and self.survey.is_choice(following))
         if "label" in own.tags or (names_it and len(own.words) <= _SHORT and own.font < 22):
             return "label"
         backs = (
@@ -121,7 +125,7 @@ class PageModel:
         )
         if item is None:
             return None
-        largest = max((each.font for each in self.inside(item) if self.meaning(each) in HEADS), default=0)
+        largest = max((each.font for each in self.inside(item) if each.level), default=0)
         around = line[line.index(item) + 1 :][:3]
         headed = (outer for outer in around if any(each.level and each.font > largest for each in self.inside(outer)))
         return next(headed, around[-1])

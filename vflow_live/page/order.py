@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import combinations, zip_longest
 
 from vflow_live.page.model import HEADS, PageModel
+from vflow_live.page.purpose import could_head
 from vflow_live.page.survey import PageComponent
 
 _PICTURES = {"picture", "decoration"}
@@ -30,7 +31,9 @@ class Run:
 
     @property
     def is_headed(self) -> bool:
-        return not self.meanings.isdisjoint(HEADS)
+        """Whether it starts with a heading, after any picture or eyebrow."""
+        worded = [each for each in self.components if each.words and each.kind == "text" and not each.floats]
+        return not self.meanings.isdisjoint(HEADS) and any(map(could_head, worded[:2]))
 
     @property
     def is_line(self) -> bool:
@@ -119,7 +122,10 @@ class Order:
     @cached_property
     def _sections(self) -> dict[PageComponent, range]:
         """For the largest heading of each run."""
-        headings = ([each for each in run.components if self._model.meaning(each) in HEADS] for run in self.runs)
+        headings = (
+            [each for each in run.components if self._model.meaning(each) in HEADS and not each.floats]
+            for run in self.runs
+        )
         largest = (max(own, key=lambda each: each.font) for own in headings if own)
         return {each: self._model.headed_by(each) for each in largest}
 
@@ -133,7 +139,9 @@ class Order:
         }
         sections = [
             (
-                frozenset(place for place, run in runs.items() if any(each.place in span for each in run.components)),
+                frozenset(
+                    place for place, run in runs.items() if run.components[len(run.components) // 2].place in span
+                ),
                 self._model.meaning(heading) == "headline",
             )
             for heading, span in self._sections.items()
@@ -145,7 +153,9 @@ def _leads_into(upper: Run, lower: Run | None) -> bool:
     """A label stays with its field, and an eyebrow with its heading."""
     if not upper.components or not lower:
         return not upper.components
-    return upper.meanings == {"label"} or (upper.is_line and lower.is_headed and not lower.is_whole)
+    return ("label" in upper.meanings and upper.meanings <= {"label", "link"}) or (
+        upper.is_line and lower.is_headed and not lower.is_whole
+    )
 
 
 def _hangs_on(upper: Run, lower: Run) -> bool:

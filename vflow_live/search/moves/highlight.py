@@ -134,7 +134,11 @@ def _tint(design: Design, card: int, ground: Colour, accent: Colour) -> Colour |
     for shape in design.shapes_in(card):
         own = capture.shapes[shape]
         node = capture.node_of(shape).parent if own.boxed else own.node
-        if any(design.styles[each]["background-color"] for each in capture.ancestors(node) if each > card):
+        if any(
+            design.styles[each]["background-color"]
+            for each in capture.ancestors(node)
+            if each > card and capture.nodes[each].box[2] > 0.6 * capture.nodes[card].box[2]
+        ):
             return None
         needed = contrast_needed(capture.layout.font[shape], own.weight)
         if own.ink and not own.boxed and contrast(own.ink, tint) < min(needed, 0.94 * contrast(own.ink, ground)):

@@ -121,29 +121,22 @@ def shrink_picture(design: Design) -> Iterator[Edit]:
     """A large picture keeps its proportions and stays in the middle. One that the site crops may lose a quarter."""
     capture = design.capture
     for shape in _low_steps(design)[-1:]:
-        pictures = (
-            each
-            for each in _above(design, shape)
-            if each.tags[-1] in ("img", "svg") and each.box.h >= 0.3 * capture.size[1]
-        )
-        for own in list(pictures)[-2:]:
-            parent, is_cropped = own.line[-2], capture.layout.last_line[own.shape] == -1
-            if capture.axis_of(parent) != "down" or (
-                not is_cropped and (parent in design.drawn or design.styles[own.node]["fixed-drawing"])
-            ):
+        pictures = (each for each in _above(design, shape) if each.tags[-1] in ("img", "svg"))
+        for own in [each for each in pictures if each.box.h >= 0.3 * capture.size[1]][-2:]:
+            node, is_cropped = _with_its_frame(design, own), capture.layout.last_line[own.shape] == -1
+            parent, width = capture.nodes[node].parent, design.styles[node]["width"]
+            if capture.axis_of(parent) != "down" or design.styles[own.node]["fixed-drawing"]:
                 continue
-            width, edits = design.styles[own.node]["width"], []
-            share = float(width[:-1]) / 100 if width.endswith("%") else own.box.w / np.ptp(design.content_span(parent))
+            share = (
+                float(width[:-1]) / 100
+                if width.endswith("%")
+                else capture.nodes[node].box[2] / np.ptp(design.content_span(parent))
+            )
+            edits = []
             for factor in (each for each in ((0.75,) if is_cropped else (0.8, 0.67)) if each >= design.limits.shrink):
-                smaller = {
-                    "display": "block",
-                    "width": f"{share * factor:.0%}",
-                    "height": "auto",
-                    "margin-inline": "auto",
-                }
-                rule = design.rule(
-                    [own.node], {"max-height": f"{round(own.box.h * factor)}px"} if is_cropped else smaller
-                )
+                smaller = {"width": f"{share * factor:.0%}", "height": "auto", "margin-inline": "auto"}
+                smaller |= {"display": "block"} if design.styles[node]["display"].startswith("inline") else {}
+                rules = {own.node: {"max-height": f"{round(own.box.h * factor)}px"}} if is_cropped else {node: smaller}
                 how = f"{1 - factor:.0%} {'lower' if is_cropped else 'smaller'}"
                 words = f"Make {design.name(own.shape)} {how}, to bring {design.name(shape)} up"
                 moved = (Rearrangement(capture.nodes[parent].element),)
@@ -152,14 +145,25 @@ def shrink_picture(design: Design) -> Iterator[Edit]:
                         "size",
                         "arrangement",
                         words,
-                        rule,
+                        design.rules(rules),
                         "size",
-                        design.within([own.node]),
+                        design.within([node]),
                         cost=4 / factor,
                         rearranges=moved,
                     )
                 )
             yield from ladder(edits)
+
+
+def _with_its_frame(design: Design, picture: PageComponent) -> int:
+    """The outermost frame that holds little but the picture, such as a drawn browser window, or else its own node."""
+    nodes = design.capture.nodes
+    snug = (
+        node
+        for node in picture.line[-4:]
+        if nodes[node].box[2] * nodes[node].box[3] < 1.3 * picture.box.w * picture.box.h
+    )
+    return next((node for node in snug if node in design.drawn), picture.node)
 
 
 def hide(design: Design) -> Iterator[Edit]:

@@ -19,7 +19,7 @@ def is_a_stack(design: Design, block: int) -> bool:
 def is_a_wrapper(design: Design, node: int) -> bool:
     """Whether nothing would be lost with its box: it paints nothing, is no item, and holds no words itself."""
     own = design.capture.nodes[node]
-    is_drawn = node in design.drawn or own.control >= 0 or own.opacity < 1 or own.tag in ("form", "ul", "ol", "dl")
+    is_drawn = node in design.drawn or own.control >= 0 or own.opacity < 1 or own.tag in ("ul", "ol", "dl")
     places_nothing = not any(design.capture.nodes[each].floats for each in design.capture.children[node])
     return not is_drawn and places_nothing and is_a_stack(design, node) and not design.model.items_of(node)
 
