@@ -27,8 +27,7 @@ from vflow_live.training.train import fit_model
 class Scored:
     """One page. Each array has a row of predicted values and a row of observed ones."""
 
-    paths: Floats
-    strict_paths: Floats
+    paths: dict[str, Floats]
     seen: Floats
     pomr: float | None
     kinds: dict[str, Bools]
@@ -70,18 +69,17 @@ def colour_among_peers(boxes: Floats, colours: Floats) -> Iterator[tuple[float, 
 def score(model: Model, image: Image, scene: Scene, observed: Observed) -> Scored:
     chain, paths = model.chain(scene, RECORDED_LOOKS), probe_paths(scene.visible[0])
     steps = np.eye(observed.count, dtype=bool)[paths]
-    in_turn, strict = (
-        np.array([chain.advance(steps, np.eye(1, 3), each)[0][:, -1], observed.match_rates(paths, each)])
-        for each in (False, True)
-    )
+    # A rate is for a number of looks. In the same time, viewers make fewer on a page with few, large components.
+    made = model.chain(scene, max(float(np.mean([len(looks) for looks in observed.looks])), 1))
+    rates = {
+        f"paths{' by the strict rate' * strict}, in {looks}": np.array(
+            [each.advance(steps, np.eye(1, 3), strict)[0][:, -1], observed.match_rates(paths, strict)]
+        )
+        for looks, each in (("the page's mean number of looks", made), ("ten looks", chain))
+        for strict in (False, True)
+    }
     seen, order, _ = chain.first_passages()
-    return Scored(
-        in_turn,
-        strict,
-        np.array([seen, observed.seen]),
-        pomr(order, observed),
-        kinds_of_box(image, scene),
-    )
+    return Scored(rates, np.array([seen, observed.seen]), pomr(order, observed), kinds_of_box(image, scene))
 
 
 def by_fifths(rates: Floats) -> str:
@@ -92,11 +90,11 @@ def by_fifths(rates: Floats) -> str:
 
 def report(pages: Sequence[Scored]) -> Iterator[str]:
     for name, rates in {
-        "paths": np.hstack([page.paths for page in pages]),
-        "paths by the strict rate": np.hstack([page.strict_paths for page in pages]),
+        **{name: np.hstack([page.paths[name] for page in pages]) for name in pages[0].paths},
         "being seen": np.hstack([page.seen for page in pages]),
     }.items():
-        yield f"{name}, by fifths: {by_fifths(rates)}; r {correlation(*rates):.3f}"
+        total = rates[1].sum() / rates[0].sum()
+        yield f"{name}, by fifths: {by_fifths(rates)}; in all {total:.2f}; r {correlation(*rates):.3f}"
     yield f"POMR {np.mean([page.pomr for page in pages if page.pomr is not None]):.3f}"
     draws = np.random.default_rng(0).integers(len(pages), size=(1000, len(pages)))
     matched = [page.seen * [[page.seen[1].sum() / page.seen[0].sum()], [1]] for page in pages]
