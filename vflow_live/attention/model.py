@@ -5,7 +5,7 @@ import io
 import json
 import zipfile
 import zlib
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from functools import cache, cached_property
 from pathlib import Path
@@ -33,8 +33,6 @@ _FORMS = {1: scorer.Form(paces=(1,), wandering=0, skips_blanks=False), 2: scorer
 """For each format of a model file."""
 _CUES_OF_FORMAT_1 = 25
 _MAX_BYTES = 20_000_000
-_PAIRS_AT_ONCE = 80_000
-"""Layouts are scored a few at a time, which bounds memory and keeps the work in the processor's cache."""
 _FOREST_PARTS = {"columns": np.uint8, "thresholds": np.float32, "leaves": np.float16}
 _ARRAYS: dict[str, tuple[tuple[int, ...], type]] = {
     **{name: ((1 + RESAMPLES, *shape), np.float32) for name, shape in scorer.SHAPES.items()},
@@ -113,17 +111,11 @@ class Model:
 def ask(forest: Forest, scene: Scene, sources: Indices, targets: Indices) -> Floats:
     """A forest's answer for each pair; 0 for a component with itself or with an absent one."""
     sources, targets = np.asarray(sources, int), np.asarray(targets, int)
-    answers = _by_parts(
-        scene, len(scene.boxes), lambda p: forest.predict(pair_features(scene.layouts(p), sources, targets))
-    )
+    parts = scene.in_parts(scene.boxes.shape[1])
+    answers = np.concatenate([forest.predict(pair_features(part, sources, targets)) for part in parts])
     return np.asarray(
         answers * (scene.present[:, sources, None] & scene.present[:, None, targets] & (sources[:, None] != targets))
     )
-
-
-def _by_parts(scene: Scene, count: int, compute: Callable[[slice], Floats]) -> Floats:
-    step = max(_PAIRS_AT_ONCE // max(scene.boxes.shape[1], 1) ** 2, 1)
-    return np.concatenate([compute(slice(start, start + step)) for start in range(0, max(count, 1), step)])
 
 
 def load_model(path: Path | None = None) -> Model:

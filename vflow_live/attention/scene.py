@@ -17,6 +17,7 @@ CATCHMENT = 30
 
 RGB = Sequence[float]
 
+_PAIRS_AT_ONCE = 80_000
 _MEASURED_INK = 0.85
 """Smoothed edges make text measure as this share of the way from its ground to its colour."""
 
@@ -80,6 +81,11 @@ class Scene:
     def layouts(self, which: slice) -> "Scene":
         looks = Appearance(**{name: values[which] for name, values in vars(self.appearance).items()})
         return Scene(self.size, self.boxes[which], looks)
+
+    def in_parts(self, showing: int) -> list["Scene"]:
+        """A few layouts at a time, which bounds memory and keeps the work in the processor's cache."""
+        count, step = len(self.boxes), max(_PAIRS_AT_ONCE // max(showing, 30) ** 2, 1)
+        return [self] if count <= step else [self.layouts(slice(at, at + step)) for at in range(0, count, step)]
 
     def edited(self, boxes: Floats, repaints: Sequence[Sequence[Repaint]]) -> "Scene":
         """Estimate, without a screenshot, this one layout with each of B sets of boxes (B, n, 4) and repaints."""

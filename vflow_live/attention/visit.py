@@ -13,9 +13,6 @@ from vflow_live.attention.scene import Scene
 from vflow_live.attention.scrolling import MARGIN, Scrolling, Stop, StrictScrolling
 from vflow_live.base.arrays import Bools, Floats, Ints
 
-_PAIRS_AT_ONCE = 80_000
-"""Layouts are scored a few at a time, which bounds memory and keeps the work in the processor's cache."""
-
 
 @dataclass(frozen=True, eq=False)
 class Visit:
@@ -174,7 +171,5 @@ class Visit:
         )
 
     def _a_few_at_a_time(self) -> Iterator["Visit"]:
-        count = len(self.scene.boxes)
-        step = max(_PAIRS_AT_ONCE // max(len(self.showing(self.arrival)), 30) ** 2, 1)
-        for start in range(0, count, step):
-            yield self if count <= step else replace(self, scene=self.scene.layouts(slice(start, start + step)))
+        for part in self.scene.in_parts(len(self.showing(self.arrival))):
+            yield self if part is self.scene else replace(self, scene=part)
