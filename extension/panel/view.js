@@ -69,7 +69,7 @@ function renderRates({ rating, work, worths, audit }, rates, forecast) {
   part("rate").classList.toggle("none", !rates);
   part("lift").classList.toggle("none", Boolean(rates?.after && rates.after.rate <= rates.before.rate));
   write("goal", forecast?.name ?? "Predicted match rate");
-  const empty = "The share of visitors who see your path in its order.";
+  const empty = "The share of visitors who see each step of your path in its turn.";
   write("detail", forecast ? [forecast.detail, ...forecast.notes].join(" ").trim() : empty);
 }
 

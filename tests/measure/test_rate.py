@@ -6,7 +6,13 @@ import pytest
 
 import vflow_live
 from tests.support.pages import FIXTURES
+from vflow_live.attention.model import load_model
 from vflow_live.base.errors import NotOnPage
+from vflow_live.browser.driven import BorrowedTab
+from vflow_live.measure.invocation import Invocation
+from vflow_live.measure.live_page import LivePage
+from vflow_live.measure.request import Request
+from vflow_live.measure.results import Fix
 
 STYLE = """<!doctype html><meta name="viewport" content="width=device-width, initial-scale=1"><style>
 body { font: 16px/1.5 sans-serif; margin: 0 auto; max-width: 720px; padding: 16px }
@@ -60,6 +66,28 @@ def test_a_second_control_to_the_same_place_is_the_same_step(page, site, tmp_pat
     assert vflow_live.check(page, tmp_path).outcomes[0].match_rate == pytest.approx([rates[1]] * 2, rel=1e-3)
 
 
+def test_the_parts_of_a_card_that_is_one_link_are_not_one_step(page, site):
+    page.goto(site.add("/", f'{STYLE}<a href="/pot" style="display: block"><h1>Teapot</h1>{TEXT}<p>$48</p></a>'))
+    view = vflow_live.inspect(page, ["text=$48"]).inspection.view
+    assert view.rate == pytest.approx(view.prediction.seen[view.path[0]], rel=1e-3)
+
+
+def test_a_start_that_is_not_displayed_is_refused(page, monkeypatch):
+    monkeypatch.setattr("vflow_live.browser.selecting.WAIT_S", 0)
+    html = f'{SECTIONS}<div id="offer" hidden>Half price</div><style>#pricing {{ display: contents }}</style>'
+    assert inspected(page, html, [".price"], start="#pricing").to_dict()["start"] > 900
+    with pytest.raises(NotOnPage, match="not visible"):
+        vflow_live.inspect(page, [".price"], start="#offer")
+
+
+def test_a_fragment_that_scrolling_writes_is_no_start(page, site):
+    spy = "<script>onscroll = () => history.replaceState(null, '', '#pricing')</script>"
+    page.goto(site.add("/", SECTIONS + spy))
+    with (tab := BorrowedTab.of(page)).held():
+        screen = LivePage(tab, Request([".price"]), load_model()).screen()
+        assert [screen.look().view.start for _ in range(2)] == [0, 0]
+
+
 def test_of_several_matches_the_one_with_exactly_those_words_is_taken(page):
     found = inspected(page, SHOP, ["text=checkout"])
     assert found.to_dict()["path"][0]["text"] == "Checkout"
@@ -84,6 +112,11 @@ def test_a_visit_begins_at_its_start_or_its_fragment(page, site, tmp_path):
     page.goto(f"{url}#pricing")
     assert seen()["match_rate"] == pytest.approx(begun["match_rate"])
     assert seen(["h1"])["start"] == 0
+
+
+@pytest.mark.parametrize(("target", "from_the_top"), [("a.test/#pricing", True), ("a.test/#/shop", False)])
+def test_a_findings_command_is_for_a_visit_from_the_top(target, from_the_top):
+    assert Fix([".buy"], []).command(Invocation(target)).endswith("--from body") == from_the_top
 
 
 def test_edits_are_for_visitors_who_begin_at_the_start(tmp_path):

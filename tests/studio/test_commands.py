@@ -64,7 +64,8 @@ def test_the_studio_window_starts_paired_on_its_page(browser, server, kettle, si
 @pytest.mark.parametrize(
     ("given", "path", "expected"),
     [
-        ("site/shop/a.html", "/shop/a.html?sort=price#top", "site/shop/a.html"),
+        ("site/shop/a.html", "/shop/a.html?sort=price#top", "site/shop/a.html#top"),
+        ("site/shop", "/index.html#end", "site/index.html#end"),
         ("site/shop/a.html", "/shop/b%20c.html", "site/shop/b c.html"),
         ("site/shop/a.html", "/about/", "site/about"),
         ("site/shop", "/index.html", "site/index.html"),

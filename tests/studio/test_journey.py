@@ -11,6 +11,8 @@ import vflow_live
 from vflow_live.base.files import bundled
 from vflow_live.base.numbers import percent
 from vflow_live.browser.targets import reachable
+from vflow_live.studio import pairing
+from vflow_live.studio.server import Server
 
 PATH = ["h1", ".price", ".buy"]
 LOOKS = "[...document.querySelectorAll('body *')].map((e) => [e.offsetTop, e.offsetWidth, e.offsetHeight]).join()"
@@ -116,3 +118,23 @@ def test_cancel_then_a_lock_then_another_variant(open_studio, kettle, brake):
     studio.press("Discard the variant")
     expect(panel.locator("#result")).to_be_hidden()
     assert studio.rest().snapshot() == plain
+
+
+def test_a_strict_studio_says_so_and_agrees_with_the_command(open_studio, kettle, page):
+    with Server(pairing.new_token(), strict=True) as server:
+        studio = open_studio(url := kettle(), server.code).rest().pick(*PATH)
+        page.goto(url)
+        assert studio.text("#goal") == "Predicted strict match rate"
+        assert studio.text("#rate") == percent(vflow_live.inspect(page, PATH, strict=True).to_dict()["match_rate"])
+        studio.press("Optimize")
+        assert "--strict" in studio.result().text("#command")
+
+
+def test_after_a_link_within_the_page_rates_are_from_there(open_studio, kettle, page):
+    studio = open_studio(url := kettle()).rest()
+    studio.page.evaluate("location.hash = document.querySelector('footer').id = 'more'")
+    expect(studio.panel.locator("#component")).to_contain_text("Made to last")
+    studio.rest().pick(".promise")
+    page.goto(url)
+    expected = vflow_live.inspect(page, [".promise"], start="footer").to_dict()["match_rate"]
+    assert studio.text("#rate") == percent(expected)

@@ -1,8 +1,10 @@
 """From the user's selectors to elements, with a message for every way that can go wrong."""
 
+import json
 import re
 import time
 from collections.abc import Sequence
+from urllib.parse import unquote, urlsplit
 
 from vflow_live.base.errors import NotOnPage
 from vflow_live.base.urls import without_secrets
@@ -17,6 +19,12 @@ _WORDS = re.compile(r"""(?:text[=(]|\[name=)\s*(?:"(.*?)"|'(.*?)'|(.+?)(?=\s*>>|
 def all_of(tab: Tab, selector: str) -> list[int]:
     """Every match, visible or not."""
     return _wait(tab, selector, visible=False)
+
+
+def anchor(tab: Tab, url: str) -> int | None:
+    """The element that the fragment of an address names."""
+    name = json.dumps(unquote(urlsplit(url).fragment), ensure_ascii=False)
+    return next(iter(tab.injector.select(f"[id={name}], a[name={name}]")), None) if name != '""' else None
 
 
 def hide(tab: Tab, selectors: Sequence[object], lift_scroll_lock: bool = True) -> str | None:

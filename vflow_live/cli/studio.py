@@ -1,6 +1,7 @@
 """The commands behind the browser extension: studio, serve and extension."""
 
 import contextlib
+import os
 import threading
 from pathlib import Path
 
@@ -11,8 +12,9 @@ from vflow_live.cli import options
 
 @click.command()
 @click.argument("target", required=False)
+@options.strict
 @click.option("--no-sandbox", is_flag=True, help="Run Chromium without its sandbox.")
-def studio(target: str | None, no_sandbox: bool) -> None:
+def studio(target: str | None, strict: bool, no_sandbox: bool) -> None:
     """Open a browser in which you draw a path on the live page and watch it change.
 
     TARGET is a URL, an HTML file or a folder. Without one, a bundled page opens.
@@ -29,13 +31,14 @@ def studio(target: str | None, no_sandbox: bool) -> None:
     from vflow_live.studio.server import Server
 
     target = target or str(bundled(DEMO_PAGE))
+    target, *fragment = (target,) if os.path.exists(target) else target.partition("#")  # noqa: PTH110
     with (
         reachable(target) as url,
-        Server(pairing.new_token(), targets={} if web_address(target) == url else {url: target}) as server,
+        Server(pairing.new_token(), 0, {} if web_address(target) == url else {url: target}, strict) as server,
         sync_playwright() as playwright,
         window.launched(playwright.chromium, sandbox=not no_sandbox) as context,
     ):
-        window.open_panel(context, server.code, url)
+        window.open_panel(context, server.code, "".join([url, *fragment]))
         options.remark("Draw a path on the page. Close the browser to finish.")
         window.wait_until_closed(context)
 
@@ -43,7 +46,8 @@ def studio(target: str | None, no_sandbox: bool) -> None:
 @click.command()
 @click.option("--port", type=click.IntRange(0, 65535), default=8737, show_default=True, help="Port on 127.0.0.1.")
 @click.option("--new-code", is_flag=True, help="Replace the pairing code, which shuts out every paired browser.")
-def serve(port: int, new_code: bool) -> None:
+@options.strict
+def serve(port: int, new_code: bool, strict: bool) -> None:
     """Run the local server for the extension in your everyday browser.
 
     Example: vflow serve
@@ -52,7 +56,7 @@ def serve(port: int, new_code: bool) -> None:
     from vflow_live.studio.server import HOST, Server
 
     token = pairing.lasting_token(Path(click.get_app_dir("vflow-live"), "pairing"), new_code)
-    with Server(token, port) as server, contextlib.suppress(KeyboardInterrupt):
+    with Server(token, port, strict=strict) as server, contextlib.suppress(KeyboardInterrupt):
         options.remark(f"Listening on {HOST}:{server.port}; Ctrl-C stops. The side panel asks once for this code:")
         click.echo(server.code)
         while not threading.Event().wait(1):  # on Windows, Ctrl-C cannot interrupt a wait without an end

@@ -1,10 +1,8 @@
 """A request applied to a live tab: its selectors resolved, and the page measured on a device."""
 
-import json
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from urllib.parse import unquote, urlsplit
 
 from vflow_live.attention.model import Model
 from vflow_live.base.errors import InputError, NotOnPage
@@ -18,7 +16,7 @@ from vflow_live.measure.notes import on_view
 from vflow_live.measure.request import Listed, Request, Selector
 from vflow_live.measure.results import View
 from vflow_live.measure.screen import Measurement, measure, numbered
-from vflow_live.measure.tour import MOST_SCREENS, Tour, stand, tour
+from vflow_live.measure.tour import MOST_SCREENS, Tour, stand, top_of, tour
 from vflow_live.page.capture import Capture
 from vflow_live.page.components import Box, Component
 from vflow_live.page.names import placed, title_of
@@ -46,7 +44,10 @@ class LivePage:
         self.notes: list[str] = []
         """How selectors were read."""
         selecting.hide(tab, request.hide)
-        width, height = tab.injector.about().size
+        about = tab.injector.about()
+        self._url = about.url
+        """As it is now, since some pages rewrite its fragment while they are scrolled."""
+        width, height = about.size
         for region in request.regions:
             if region.x >= width or region.y >= height:
                 raise InputError(f"The region at {region.x:g},{region.y:g} is off the screen. Give pixels within it.")
@@ -101,12 +102,11 @@ class LivePage:
         return self._numbered[selector]
 
     def start(self) -> int | None:
-        """The element at which visitors begin, if any. Like an anchor, it need not show."""
-        if selector := self.request.start:
-            found = selecting.all_of(self.tab, selector)
-            return selecting.one_of(self.tab, selector, self.notes) if found[1:] else found[0]
-        name = json.dumps(unquote(urlsplit(self.tab.injector.about().url).fragment), ensure_ascii=False)
-        return next(iter(self.tab.injector.select(f"[id={name}], a[name={name}]")), None) if name != '""' else None
+        """The element at which visitors begin, if any. Like an anchor, it needs a place but need not show."""
+        if not (selector := self.request.start):
+            return selecting.anchor(self.tab, self._url)
+        first, *others = selecting.all_of(self.tab, selector)
+        return selecting.one_of(self.tab, selector, self.notes) if others or top_of(self.tab, first) is None else first
 
     def _is_as_listed(self, number: Listed) -> bool:
         return number < len(self._numbered) and self._numbered[number] in self.tab.find(number.selector)

@@ -1,5 +1,6 @@
 """What `inspect` finds, as plain data. Reports only render it."""
 
+import re
 from dataclasses import dataclass, field, replace
 from typing import Literal, get_args
 
@@ -92,7 +93,8 @@ class Fix:
             *repeated("--only", filter(None, [self.only])),
             *repeated("--strength", filter(None, [self.strength])),
         ]
-        unveiled = replace(invocation, access=replace(invocation.access, hide=self.hide), start=None)
+        top = "body" if re.search("#[^/!]", invocation.target) else None  # a fragment would be the start
+        unveiled = replace(invocation, access=replace(invocation.access, hide=self.hide), start=top)
         return unveiled.command("optimize" if self.path else "inspect", *words)
 
 

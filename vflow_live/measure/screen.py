@@ -40,8 +40,11 @@ class Measurement:
     scroll: PageScroll
 
     def with_regions(self, regions: Sequence[Box]) -> "Measurement":
-        view = self.view
-        return measure(self.capture, self.roles, self.tour, view.prediction.model, view.device, regions, ())
+        """For a visit from the top."""
+        view, tour = self.view, replace(self.tour, start=0)
+        return measure(
+            self.capture, self.roles, tour, view.prediction.model, view.device, regions, (), view.goal.strict
+        )
 
     def from_the_top(self) -> "Measurement":
         """For visitors who begin at the top of the page, wherever these do."""
@@ -152,8 +155,10 @@ def measure(
 
     @cache
     def twins_of(number: int) -> list[int]:
+        """The title and the price in a card that is one link are parts of one control, and so no twins."""
         alike = twins(capture, roles, shapes[number]) if number in shapes and not strict else []
-        return [numbers[shape] for shape in alike if shape in numbers]
+        others = (shape for shape in alike if capture.node_of(shape).control != capture.node_of(shapes[number]).control)
+        return [numbers[shape] for shape in others if shape in numbers]
 
     scroll = PageScroll(tour.surface, tour.depth, zoom, capture.mirrored, held, parts, found, tour.goes_on, tour.start)
     scroll = replace(scroll, twins={step: twins_of(step) for step in steps})

@@ -24,17 +24,18 @@ VARIANTS = 4
 def target_of(url: str, served: Mapping[str, str]) -> str:
     """What to call a page. Files are served on a port that changes, so `served` holds what the user called them."""
     here = urlsplit(url)
+    fragment = here.fragment and f"#{here.fragment}"
     for address, given in served.items():
         first = urlsplit(address)
         if here[:2] != first[:2]:
             continue
         if here.path == first.path:
-            return given
+            return given + fragment
         file = Path(url2pathname(urlsplit(given).path) if given.startswith("file:") else given).expanduser()
         way = posixpath.relpath(unquote(here.path), posixpath.dirname(unquote(first.path)))
         page = file.resolve()
         found = os.path.normpath((page if page.is_dir() else page.parent) / way)
-        return found if file.is_absolute() else os.path.relpath(found)
+        return (found if file.is_absolute() else os.path.relpath(found)) + fragment
     return url
 
 
@@ -48,7 +49,7 @@ def command_for(job: Job, target: str, tab: UsersTab, scan: Scan) -> str:
     words = [*repeated("--path", named(job.path)), *repeated("--lock", named(job.locks))]
     words += repeated("--separate", named(job.separate))
     words += ["--first"] * job.first + ["--strength", job.strength] * (job.strength != "normal")
-    invocation = Invocation(target, [_by_its_preset(tab.device)], tab.access, regions)
+    invocation = Invocation(target, [_by_its_preset(tab.device)], tab.access, regions, strict=tab.strict)
     if job.several:
         return invocation.command("variants", "--count", VARIANTS, *words)
     return invocation.command("optimize", *words)

@@ -26,11 +26,11 @@ REQUESTS = ("device", "scan", "audit", "marks", "identify", "rate", "worth", "op
 
 
 class Handlers:
-    def __init__(self, link: SocketLink, targets: Mapping[str, str]) -> None:
+    def __init__(self, link: SocketLink, targets: Mapping[str, str], strict: bool) -> None:
         """`targets` holds, by URL, what the user called a page that we serve from a file."""
         self._link = link
         self._targets = targets
-        self._tab = UsersTab(link)
+        self._tab = UsersTab(link, strict)
         self._views = Views(self._tab)
 
     def device(self, asked: Message) -> Message | None:
@@ -99,6 +99,7 @@ class Handlers:
             "regions": regions_of(job.path),
             "strength": job.strength,
             "first": job.first,
+            "strict": tab.strict,
             "viewport": tab.device,
             "access": tab.access,
             "progress": self._progress,

@@ -6,6 +6,7 @@ import json
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Future
+from dataclasses import replace
 from typing import Any
 
 from websockets.exceptions import ConnectionClosed
@@ -81,8 +82,10 @@ class UsersTab(Tab):
     Component numbers shift when an edit moves something onto the screen, and not every element has a selector.
     """
 
-    def __init__(self, link: SocketLink) -> None:
+    def __init__(self, link: SocketLink, strict: bool) -> None:
         super().__init__(link)
+        self.strict = strict
+        """Whether every rate is the paper's."""
         self._aliases: dict[str, int] = {}
         self.hide: Sequence[str] = ()
         """Selectors of the banners that the user has had taken away."""
@@ -103,7 +106,7 @@ class UsersTab(Tab):
     @contextlib.contextmanager
     def live(self, request: Request | None = None) -> Iterator[LivePage]:
         with opened(self, self.device, self.access) as loader:
-            yield LivePage(loader.tab(), request or Request(), load_model())
+            yield LivePage(loader.tab(), replace(request or Request(), strict=self.strict), load_model())
 
     def alias(self, name: str, element: int) -> str:
         """The name serves as a selector, and so stands in any message about the element."""

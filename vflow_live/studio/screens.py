@@ -26,7 +26,6 @@ class Scan:
         with tab.live() as page:
             screen = page.screen()
             measured = screen.glance() if scrolled else screen.look(1 + MARGIN)
-        self._begins_elsewhere = bool(measured.view.start)
         self.measured = measured = measured.from_the_top()
         visit = measured.view.prediction.visit
         shown = visit.on_screen(visit.arrival).tolist()
@@ -51,7 +50,7 @@ class Scan:
         lasts = (
             numbers[-1] in scroll.held or scrolling.ends(view.prediction.scene.boxes)[0, numbers].max() > scrolling.span
         )
-        if self._begins_elsewhere or (lasts and scroll.goes_on):
+        if lasts and scroll.goes_on:
             return None
         return replace(view, path=numbers, forecast=view.prediction.explain(numbers))
 

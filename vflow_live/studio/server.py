@@ -36,9 +36,12 @@ _sockets_log.setLevel(logging.CRITICAL)  # a caller that is turned away is not n
 class Server(contextlib.AbstractContextManager["Server"]):
     """Listens on loopback from its creation. Port 0 takes any free one."""
 
-    def __init__(self, token: str, port: int = 0, targets: Mapping[str, str] | None = None) -> None:
+    def __init__(
+        self, token: str, port: int = 0, targets: Mapping[str, str] | None = None, strict: bool = False
+    ) -> None:
         self._token = token
         self._targets = targets or {}
+        self._strict = strict
         self._origin = extension.origin()
         self._sockets: set[ServerConnection] = set()
         try:
@@ -107,7 +110,7 @@ class Server(contextlib.AbstractContextManager["Server"]):
 
     def _attend(self, socket: ServerConnection) -> None:
         link = SocketLink(socket)
-        handlers = Handlers(link, self._targets)
+        handlers = Handlers(link, self._targets, self._strict)
         worker = ThreadPoolExecutor(1)
         try:
             for text in socket:

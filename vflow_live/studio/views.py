@@ -3,6 +3,7 @@
 import contextlib
 from collections.abc import Iterator, Sequence
 
+from vflow_live.browser.selecting import anchor
 from vflow_live.browser.survey_calls import Surveyor
 from vflow_live.measure.request import Request, Selector
 from vflow_live.measure.results import View
@@ -64,13 +65,14 @@ class Views:
 
     def of(self, path: Sequence[Mark], css: str, quick: bool) -> View | None:
         """The page with the path's forecast. If `quick`, None where that would take the browser."""
-        key = (css, *(mark.region or mark.element for mark in path))
+        start = anchor(self._tab, self._tab.injector.about().url)  # the user may have followed a link within the page
+        key = (css, start, *(mark.region or mark.element for mark in path))
         if key in self._inspected:
             return self._inspected[key]
         plain = self._first_screens.get("")
         is_further_down = plain and any(plain.number_of(mark, regions_of(path)) is None for mark in path)
         scan = self._first_screens.get(css) if quick or is_further_down else self.first_screen(css)
-        if (view := scan.rated(path) if scan else None) or quick:
+        if (view := scan.rated(path) if scan and start is None else None) or quick:
             return view
         for oldest in list(self._inspected)[:-_REMEMBERED]:
             del self._inspected[oldest]
