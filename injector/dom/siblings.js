@@ -189,6 +189,8 @@ function amongSiblings(elements, { strict, find, placeIsMeant }) {
   const marked = Boolean(name) || /^(?!:not)./.test(features.text);
   // Several places cannot be counted from both ends. One will do, given a mark that a new sibling would not have.
   const pin = inOnePlace ? pinned(place, "of-type") : marked && rangeOf(elements, rivals);
+  // All but the marked ones: a new sibling without that mark is one of them.
+  if (!pin && elements.length > parents.length && features.text.startsWith(":not")) return { text, cost };
   return pin ? { text: text + pin, cost, halves: marked ? [text, tag + pin] : undefined } : null;
 }
 

@@ -7,6 +7,7 @@ from tests.support.moves import box, evaluating, offered, shipped
 from tests.support.pages import style
 
 PLUS = [".plus h3", ".plus .amount", ".plus .button"]
+BUTTON = "display: inline-block; padding: 12px; background: #136; color: #fff"
 SIZES = """document.querySelector('.actions').insertAdjacentHTML('beforebegin',
     '<div class=label>Size</div><div class=sizes><button>S</button> <button>M</button> <button>L</button></div>')"""
 
@@ -160,7 +161,7 @@ def test_the_tab_key_follows_blocks_that_have_changed_places(shop):
 
 
 def test_a_featured_plan_is_wider_and_larger_and_the_others_stay_alike(shop):
-    shipped(shop, PLUS, "Feature the “Plus” card")
+    shipped(shop, PLUS, "Feature the “Plus” card with larger type and")
     basic, plus, team = (box(shop, f".{each}") for each in ("basic", "plus", "team"))
     assert basic["x"] < plus["x"] < team["x"] and plus["y"] < basic["y"] == team["y"]
     assert plus["width"] > 1.15 * basic["width"] == pytest.approx(1.15 * team["width"], abs=1)
@@ -220,3 +221,16 @@ def test_a_pinned_bar_needs_bold_carries_the_price_and_covers_no_focused_link(ph
 def test_a_panel_that_the_site_may_hide_is_given_no_display(shop):
     shop.evaluate("document.querySelector('.pitch').role = 'tabpanel'")
     assert offered(shop, [".rating"], "Move “Rated") == []
+
+
+def test_filters_stay_above_their_list(page):
+    cards = "<li style='height: 200px'><h3>Lamp</h3><p>Brass</p><p>Two bulbs</p></li>" * 3
+    page.set_content(f"<h1>Lamps</h1><div><select><option>Any colour</select></div><ul>{cards}</ul>")
+    assert offered(page, ["li:first-child h3"], "Move", strength="bold") == []
+
+
+def test_a_caption_stays_under_its_name(page):
+    facts = "<ul><li>Twelve crossings<li>Two boats<li>One cat</ul>"
+    page.set_content(f"<h1>Ana Reis</h1><p>Sailor</p>{facts}<a href=/follow style='{BUTTON}'>Follow</a>")
+    moved = [each.description for each in offered(page, ["a"], "Move", strength="bold")]
+    assert moved and not any("“Sailor”" in each for each in moved)

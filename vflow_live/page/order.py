@@ -9,7 +9,8 @@ from vflow_live.page.model import HEADS, PageModel
 from vflow_live.page.purpose import could_head
 from vflow_live.page.survey import PageComponent
 
-_PICTURES = {"picture", "decoration"}
+LARGE_PICTURE = 160
+"""The height from which a picture is a block of its own, in pixels."""
 _LINE = 40
 """The most letters of a line that may stand above its headline."""
 
@@ -27,7 +28,8 @@ class Run:
         """It may carry a badge, or the arrows of a gallery."""
         areas = [(each.kind == "image", each.box.w * each.box.h) for each in self.components]
         pictured = sum(area for is_image, area in areas if is_image)
-        return pictured > 0.8 * sum(area for _, area in areas) and self.meanings.isdisjoint(HEADS)
+        is_worded = sum(each.kind == "text" and bool(each.words) for each in self.components) > 3
+        return pictured > 0.8 * sum(area for _, area in areas) and not is_worded and self.meanings.isdisjoint(HEADS)
 
     @property
     def is_headed(self) -> bool:
@@ -36,11 +38,14 @@ class Run:
         return not self.meanings.isdisjoint(HEADS) and any(map(could_head, worded[:2]))
 
     @property
+    def height(self) -> float:
+        return max(each.box.y + each.box.h for each in self.components) - min(each.box.y for each in self.components)
+
+    @property
     def is_line(self) -> bool:
-        rows = max(each.box.y + each.box.h for each in self.components) - min(each.box.y for each in self.components)
         is_short = sum(len(each.words) for each in self.components) <= _LINE
-        fits = rows < 2.5 * max(each.font for each in self.components)
-        return is_short and fits and self.meanings <= {"text", "subtitle", "price", "picture"}
+        fits = self.height < 2.5 * max(each.font for each in self.components)
+        return is_short and fits and self.meanings <= {"text", "subtitle", "price", "picture", "decoration"}
 
     @property
     def is_fixture(self) -> bool:
@@ -101,6 +106,9 @@ class Order:
             return lands_on_it and (is_an_eyebrow or lower.is_picture) and self._is_bare(upper)
         if lower.is_headed and self._is_loose(upper):
             return False
+        steers_it = bool(upper.meanings & {"choice", "field"}) and not upper.is_headed and lower.is_whole
+        if steers_it or ("action" in lower.meanings and self._is_a_caption(upper)):
+            return False
         actions = (each for each in lower.components if model.meaning(each) == "action" and not lower.is_headed)
         reasons = {reason for action in actions for reason in model.reasons_for(action, self._components)}
         is_introduced = "field" in lower.meanings and not lower.is_headed and not _are_prose(upper)
@@ -109,6 +117,11 @@ class Order:
     def _is_bare(self, run: Run) -> bool:
         """Whether it is a heading, without what that heads."""
         return run.is_headed and len(run.components) <= 3 and "action" not in run.meanings
+
+    def _is_a_caption(self, run: Run) -> bool:
+        """Whether it is a short line that completes the heading or the price above it."""
+        above = self.runs[max(self.runs.index(run) - 1, 0)]
+        return run.is_line and above is not run and (self._is_bare(above) or "price" in above.meanings)
 
     def _is_loose(self, run: Run) -> bool:
         """Whether it needs a heading beside it, so that no other section may come between."""
@@ -150,12 +163,12 @@ class Order:
 
 
 def _leads_into(upper: Run, lower: Run | None) -> bool:
-    """A label stays with its field, and an eyebrow with its heading."""
+    """A label stays with its field, and an eyebrow or an emblem with its heading."""
     if not upper.components or not lower:
         return not upper.components
-    return ("label" in upper.meanings and upper.meanings <= {"label", "link"}) or (
-        upper.is_line and lower.is_headed and not lower.is_whole
-    )
+    is_an_emblem = upper.is_picture and upper.height < LARGE_PICTURE
+    is_a_label = "label" in upper.meanings and upper.meanings <= {"label", "link"}
+    return is_a_label or ((upper.is_line or is_an_emblem) and lower.is_headed and not lower.is_whole)
 
 
 def _hangs_on(upper: Run, lower: Run) -> bool:

@@ -65,6 +65,11 @@ def bent(page: Relations, after: Layout, edits: Edits) -> Ints:
     shift = np.abs(after.edges - before.edges)
     wrong = (np.abs(after.sizes - before.sizes) > np.where(around[:, None], (2, SETTLING), 2)).any(axis=1)
     wrong |= (shift[:, 1 - along] > 2) | (~inside & (shift[:, along] > SETTLING))
+    first, second = page.stacked
+    was, now = (layout.edges[second, 1] - layout.edges[first, 3] for layout in (before, after))
+    wrong[second[(now > -4) & (now < np.minimum(0.6 * was, 24) - 4) & bool(along)]] = (
+        True  # still neighbours, but crowded
+    )
     return np.flatnonzero(wrong & before.present & after.present & ~page.pinned)
 
 

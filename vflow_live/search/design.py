@@ -201,9 +201,9 @@ class Design:
     def row_of(self, shape: int) -> list[int]:
         """A control, and the chain of those that stand next to it at the same height."""
         edges = self.capture.layout.edges
-        level = np.flatnonzero(
-            self.capture.of_kind("button", "input") & (abs(edges - edges[shape])[:, 1::2].max(axis=1) <= 3)
-        )
+        top, bottom = (edges - edges[shape])[:, 1::2].T
+        is_level = (abs(top + bottom) <= 6) & (abs(top) <= 0.15 * (edges[shape, 3] - edges[shape, 1]))
+        level = np.flatnonzero(self.capture.of_kind("button", "input") & is_level)
         row = [shape]
         for mate in row:
             row += [each for each in level.tolist() if each not in row and gaps(edges[each], edges[mate])[0] < 33]
@@ -311,7 +311,9 @@ class Design:
             each
             for node in nodes
             for each in self.model.inside(node)
-            if words.letters(each.words) > 1 and each.kind in ("text", "control")
+            if words.letters(each.words) > 1
+            and each.kind in ("text", "control")
+            and not re.search("icon|symbols", each.names)
         ]
         ranked = sorted(
             worded,

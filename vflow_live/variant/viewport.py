@@ -24,6 +24,8 @@ NOTHING = ""
 """The approach of leaving a viewport as it is, for a variant whose idea helps only on others."""
 SEARCHES = 2
 """How often a search may run, if edits that it chooses prove unshippable."""
+PHONES = (360, 430)
+"""A variant made for a phone should hold over these widths."""
 WORTH_A_RULE = 1.005
 """An edit that raises the match rate by less, in a photograph of the page, adds nothing."""
 
@@ -117,10 +119,11 @@ class ViewportRun:
             edits = [milder for each in edits if (milder := each.milder)]
 
     def _settle(self, candidates: Sequence[Candidate]) -> None:
-        """Keep what pays for itself. Soften or drop what does harm here, or at the ends of the usual desktop range."""
+        """Keep what pays for itself. Soften or drop what does harm here, or on the usual phones or desktops."""
         windows = self._verifier.windows
         (low, high), (own, height) = self._band, windows.own
-        ends = [width for width in DESKTOP if low <= width <= (high or WIDEST) and DESKTOP[0] <= own <= DESKTOP[1]]
+        usual = next((each for each in (PHONES, DESKTOP) if each[0] <= own <= each[1]), ())
+        ends = [width for width in usual if low <= width <= (high or WIDEST)]
         paying = None
         while paying != [candidate.parts for candidate in candidates]:
             for candidate in candidates:

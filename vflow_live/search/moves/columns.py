@@ -111,7 +111,9 @@ def widen(design: Design) -> Iterator[Edit]:
     for shape in design.steps("action"):
         node, own = capture.shapes[shape].node, capture.node_of(shape)
         start, end = design.content_span(own.parent)
-        row = [capture.shapes[each].node for each in design.row_of(shape)]
+        buttons = [each for each in design.shapes_in(own.parent) if capture.shapes[each].kind == "button"]
+        near = [each for each in buttons if abs(capture.node_of(each).box[1] - own.box[1]) < 2 * own.box[3]]
+        row = sorted({capture.shapes[each].node for each in (*design.row_of(shape), *near)})
         level = [
             each
             for each in design.capture.flow(own.parent)

@@ -49,22 +49,20 @@ def scale_item(design: Design) -> Iterator[Edit]:
     """A card gets larger type of its own. In a row it also grows wider, and stands out above and below the others."""
     for item in (item for item in design.items if item.frame is not None and design.limits.grow > 1.5):
         is_a_row = design.capture.axis_of(item.block) == "across" and design.is_row(item.block)
-        if not is_a_row and design.capture.axis_of(item.block) != "down":
+        if design.capture.nodes[item.node].box[3] < 96 or not (
+            is_a_row or design.capture.axis_of(item.block) == "down"
+        ):
             continue
         edits = []
-        for factor in (1.25, 1.5):
+        for factor, wider in dict.fromkeys([(1.25, False), (1.25, is_a_row), (1.5, is_a_row)]):
             rules, taller = _larger_type(design, item, factor)
             if is_a_row and rules:
-                rules |= regridded(
-                    design, item.block, [_WIDER if each == item.node else 1 for each in design.capture.flow(item.block)]
-                )
+                tracks = [_WIDER if each == item.node else 1 for each in design.capture.flow(item.block)]
+                rules |= regridded(design, item.block, tracks) if wider else {item.node: {}}
                 margins = (pixels(design.styles[item.node][f"margin-{side}"]) or 0 for side in ("top", "bottom"))
-                rules[item.node] |= {
-                    "margin-block": " ".join(f"{round(each - min(taller / 2, _STICKS_OUT))}px" for each in margins)
-                }
-            words = (
-                f"Feature the {design.block_name(item.node)} card with larger type{' and a wider column' * is_a_row}"
-            )
+                out = min(taller / 2, _STICKS_OUT)
+                rules[item.node] |= {"margin-block": " ".join(f"{round(each - out)}px" for each in margins)}
+            words = f"Feature the {design.block_name(item.node)} card with larger type{' and a wider column' * wider}"
             edits.append(_edit(design, item, words, rules, cost=factor))
         yield from ladder(edits)
 

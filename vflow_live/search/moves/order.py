@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate, combinations
 
 from vflow_live.page.edits import Edit, Rearrangement
-from vflow_live.page.order import Order, Run
+from vflow_live.page.order import LARGE_PICTURE, Order, Run
+from vflow_live.page.survey import PageComponent
 from vflow_live.search.design import Design, in_one_sentence
 from vflow_live.search.moves.stacking import is_a_stack, is_a_wrapper, reading_flow, restacked
 
@@ -34,9 +35,13 @@ def reorder(design: Design) -> Iterator[Edit]:
 def _unwrapped(design: Design, block: int) -> Iterator[int]:
     """The children of a block, with a wrapper that holds a step or a large picture replaced by its own."""
     for child in design.capture.flow(block):
-        has_a_picture = any(each.kind == "image" and each.box.h > 160 for each in design.model.inside(child))
+        has_a_picture = any(map(_is_large, design.model.inside(child)))
         opens = (design.holds_path(child) or has_a_picture) and is_a_wrapper(design, child)
         yield from _unwrapped(design, child) if opens else [child]
+
+
+def _is_large(component: PageComponent) -> bool:
+    return component.kind == "image" and component.box.h >= LARGE_PICTURE
 
 
 def _promising(design: Design, order: Order) -> Iterator[tuple[Places, list[tuple[int, int]]]]:
@@ -58,9 +63,17 @@ def _promising(design: Design, order: Order) -> Iterator[tuple[Places, list[tupl
         return float(sum(steps) / len(steps) + _OUT_OF_TURN * sum(a > b + 8 for a, b in combinations(steps, 2)))
 
     def shows_the_product(places: Places) -> bool:
-        now, pictures = tops_in(places), (place for place, run in enumerate(order.runs) if run.is_picture)
-        return not is_sold or all(now[each] < 0.62 * fold or was[each] > 0.62 * fold for each in pictures)
+        now = tops_in(places)
+        return not is_sold or all(
+            now[run] + inset < 0.62 * fold for run, inset in pictures if was[run] + inset < 0.62 * fold
+        )
 
+    pictures = [
+        (place, each.box.y - tops[place])
+        for place, run in enumerate(order.runs)
+        for each in run.components
+        if _is_large(each)
+    ]
     was, found = tops_in(start), {start: list[tuple[int, int]]()}
     for _ in range(2):
         further = {
@@ -143,6 +156,6 @@ def _name(design: Design, run: Run) -> str:
         return "the picture"
     steps = [each for each in run.components if each.shape in design.path]
     main = max(steps or run.components, key=lambda each: each.font * bool(each.words))
-    if run.is_headed and run.is_whole:
+    if run.is_headed and run.components[1:]:
         return f"the block {design.block_name(*run.nodes)}"
     return design.name(main.shape)

@@ -24,8 +24,8 @@ def grow_the_heading(design: Design, shapes: Sequence[int], after: Layout) -> Ed
 def grow_the_frame(design: Design, shapes: Sequence[int], _: Layout) -> Edit | None:
     """A set height becomes a least height."""
     around = (node for shape in shapes for node in design.capture.ancestors(design.capture.shapes[shape].node)[1:6])
-    node = next((each for each in around if 0 < (pixels(design.styles[each]["height"]) or 0) < 640), None)
-    if node is None:
+    node = next((each for each in around if 0 < (pixels(design.styles[each]["height"]) or 0) < 400), None)
+    if node is None or design.styles[node]["overflow-x"] in ("auto", "scroll"):
         return None
     changes = design.rule(design.parallel(node), {"height": "auto", "min-height": design.styles[node]["height"]})
     return Edit("size", "scale", "Let its frame grow with it", changes, "height", cost=0.5)

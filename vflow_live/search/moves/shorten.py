@@ -26,16 +26,15 @@ class Space(NamedTuple):
     """The part of it that no bar or other content lies over."""
 
 
-def _low_steps(design: Design) -> list[int]:
-    """The first and the last of those in the lower half of the first screen, or further down."""
+def _last_if_low(design: Design) -> list[int]:
+    """The last of the steps that lie in the lower half of the first screen, or further down."""
     edges, fold = design.capture.layout.edges, design.capture.size[1]
-    low = [each for each in design.path if edges[each, 3] > fold / 2 and not design.capture.node_of(each).pinned]
-    return list(dict.fromkeys(low[:1] + low[-1:]))
+    return [each for each in design.path if edges[each, 3] > fold / 2 and not design.capture.node_of(each).pinned][-1:]
 
 
 def close_spaces(design: Design) -> Iterator[Edit]:
     fold = design.capture.size[1]
-    for shape in _low_steps(design)[-1:]:
+    for shape in _last_if_low(design):
         bottom = design.capture.layout.edges[shape, 3]
         spaces = sorted(_spaces_above(design, shape), key=lambda each: -each.free)[:MOST_SPACES]
         edits = []
@@ -43,11 +42,7 @@ def close_spaces(design: Design) -> Iterator[Edit]:
             rules, saved = Rules(), 0.0
             for space in spaces:
                 left = _closed(design, space, keep)
-                value = design.length(design.styles[space.node], space.name, left)
-                tall = {"height": "auto", "min-height": f"{round(100 * left / fold)}vh"}
-                rules[space.node] = rules.get(space.node, {}) | (
-                    tall if space.name == "height" else {space.name: value}
-                )
+                rules[space.node] = rules.get(space.node, {}) | _declarations(design, space, left)
                 saved += space.size - left
             if saved >= _NOTICED:
                 outcome = "onto the first screen" if bottom - saved <= fold < bottom else "up"
@@ -56,6 +51,15 @@ def close_spaces(design: Design) -> Iterator[Edit]:
                     Edit("spacing", "arrangement", words, design.rules(rules), "space", design.elements([0]), cost=1.5)
                 )
         yield from ladder(edits)
+
+
+def _declarations(design: Design, space: Space, size: float) -> dict[str, str]:
+    """A height stays a height, since what is centred in it may depend on that."""
+    style = design.styles[space.node]
+    if space.name != "height":
+        return {space.name: design.length(style, space.name, size)}
+    lower = f"max({round(100 * size / design.capture.size[1])}vh, {round(space.size - space.free)}px)"
+    return {"min-height": lower} | ({} if style["height"] == "auto" else {"height": lower})
 
 
 def _closed(design: Design, space: Space, keep: float) -> float:
@@ -94,9 +98,20 @@ def _spaces_above(design: Design, shape: int) -> Iterator[Space]:
             found.append(Space(node, "row-gap", gap := pixels(style["row-gap"]) or 0, gap))
         height, inside = max(pixels(style[name]) or 0 for name in ("height", "min-height")), design.shapes_in(node)
         if abs(height - h) < 2 and h >= capture.size[1] / 2 and inside and own.tag not in ("html", "body"):
-            content = float(np.ptp(capture.layout.edges[inside][:, 1::2])) + 2 * _ROOM
-            is_followed = y + h <= top
-            found += [Space(node, "height", h, h - content)] * bool(is_followed)
+            padding = sum(max(size, _ROOM) for name, size in sizes.items() if name.startswith("padding"))
+            spare = (
+                h
+                - float(
+                    np.ptp(
+                        capture.layout.edges[[each for each in inside if capture.layout.sizes[each, 1] < h] or inside][
+                            :, 1::2
+                        ]
+                    )
+                )
+                - padding
+            )
+            margins = [each for each in found if each.name.startswith("margin")]
+            found = [*margins, Space(node, "height", h, spare)] if y + h <= top else found
         yield from (space for space in found if space.free >= _LARGE + 8 * (space.name != "row-gap"))
 
 
@@ -120,7 +135,7 @@ def _above(design: Design, shape: int) -> list[PageComponent]:
 def shrink_picture(design: Design) -> Iterator[Edit]:
     """A large picture keeps its proportions and stays in the middle. One that the site crops may lose a quarter."""
     capture = design.capture
-    for shape in _low_steps(design)[-1:]:
+    for shape in _last_if_low(design):
         pictures = (each for each in _above(design, shape) if each.tags[-1] in ("img", "svg"))
         for own in [each for each in pictures if each.box.h >= 0.3 * capture.size[1]][-2:]:
             node, is_cropped = _with_its_frame(design, own), capture.layout.last_line[own.shape] == -1
@@ -170,7 +185,7 @@ def hide(design: Design) -> Iterator[Edit]:
     """A decoration, or a heading that only repeats another."""
     model = design.model
     headings = [each for each in model.survey.components if model.meaning(each) in HEADS]
-    for shape in _low_steps(design)[-1:] if design.limits.bold else ():
+    for shape in _last_if_low(design) if design.limits.bold else ():
         for own in _above(design, shape):
             same = (each for each in headings if each is not own and each.words.casefold() == own.words.casefold())
             outranked = any(0 < each.level < own.level or each.font > own.font for each in same)

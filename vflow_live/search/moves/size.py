@@ -93,7 +93,13 @@ def _largest(design: Design, shape: int) -> float:
     in_a_bar, listed = bool(own and own.zone), design.is_in_a_list(design.capture.shapes[shape].node)
     if design.capture.shapes[shape].boxed:
         tallest = 48 if in_a_bar else 60 if meaning == "action" else 58 if meaning == "field" else 36
-        return float(min(max(16 if in_a_bar else 18, min(font * 1.25, 20), font * 1.125), font * tallest / height))
+        return float(
+            min(
+                max(16 if in_a_bar else 18, min(font * 1.25, 20), font * 1.125),
+                font * tallest / height,
+                font * (1.35 if meaning in ("action", "field", "choice") else 1.7),
+            )
+        )
     if in_a_bar or meaning in ("link", "choice"):
         return float(max(font * 1.15, 16))
     is_prose = meaning == "subtitle" or len(design.capture.shapes[shape].text) > 70
@@ -103,7 +109,7 @@ def _largest(design: Design, shape: int) -> float:
         "heading": max(font * 1.25, min(1.6 * font, 24) if listed else min(display, 36)),
         "price": max(min(font * 1.5, 64), 24 if listed and font < 20 else min(display, 40)),
     }
-    return float(by_role.get(meaning, max(font * 1.2, 20 if is_prose or listed else 24)))
+    return float(by_role.get(meaning, max(font * 1.2, min(font * 1.55, 20 if is_prose or listed else 24))))
 
 
 def resized(design: Design, shape: int, size: float) -> Edit:

@@ -146,4 +146,5 @@ def _inner(design: Design, node: int, side: str) -> float:
         return 0
     child = children[0 if side == "top" else -1]
     outer, inner = (nodes[each].box[1] + nodes[each].box[3] * (side == "bottom") for each in (node, child))
-    return max(_own(design, child, side), _inner(design, child, side)) if abs(outer - inner) < 0.5 else 0
+    margins = _own(design, child, side), _inner(design, child, side)
+    return max(*margins, 0) + min(*margins, 0) if abs(outer - inner) < 0.5 else 0
