@@ -13,7 +13,7 @@ from vflow_live.base.numbers import percent
 from vflow_live.cli import vflow
 
 PLACES = "[...document.querySelectorAll('main :is(button, input)')].filter((e) => e.checkVisibility() && e.closest('#top, #result, footer')).map((e) => [e.id, e.offsetLeft, e.getBoundingClientRect().top])"  # noqa: E501
-PRICES = "[...document.querySelectorAll('.price')].map((each) => parseFloat(getComputedStyle(each).fontSize))"
+WIDE = "[...document.querySelectorAll('.plan a')].map((each) => each.offsetWidth > 200)"
 SPOTLIGHT = (22, 104, 227)
 BANNER = """<div id="consent" role="dialog" style="position: fixed; inset: 45% 0 0; padding: 30px; background: #eee">
 We use cookies to improve your experience. <button>Accept all</button></div>"""
@@ -33,7 +33,7 @@ def test_each_label_is_what_its_switch_does_and_only_this_one(open_studio, exten
     studio.rest().pick("#team .price", "#team a").press("Optimize")
     studio.result()
     assert panel.locator("#edits li").count() >= 2
-    assert len(set(studio.page.evaluate(PRICES))) == 1
+    assert studio.page.evaluate(WIDE) == [True] * 3
 
     places = panel.evaluate(PLACES)
     for place in range(2):  # the second with the first already off
@@ -51,16 +51,15 @@ def test_each_label_is_what_its_switch_does_and_only_this_one(open_studio, exten
     opened.value.close()
     studio.page.bring_to_front()
 
-    prices = panel.locator("#edits li", has_text="$29").filter(has_text="Only this one").first
+    buttons = panel.locator("#edits li", has_text="Choose Solo").filter(has_text="Only this one").first
     studio.rest()
-    prices.locator(".words").click()
-    studio.until("document.querySelector('#team .price').getBoundingClientRect().bottom <= innerHeight")
+    buttons.locator(".words").click()
+    studio.until("document.querySelector('#team a').getBoundingClientRect().bottom <= innerHeight")
     studio.rest()
-    assert abs(np.mean(eventually(lambda: lit(studio))) - studio.middle("#team .price")[1]) < 20
-    prices.get_by_text("Only this one").click()
+    assert abs(np.mean(eventually(lambda: lit(studio))) - studio.middle("#team a")[1]) < 20
+    buttons.get_by_text("Only this one").click()
     expect(panel.locator("#command")).to_contain_text("--separate", timeout=90_000)
-    solo, team, firm = studio.rest().page.evaluate(PRICES)
-    assert solo == firm < team
+    assert studio.rest().page.evaluate(WIDE)[::2] == [False, False]
     ran = CliRunner().invoke(vflow, [*shlex.split(studio.text("#command"))[1:], "--out", str(tmp_path)])
     assert ran.exit_code == 0, ran.output
     edits = json.loads((tmp_path / "result.json").read_text())["edits"]
