@@ -92,8 +92,8 @@ def test_the_whole_journey(open_studio, extended, url, page):
     assert studio.page.evaluate(LOOKS) == plain
 
 
-def test_cancel_then_a_lock_then_another_variant(open_studio, kettle, brake):
-    studio = open_studio(kettle()).rest().pick(*PATH)
+def test_cancel_then_a_lock_then_another_variant(open_studio, plans, brake):
+    studio = open_studio(plans(gap=40)).rest().pick("#firm .price", "#firm a")
     panel, plain = studio.panel, studio.snapshot()
     brake.set(stage="improved")
     studio.press("Optimize")
@@ -106,11 +106,11 @@ def test_cancel_then_a_lock_then_another_variant(open_studio, kettle, brake):
 
     studio.choose("Lock")
     studio.page.mouse.click(*studio.middle("h1"))
-    expect(panel.locator("#locks .name")).to_have_text(["“A quiet kettle”"])
+    expect(panel.locator("#locks .name")).to_have_text(["“Plans for every team”"])
     studio.choose("Bold")
     studio.press("Optimize")
     assert re.search(r"--lock '?[^-]*h1'? --strength bold$", studio.result().text("#command"))
-    assert studio.page.evaluate("getComputedStyle(document.querySelector('h1')).fontSize") == "44px"
+    assert studio.page.evaluate("getComputedStyle(document.querySelector('h1')).fontSize") == "32px"
     first = studio.text("#edits")
     studio.press("Try another")
     expect(panel.locator("#approach")).to_contain_text("2 of", timeout=90_000)
