@@ -23,6 +23,7 @@ const commands = {
   ...{ conditions, defersResizing, placements, themeMarkers, themeSwitches, switchTheme, dormantRules },
   watch,
   trial,
+  ...{ trialDesign, doubtfulTexts, stateful },
   setSheet,
   boostNeeded,
   sameEffect,
@@ -95,6 +96,9 @@ const commands = {
 
   /** @param {string[]} selectors */
   paints: (selectors) => selectors.map(paintOfMatches),
+
+  /** @param {number[]} ids */
+  boxesOf: (ids) => ids.map((id) => elementOf(id).getBoundingClientRect()).map(({ x, y, width, height }) => [x, y, width, height]),
 
   /** @param {number[]} ids */
   visible: (ids) => ids.filter((id) => isVisible(elementOf(id))),

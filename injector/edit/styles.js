@@ -158,3 +158,94 @@ function coloursOf(id) {
   const style = getComputedStyle(elementOf(id));
   return [rgba(style.color), rgba(style.backgroundColor)];
 }
+
+/**
+ * @typedef {object} Setting What an element's styles and its ancestors' add up to.
+ * @property {number} opacity
+ * @property {boolean} pinned
+ * @property {boolean} scrolls Whether the nearest box that clips can be scrolled.
+ * @property {Clipper | null} outside
+ * @property {Clipper | null} inside
+ * @property {Clipper | null} positioned
+ */
+
+/**
+ * @param {Element | null} element
+ * @param {Map<Element, Setting>} known
+ * @returns {Setting}
+ */
+function settingOf(element, known) {
+  if (!element) return { opacity: 1, pinned: false, scrolls: false, outside: null, inside: null, positioned: null };
+  let setting = known.get(element);
+  if (setting) return setting;
+  const holder = element.assignedSlot ?? element.parentNode;
+  const around = settingOf(holder instanceof ShadowRoot ? holder.host : holder instanceof Element ? holder : null, known);
+  const style = getComputedStyle(element);
+  const { position } = style;
+  const outside = position === "fixed" ? SCREEN_EDGE : position === "absolute" ? around.positioned : around.inside;
+  const isRoot = element === document.documentElement || element === document.body;
+  const own = isRoot ? outside : clipperOf(idOf(element), style, outside);
+  const inside = own && element === unrolled ? { ...own, outer: null, y: false } : own;
+  const unread = position === "absolute" && /^rect\([01]px,? [01]px/.test(style.clip);
+  setting = {
+    opacity: unread ? 0 : around.opacity * Number(style.opacity),
+    pinned: around.pinned || position === "fixed" || position === "sticky",
+    scrolls: own === outside ? around.scrolls : /auto|scroll/.test(style.overflow),
+    outside,
+    inside,
+    positioned: position !== "static" || style.transform !== "none" ? inside : around.positioned,
+  };
+  known.set(element, setting);
+  return setting;
+}
+
+/**
+ * @template T
+ * @param {string} css
+ * @param {() => T} read
+ * @returns {T} What is read while the page wears the stylesheet, with its entrances at their end.
+ */
+function whileWearing(css, read) {
+  try {
+    setSheet("trial", css);
+    if (css.includes("animation")) document.getAnimations().forEach(stopAnimation);
+    return read();
+  } finally {
+    setSheet("trial", "");
+    forgetOwnChanges();
+  }
+}
+
+/**
+ * Like `trial`, for a stylesheet that may also clip, fade, pin or cover what it likes: a Restyled of rules/harm.py.
+ * @param {string} css
+ */
+function trialDesign(css) {
+  const { nodes, shapes, layout } = watched;
+  const elementIn = (/** @type {Shape} */ shape) => elementOf(nodes[shape.node].id);
+  /** @type {(shape: Shape, row: number[], known: Map<Element, Setting>) => {opacity: number, covered: boolean}} */
+  const looks = (shape, row, known) => {
+    const drawn = shape.texts.length ? shape.texts.map(elementOf) : [elementIn(shape)];
+    const shown = drawn.filter((each) => getComputedStyle(each).visibility === "visible");
+    const covered = shape.kind !== "frame" && onScreen(row) && isCovered(elementIn(shape), row);
+    return { opacity: Math.max(0, ...shown.map((each) => settingOf(each, known).opacity)), covered };
+  };
+  /** @type {(values: number[], at: number) => number[]} */
+  const rowIn = (values, at) => values.slice(1 + at * ROW, 1 + (at + 1) * ROW);
+  const still = watched.version === pageVersion() ? layout : measure(shapes, nodes);
+  const after = whileWearing(css, () => {
+    const known = new Map();
+    const settings = shapes.map((shape) => settingOf(elementIn(shape), known));
+    const reclipped = shapes.map((shape, at) => ({ ...shape, clipper: settings[at][shape.boxed ? "outside" : "inside"] }));
+    const values = measure(reclipped, nodes);
+    return { values, settings, looks: shapes.map((shape, at) => looks(shape, rowIn(values, at), known)) };
+  });
+  const known = new Map();
+  const facts = after.looks.map(({ opacity, covered }, at) => {
+    const isAsCaptured = !covered && opacity >= nodes[shapes[at].node].opacity;
+    const was = isAsCaptured ? { opacity, covered } : looks(shapes[at], rowIn(still, at), known);
+    const { pinned, scrolls } = after.settings[at];
+    return [was.opacity ? opacity / was.opacity : 1, pinned, covered && !was.covered, scrolls].map(Number);
+  });
+  return [after.values.map((value, i) => tenths(value - still[i] + layout[i])), facts];
+}

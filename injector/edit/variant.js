@@ -9,6 +9,13 @@ const withdrawn = new Map();
 /** The parts of a selector that hold only now and then. */
 const STATES = /::[\w-]+(\([^()]*\))?(?![^[]*\])|(?<!\(|, )(:(hover|active|disabled|focus(-\w+)?)\b|\[aria-disabled="true"\])(?![^()]* \*)/g;
 
+/** Classes, attributes and pseudo-classes that a theme or a script puts on and takes off. */
+const PASSING =
+  /^(\.((is|has)-.*|(.*[-_])?(active|open(ed)?|selected|current|shown?|expanded|collapsed|checked|disabled|loading|error|invalid|scrolled|sticky))$|\[(aria-|data-|open|hidden|disabled|class|dir|lang|style)|:)/;
+const NAMES = /\.(?:[\w-]|\\.)+|\[[^\]]*\]|:(checked|target|open|popover-open|modal|visited|indeterminate|autofill|placeholder-shown|(user-)?(in)?valid)(?![\w-])/g;
+const MOST_TEXTS = 3000;
+const MOST_FORCED = 12;
+
 /**
  * @param {CSSStyleSheet | CSSGroupingRule} holder
  * @param {boolean} applies
@@ -75,14 +82,97 @@ function invalidIn(css) {
 }
 
 /**
+ * A selector without what holds only in another theme or state, if it matches nothing as it is.
+ * @param {string} selector
+ * @param {() => string} siteSelectors
+ */
+function restingOf(selector, siteSelectors) {
+  const resting = selector.replace(STATES, ":is(*)");
+  if (matches(resting).length || resting.startsWith(":where(:root")) return resting;
+  const subject = compoundsOf(resting).at(-1);
+  const waking = resting.replace(NAMES, (name) => {
+    const awaited = () => !fitsAny(name) && siteSelectors().match(NAMES)?.some((each) => each === name);
+    return name !== subject && (PASSING.test(name) || THEME_NAME.test(name) || awaited()) ? ":is(*)" : name;
+  });
+  return fitsAny(waking) ? waking : resting;
+}
+
+/** @param {string} selector */
+function fitsAny(selector) {
+  return CSS.supports(`selector(${selector})`) && document.querySelector(selector) !== null;
+}
+
+/**
+ * The elements to put in a state: those of which a stylesheet asks it, and the controls that it reaches.
+ * @param {string} css
+ * @param {string} reached A selector for all that it changes.
+ */
+function stateful(css, reached) {
+  const selectors = rulesOf(css).flatMap(({ rule }) => fullSelectors(rule));
+  const asked = selectors.flatMap((each) => /^(.*?[^\s>+~(,]):(hover|active|focus)/.exec(each)?.[1] ?? []).filter(fitsAny);
+  const controls = matches(`:is(${CONTROLS}):is(${reached}, :is(${reached}) *, :has(> :is(${reached})))`);
+  const kinds = new Map();
+  for (const element of [...asked.flatMap(matches), ...controls].filter(isVisible)) {
+    const kind = [element.localName, element.id, element.className, element.parentElement?.className].join();
+    if (!kinds.has(kind)) kinds.set(kind, element);
+  }
+  return [...kinds.values()].slice(0, MOST_FORCED).map((element) => idOf(element));
+}
+
+/**
+ * The texts whose colours a stylesheet changes so that only a photograph can tell whether they are legible.
+ * @param {string} css
+ * @param {string} reached A selector for all that it changes.
+ * @returns {[string, number][]} Each text with its colours, and how many screens down it ends.
+ */
+function doubtfulTexts(css, reached) {
+  const texts = matches(`${reached}, :is(${reached}) *`).filter((each) => [...each.childNodes].some(isInk));
+  const read = () => {
+    /** @type {Map<Element, {ground: Rgba, opacity: number, picture: string}>} */
+    const known = new Map();
+    /** @type {(element: Element | null) => {ground: Rgba, opacity: number, picture: string}} */
+    const behind = (element) => {
+      if (!element) return { ground: [255, 255, 255, 1], opacity: 1, picture: "" };
+      const found = known.get(element);
+      if (found) return found;
+      const [outer, style] = [behind(element.parentElement), getComputedStyle(element)];
+      const [fill, own] = [rgba(style.backgroundColor), (style.backgroundImage + style.filter).replaceAll("none", "")];
+      const picture = own.slice(0, 200) || (fill[3] < 1 ? outer.picture : "");
+      const paint = { ground: over(fill, outer.ground), opacity: outer.opacity * Number(style.opacity), picture };
+      known.set(element, paint);
+      return paint;
+    };
+    return texts.slice(0, MOST_TEXTS).map((element) => {
+      const { ground, opacity, picture } = behind(element);
+      const [r, g, b, alpha] = rgba(getComputedStyle(element).webkitTextFillColor);
+      const ink = over([r, g, b, alpha * opacity], ground);
+      const [dark, light] = [ink, ground].map(luminanceOf).sort((one, other) => one - other);
+      const isDoubtful = (Boolean(picture) || (light + 0.05) / (dark + 0.05) < 4.5) && element.checkVisibility();
+      const screens = isDoubtful ? (element.getBoundingClientRect().bottom + scrollY) / innerHeight : 0;
+      return /** @type {[string, number]} */ ([[idOf(element), ink, ground, picture].join(), screens]);
+    });
+  };
+  const before = read();
+  return whileWearing(css, read).filter(([paint, screens], at) => screens > 0 && paint !== before[at][0]);
+}
+
+/** @param {Rgba} colour */
+function luminanceOf(colour) {
+  const linear = colour.map((channel) => (channel <= 10 ? channel / 3294.6 : ((channel / 255 + 0.055) / 1.055) ** 2.4));
+  return 0.2126 * linear[0] + 0.7152 * linear[1] + 0.0722 * linear[2];
+}
+
+/**
  * A Sheet of browser/selector_calls.py.
  * @param {string} css
  */
 function readSheet(css) {
   const own = rulesOf(css);
+  let theirs = "";
+  const siteSelectors = () => (theirs ||= siteStyles().rules.map((rule) => (rule instanceof CSSStyleRule ? rule.selectorText : "")).join());
   const selectors = own.flatMap(({ rule, applies }) =>
     fullSelectors(rule).map((selector) => {
-      const resting = selector.replace(STATES, ":is(*)");
+      const resting = restingOf(selector, siteSelectors);
       return { selector, resting, applies, count: matches(resting).length };
     }),
   );
@@ -92,7 +182,7 @@ function readSheet(css) {
 }
 
 /**
- * The blocks whose children a stylesheet seems meant to move, and the elements that it fixes to the screen.
+ * The blocks whose children an optimizer's stylesheet seems meant to move, and the elements that it fixes to the screen.
  * @param {string} css
  */
 function guessIntent(css) {

@@ -71,3 +71,47 @@ def test_anyones_stylesheet_gets_the_scope_in_which_it_is_safe(page):
         part = verifier.part(".price { font-size: 20px; color: navy }")
         scope = verifier.scopes([[part]], (768, 1366))[0][part]
     assert (scope.min_width, scope.max_width, scope.theme) == (900, 1366, ":where(:not(.dark *))")
+
+
+STORE = """<!doctype html><style>body { margin: 24px; font: 16px/1.5 sans-serif; color: #222; background: #fff }
+    main { display: flex; flex-wrap: wrap; gap: 24px } img { width: 200px; height: 100px } .menu .item { top: 0 }
+    button { padding: 8px 16px; border: 0; background: #124; color: #fff; font: inherit }
+    button:hover { background: #013 } .far { margin-top: 1800px }</style>
+    <h1>Kettles for every kitchen</h1><main><img alt=Kettle src="data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg'
+    viewBox='0 0 2 1'><rect width='1' height='1'/></svg>"><div class=buy><p class=price>Now only $49</p>
+    <p class=about>It boils a cup in a minute.</p><button>Add to cart</button></div></main><p class=far>The end</p>"""
+DESIGNS = {
+    "img { order: 2 } h1 { font-size: 72px; margin: 90px 0 } .buy { display: grid; gap: 50px }": [],
+    "button { position: fixed; inset: auto 12px 12px } .about { font-size: 13px }": [],
+    "@keyframes in { from { opacity: 0 } } .about { animation: in 9s }": [],
+    "button { position: fixed; left: 40px; top: 30px }": ["overlap"],
+    ".about, img { opacity: .1 }": ["faded"],
+    "img { filter: opacity(.05) }": ["faded"],
+    "h1 { visibility: hidden }": ["hidden"],
+    "h1 { position: relative; left: -9999px }": ["hidden"],
+    ".about { opacity: 0 }": ["removed"],
+    ".price { display: none }": ["path-hidden"],
+    ".about { font-size: 9px }": ["too-small"],
+    ".about { scale: .5 }": ["too-small"],
+    ".about { height: 10px; overflow: hidden }": ["cut-off"],
+    "img { width: 300px }": ["distorted"],
+    ".menu .price, .dark h1, button.is-busy, button[aria-pressed=true] { top: 0 }": [],
+    ".mennu .price, main h1 { top: 0 }": ["unmatched-selector"] * 2,
+}
+
+
+def test_only_harm_binds_a_designer(page):
+    page.set_content(STORE)
+    with screen_of(page) as screen:
+        verifier = Verifier(screen)
+        assert {css: [each.rule for each in verifier.verify(css, False).problems] for css in DESIGNS} == DESIGNS
+
+
+def test_states_and_the_far_end_of_the_page_are_tried(page):
+    css = "button { background: #ffd; color: #124 } .far { color: #ccc } h1:active { font-size: 8px }"
+    problems = verdict_on(page, STORE, css).problems
+    assert [(each.rule, each.subject.split(" (")[0], each.state) for each in problems] == [
+        ("contrast", "“The end”", None),
+        ("contrast", "“Add to cart”", ":hover"),
+        ("too-small", "“Kettles for every kitchen”", ":active"),
+    ]

@@ -171,6 +171,9 @@ class Injector(SelectorCalls):
     def visible(self, elements: Sequence[int]) -> list[int]:
         return list(self._run("visible", elements))
 
+    def boxes_of(self, elements: Sequence[int]) -> list[list[float]]:
+        return list(self._run("boxesOf", elements))
+
     def describe(self, elements: Sequence[int]) -> list[Description]:
         return [Description(**each) for each in self._run("describe", elements)]
 
@@ -253,6 +256,16 @@ class Injector(SelectorCalls):
 
     def trial(self, candidates: Sequence[InlineStyles | str], keep: InlineStyles = ()) -> list[Layout]:
         return [_layout(each) for each in self._run("trial", candidates, keep)]
+
+    def trial_design(self, css: str) -> tuple[Layout, list[list[float]]]:
+        values, facts = self._run("trialDesign", css)
+        return _layout(values), facts
+
+    def doubtful_texts(self, css: str, reached: str) -> dict[str, float]:
+        return dict(self._run("doubtfulTexts", css, reached))
+
+    def stateful(self, css: str, reached: str) -> list[int]:
+        return list(self._run("stateful", css, reached))
 
     def boost_needed(self, selector: str, declarations: Mapping[str, str]) -> int:
         return int(self._run("boostNeeded", selector, declarations))

@@ -2,7 +2,7 @@
 
 import base64
 import contextlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, Protocol
 
 from vflow_live.base import cancelling
@@ -219,10 +219,21 @@ class Tab:
     def colours_by_state(self, element: int, states: list[str]) -> dict[str, list[list[float]]]:
         """An element's text and background colours at rest (under "") and with each pseudo-class forced on."""
         colours = {"": self.injector.colours_of(element)}
-        with self.stylesheets():
-            self.send("DOM.getDocument", {"depth": 0})
-            node = self.send("DOM.requestNode", {"objectId": self.injector.handle(element)})["nodeId"]
+        with self.forcing([element]) as force:
             for state in states:
-                self.send("CSS.forcePseudoState", {"nodeId": node, "forcedPseudoClasses": [state]})
+                force([state])
                 colours[state] = self.injector.colours_of(element)
         return colours
+
+    @contextlib.contextmanager
+    def forcing(self, elements: Sequence[int]) -> Iterator[Callable[[Sequence[str]], None]]:
+        """Yields a function that puts these elements in some states, such as hover, until the block ends."""
+
+        def force(states: Sequence[str]) -> None:
+            for node in nodes:
+                self.send("CSS.forcePseudoState", {"nodeId": node, "forcedPseudoClasses": states})
+
+        with self.stylesheets():
+            self.send("DOM.getDocument", {"depth": 0})
+            nodes = [self.send("DOM.requestNode", {"objectId": self.injector.handle(e)})["nodeId"] for e in elements]
+            yield force

@@ -29,10 +29,12 @@ class Part:
     lift: float = field(default=1.0, compare=False)
     """Of two parts that do equal harm, the one with less is left out."""
     milder: "Part | None" = field(default=None, compare=False)
+    designed: bool = False
+    """It is a designer's, so only the rules against harm bind it."""
 
     @property
     def reflows(self) -> bool:
-        return not PAINT.issuperset(self.properties)
+        return self.designed or not PAINT.issuperset(self.properties)
 
 
 Variants = Sequence[Sequence[Part]]
@@ -79,7 +81,7 @@ def sets_colours(properties: Iterable[str]) -> bool:
 
 
 def meant(parts: Iterable[Part], injector: Injector) -> list[Edit]:
-    """For the rules. Anyone else's stylesheet does not say what it means to move, but its properties do."""
+    """For the rules. An optimizer's finished stylesheet does not say what it means to move, but its properties do."""
 
     def guess(css: str) -> Edit:
         blocks, fixed = injector.guess_intent(css)

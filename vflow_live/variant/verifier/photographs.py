@@ -1,8 +1,11 @@
 """The last word on a stylesheet in one window: the page photographed with it, checked and scored."""
 
-from collections.abc import Iterator, Sequence
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
+import cv2
 import numpy as np
 
 from vflow_live.base.errors import NotOnPage
@@ -13,12 +16,14 @@ from vflow_live.page.boxes import edges_of, shared_area
 from vflow_live.page.capture import Capture
 from vflow_live.page.colour import contrast_needed, contrast_on
 from vflow_live.page.components import Box
-from vflow_live.rules.catalogue import CONTRAST, PATH_HIDDEN
+from vflow_live.rules.catalogue import CONTRAST, PATH_HIDDEN, Rule
+from vflow_live.rules.harm import FADED
 from vflow_live.rules.strength import Strength
 from vflow_live.variant.verifier.parts import Part, joined, meant
 from vflow_live.variant.verifier.problems import Harm, harm_in
 
 _TINY = 1e-30
+_WASHED_OUT = 32
 
 
 class Photograph(NamedTuple):
@@ -42,12 +47,15 @@ class Chances(NamedTuple):
 
 
 class Photographs:
-    def __init__(self, screen: Screen, limits: Strength, measured: Measurement | None = None) -> None:
-        """`measured` is of the unedited page, if that has been looked at already."""
+    def __init__(
+        self, screen: Screen, limits: Strength, measured: Measurement | None = None, screens: float = 0
+    ) -> None:
+        """`measured` is of the unedited page, if that has been looked at already. For `screens`, see `Screen.look`."""
+        self._screens = screens
         self.tab = screen.page.tab
         self._screen = screen
         self._limits = limits
-        self._measured = measured if measured and measured.tour.complete else screen.look()
+        self._measured = measured if measured and measured.tour.complete else screen.look(screens)
         self.before = screen.described(self._measured, everything=False)
         self._taken = {"": Photograph(self.before, [], self._measured.capture)}
         self._known = {"": Chances.of(self.before)}
@@ -97,17 +105,24 @@ class Photographs:
         try:
             harm = self._harm_while_wearing(css, parts)
             try:
-                after = self._screen.look()
+                after = self._screen.look(self._screens)
             except NotOnPage:
                 return Photograph(None, [*harm, Harm(PATH_HIDDEN)], None)
             view = self._screen.described(after, everything=False)
-            return Photograph(view, [*harm, *_fainter(self._measured, after)], after.capture)
+            numbers = {self._measured.capture.node_of(shape).element: n for n, shape in self._measured.shapes.items()}
+            earlier = {n: numbers.get(after.capture.node_of(shape).element) for n, shape in after.shapes.items()}
+            pairs = {number: was for number, was in earlier.items() if was is not None}
+            harm += fainter(self._measured, after, pairs, any(part.designed for part in parts))
+            return Photograph(view, harm, after.capture)
         finally:
             self.tab.injector.set_sheet("candidate", "")
 
     def _harm_while_wearing(self, css: str, parts: Sequence[Part]) -> list[Harm]:
         """Our own edits have been checked on the whole page before, so for them the stretch that they reach will do."""
         injector = self.tab.injector
+        if any(part.designed for part in parts):  # its layout is left to `Windows`
+            self._wear(css)
+            return []
         near = [part.selector for part in parts] if all(part.edit for part in parts) else None
         edits, first = meant(parts, injector), self._screen.relations(self._limits, near)
         self._wear(css)
@@ -128,20 +143,41 @@ class Photographs:
         self.tab.settle(0)  # the page's scripts may react
 
 
-def _fainter(before: Measurement, after: Measurement) -> Iterator[Harm]:
-    """Text whose contrast with its real backdrop has fallen beneath WCAG AA."""
-    earlier = {before.capture.node_of(shape).element: number for number, shape in before.shapes.items()}
+def fainter(before: Measurement, after: Measurement, pairs: Mapping[int, int], designed: bool) -> list[Harm]:
+    """Text whose contrast with its real backdrop has fallen beneath WCAG AA. `pairs` has each component's old number.
+
+    A design may also wash anything out, with a filter or a veil. Its harm is told once for each colour of text.
+    """
     boxes = edges_of(np.array([component.box for component in after.view.components]))
     stays = [number for number, shape in after.shapes.items() if after.capture.held[shape, 1]]
     beneath = shared_area(boxes[:, None], boxes[stays] + (-16, -16, 16, 16)).sum(axis=1)  # it scrolls out from there
-    for number, shape in after.shapes.items():
+    found: dict[tuple[Rule, object], Harm] = {}
+    key: tuple[Rule, object]
+    for number, was in pairs.items():
         if beneath[number] and number not in stays:
             continue
-        was = earlier.get(element := after.capture.node_of(shape).element)
-        if was is None or (now := _legibility(after, number)) >= 1:
+        shape, box = after.shapes[number], after.view.components[number].box
+        own, element = after.capture.shapes[shape], after.capture.node_of(shape).element
+        if (now := _legibility(after, number)) < 1 and now < _legibility(before, was) * 0.93:
+            needed = contrast_needed(after.capture.layout.font[shape], own.weight)
+            key = CONTRAST, own.ink if designed else element
+            detail = f"{math.floor(now * needed * 10) / 10:g} to 1, where {needed:g} is needed"
+        elif designed and (left := _range(after, number)) < _WASHED_OUT and left < 0.2 * _range(before, was):
+            key, detail = (FADED, None), ""
+        else:
             continue
-        if now < min(_legibility(before, was) * 0.93, 1):
-            yield Harm(CONTRAST, (element,), (after.view.components[number].box,))
+        known = found.get(key, Harm(key[0], detail=detail))
+        found[key] = replace(known, elements=(*known.elements, element), boxes=(*known.boxes, box))
+    return list(found.values())
+
+
+def _range(measured: Measurement, number: int) -> float:
+    """Between the lightest and the darkest of a component and its edge, from 0 to 255. NaN if it hardly shows."""
+    x, y, w, h = map(round, measured.view.components[number].box)
+    patch = measured.view.screenshot[max(y - 1, 0) : y + h + 1, max(x - 1, 0) : x + w + 1]
+    if min(patch.shape[:2]) < 10:
+        return math.nan
+    return max(float(np.ptp(channel)) for channel in cv2.split(patch))
 
 
 def _legibility(measured: Measurement, number: int) -> float:

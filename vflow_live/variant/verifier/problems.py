@@ -2,24 +2,39 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 
+import numpy as np
+
+from vflow_live.base.numbers import counted
 from vflow_live.browser.device import Size
 from vflow_live.browser.injector import Injector
 from vflow_live.browser.selector_calls import Sheet
 from vflow_live.page.components import Box, label
 from vflow_live.page.edits import Edit
 from vflow_live.page.layout import Layout
-from vflow_live.rules.catalogue import AT_EVERY_WIDTH, LayoutRule, Rule, violations
+from vflow_live.rules.catalogue import AT_EVERY_WIDTH, CONTRAST, LayoutRule, Rule, Violation, violations
+from vflow_live.rules.harm import ADVICE, BLEMISHES, FADED, HarmRule, Restyled, harm_of
 from vflow_live.rules.relations import Relations
 from vflow_live.variant.guard import marks_in, missing, unguarded
 
 INVALID, UNMATCHED, STRAY, LOST_MARK = "invalid-css", "unmatched-selector", "stray-rule", "lost-mark"
+STATES = {":hover": ["hover"], ":focus": ["focus", "focus-visible", "focus-within"], ":active": ["hover", "active"]}
+"""The states that are tried, with the pseudo-classes that hold in each."""
+_ADVICE = ADVICE | {
+    INVALID: "Correct its spelling, or take it out.",
+    UNMATCHED: "Use a selector that `inspect` lists for the element.",
+    STRAY: "Make the variant again for the page as it is now.",
+    LOST_MARK: "Make the variant again for the page as it is now.",
+}
+_MINOR = {INVALID, UNMATCHED, STRAY, LOST_MARK, *(rule.id for rule in BLEMISHES)}
+_NAMED = 2
 
 
 @dataclass(frozen=True)
 class Problem:
     rule: str
-    """The id of a rule in rules/catalogue.py, or one of the four above."""
+    """The id of a rule in rules/catalogue.py or rules/harm.py, or one of the four above."""
     message: str
     selector: str | None
     """None for the page as a whole."""
@@ -29,6 +44,27 @@ class Problem:
     """Unless it shows as the page opens: `dark`, `light`, or the selector of one of the site's own themes."""
     boxes: tuple[Box, ...] = ()
     """Where it lies in the first of those windows, with the stylesheet."""
+    state: str | None = None
+    """`:hover`, `:focus` or `:active`, if it shows only then."""
+    subject: str = ""
+    """What it is about, in the page's words."""
+    elements: tuple[int, ...] = field(default=(), compare=False, repr=False)
+    """The injector's numbers, while the page is open."""
+    advice: str = ""
+    """What to change, if that is not the same as for every problem of its rule."""
+    heights: tuple[int, ...] = ()
+    """Those of its windows, if it shows only in lower or taller ones than the page's own."""
+    is_on_screen: bool = True
+    """Otherwise there is nothing to photograph."""
+
+    @property
+    def serious(self) -> bool:
+        """Whether it keeps a design from winning."""
+        return self.rule not in _MINOR
+
+    @property
+    def help(self) -> str:
+        return self.advice or _ADVICE.get(self.rule, "")
 
     @property
     def widths(self) -> list[int]:
@@ -42,53 +78,90 @@ class Harm:
     rule: Rule
     elements: tuple[int, ...] = ()
     boxes: tuple[Box, ...] = field(default=(), compare=False)
+    detail: str = field(default="", compare=False)
+
+    @property
+    def serious(self) -> bool:
+        return self.rule.id not in _MINOR or not isinstance(self.rule, HarmRule)
 
 
 Sighting = tuple[Harm, Size, str | None]
-"""With the window and the theme."""
+"""With the window, and the theme or the state."""
 
 
 def harm_in(
     page: Relations, after: Layout, edits: Sequence[Edit], rules: Sequence[LayoutRule] = AT_EVERY_WIDTH
 ) -> list[Harm]:
+    return _located(violations(page, after, edits, rules), page, after)
+
+
+def harm_by_design(page: Relations, css: str, injector: Injector) -> tuple[list[Harm], Layout]:
+    """`page` is the latest capture."""
+    layout, facts = injector.trial_design(css)
+    opacity, pinned, covered, scrolls = np.array(facts, float).reshape(-1, 4).T
+    return _located(
+        harm_of(page, Restyled(layout, opacity, pinned > 0, covered > 0, scrolls > 0)), page, layout
+    ), layout
+
+
+def _located(found: Iterable[Violation], page: Relations, after: Layout) -> list[Harm]:
     return [
         Harm(
             each.rule,
             tuple(page.capture.node_of(shape).element for shape in each.shapes),
             tuple(Box(*after.edges[shape, :2].tolist(), *after.sizes[shape].tolist()) for shape in each.shapes),
         )
-        for each in violations(page, after, edits, rules)
+        for each in found
     ]
 
 
 def of_sightings(sightings: Iterable[Sighting], injector: Injector) -> list[Problem]:
-    """One problem for each rule, element and theme. What shows as the page opens is not repeated for other themes."""
-    found: dict[tuple[object, ...], Problem] = {}
-    for harm, window, theme in sightings:
-        key = harm.rule.id, harm.elements[:1]
-        if known := found.get((*key, theme)):
-            found[*key, theme] = replace(known, windows=tuple(dict.fromkeys([*known.windows, window])))
-        elif not (usual := found.get((*key, None))) or window not in usual.windows:
-            selector = next(iter(injector.selector_of_each(harm.elements[:1])), None)
-            message = harm.rule.reason[0].upper() + harm.rule.reason[1:]
-            found[*key, theme] = Problem(harm.rule.id, message, selector, (window,), theme, harm.boxes)
-    return list(found.values())
+    """One problem for each rule, set of elements and theme. What shows as the page opens is not repeated for others."""
+    found: list[Problem] = []
+    for harm, window, when in sightings:
+        faded = {element for each in found if each.rule == FADED.id for element in each.elements}
+        if harm.rule == CONTRAST and faded & {*harm.elements}:
+            continue
+        same = {
+            each.state or each.theme: place
+            for place, each in enumerate(found)
+            if each.rule == harm.rule.id
+            and ({*each.elements} & {*harm.elements} or not (each.elements and harm.elements))
+        }
+        if (place := same.get(when)) is not None:
+            found[place] = replace(found[place], windows=tuple(dict.fromkeys([*found[place].windows, window])))
+        elif not any(window in found[same[usual]].windows for usual in (None, *STATES) if usual in same):
+            found.append(_problem(harm, window, when, injector))
+    return found
 
 
-def of_selectors(css: str, sheet: Sheet, window: Size, injector: Injector) -> Iterator[Problem]:
+def _problem(harm: Harm, window: Size, when: str | None, injector: Injector) -> Problem:
+    named = injector.describe(harm.elements[:_NAMED])
+    names = [label("element", each.words) for each in named if each.words]
+    if rest := len(harm.elements) - len(names):
+        names.append(f"{rest} more" if names else counted(rest, "element"))
+    subject = " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]])) + f" ({harm.detail})" * bool(harm.detail)
+    message, selector = harm.rule.reason[0].upper() + harm.rule.reason[1:], named[0].selector if named else None
+    theme, state = (None, when) if when in STATES else (when, None)
+    return Problem(harm.rule.id, message, selector, (window,), theme, harm.boxes, state, subject, harm.elements)
+
+
+def of_selectors(css: str, sheet: Sheet, window: Size, injector: Injector, everywhere: bool) -> Iterator[Problem]:
     """Rules that do not parse, find no element, or find another than they were made for."""
+    problem = partial(Problem, windows=(window,), is_on_screen=False)
     for text in sheet.invalid:
-        yield Problem(INVALID, f"The browser ignores “{text}”, which is not valid CSS", None, (window,))
-    unmatched = dict.fromkeys(each["selector"] for each in sheet.selectors if each["applies"] and not each["count"])
+        yield problem(INVALID, f"The browser ignores “{text}”, which is not valid CSS", None)
+    tried = (each for each in sheet.selectors if everywhere or each["applies"])
+    unmatched = dict.fromkeys(each["selector"] for each in tried if not each["count"])
     lost = {selector: missing(marks_in(selector), injector) for selector in unmatched}
     for mark in dict.fromkeys(marks[0] for marks in lost.values() if marks):
         message = f"The page no longer matches {mark}, so the variant's guard switches rules off"
-        yield Problem(LOST_MARK, message, None, (window,))
+        yield problem(LOST_MARK, message, None)
     for own in dict.fromkeys(unguarded(selector) for selector, marks in lost.items() if not marks):
-        yield Problem(UNMATCHED, f"The selector {own} matches nothing", own, (window,))
+        yield problem(UNMATCHED, f"The selector {own} matches nothing", own)
     for stray in injector.stray_rules(css):
         elements = [stray.on] if stray.meant is None else [stray.on, stray.meant]
         on, *made_for = (label("element", each.words) for each in injector.describe(elements))
         fact = f"but was made for {made_for[0]}" if made_for else "which it was not made for"
         own = unguarded(stray.selector)
-        yield Problem(STRAY, f"The variant's rule for {own} lands on {on}, {fact}", own, (window,))
+        yield problem(STRAY, f"The variant's rule for {own} lands on {on}, {fact}", own)

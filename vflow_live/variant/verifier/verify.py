@@ -1,32 +1,37 @@
 """The one verifier: a page and any stylesheet in, its rates and its problems out."""
 
 from bisect import bisect
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
+from vflow_live.base.arrays import Image
 from vflow_live.base.errors import NotOnPage
 from vflow_live.browser.device import Size
 from vflow_live.browser.injector import Conditions
+from vflow_live.browser.screenshots import in_css_pixels
 from vflow_live.browser.tab import Tab
 from vflow_live.measure.live_page import LivePage, Screen
 from vflow_live.measure.results import View
 from vflow_live.measure.screen import Measurement
+from vflow_live.measure.tour import MOST_SCREENS
+from vflow_live.page.components import Box
 from vflow_live.rules.catalogue import CONTRAST, PATH_HIDDEN
+from vflow_live.rules.harm import FADED
 from vflow_live.rules.strength import STRENGTHS, Strength
 from vflow_live.variant.breakpoints import Band, breakpoints
 from vflow_live.variant.verifier import reach
 from vflow_live.variant.verifier.parts import Part, Scope, Variants, sets_colours
 from vflow_live.variant.verifier.photographs import Photographs
-from vflow_live.variant.verifier.problems import Harm, Problem, Sighting, of_selectors, of_sightings
+from vflow_live.variant.verifier.problems import STATES, Harm, Problem, Sighting, of_selectors, of_sightings
 from vflow_live.variant.verifier.themes import Load, Themes
 from vflow_live.variant.verifier.windows import Windows
 
 T = TypeVar("T")
-_WIDEST_LIMITS = STRENGTHS["bold"]
-"""A stylesheet does not say how far it was allowed to go."""
+_MOST_MARKED = 12
 
 
 @dataclass(frozen=True)
@@ -35,6 +40,17 @@ class Verdict:
     after: View | None
     """None if the stylesheet hides the path."""
     problems: list[Problem]
+    windows: Sequence[Size] = ()
+    """Those that were tried."""
+
+
+class Evidence(NamedTuple):
+    """The screen on which a problem shows."""
+
+    picture: Image
+    boxes: list[Box]
+    unedited: bool
+    """Whether it is of the page without the stylesheet, which hides what the problem is about."""
 
 
 def in_background(work: Callable[[], T]) -> Future[T]:
@@ -50,12 +66,16 @@ class Verifier:
     def __init__(
         self,
         screen: Screen,
-        limits: Strength = _WIDEST_LIMITS,
+        limits: Strength | None = None,
         second: Callable[[], LivePage] | None = None,
         load: Load | None = None,
         conditions: Conditions | None = None,
     ) -> None:
-        """Photographs are taken on the `second` load, if there is one, while the first is busy with other work."""
+        """With `limits`, stylesheets are an optimizer's and must keep all its rules. Without, they must do no harm.
+
+        Photographs are taken on the `second` load, if there is one, while the first is busy with other work.
+        """
+        self._designed, limits = limits is None, limits or STRENGTHS["bold"]
         self.screen, self.limits, self._load, self._given = screen, limits, load, conditions
         self._injector = screen.page.tab.injector
         self._second = in_background(lambda: Photographs(second().screen(screen.device), limits)) if second else None
@@ -67,21 +87,46 @@ class Verifier:
     def verify(self, css: str, everywhere: bool = True) -> Verdict:
         """The page without and with a stylesheet. Unless `everywhere`, only the present window and theme are tried."""
         part, own, photographs = self.part(css), self.windows.own, self._here
-        taken = photographs.of([part])
-        problems = list(of_selectors(css, self._injector.read_sheet(css), own, self._injector))
-        sightings: list[Sighting] = [(harm, own, None) for harm in taken.harm]
+        taken, sizes = photographs.of([part]), [own]
+        problems = list(of_selectors(css, self._injector.read_sheet(css), own, self._injector, everywhere))
+        laid_out = self.windows.harm(own, [part]) if part.designed and part.selector else []
+        sightings: list[Sighting] = [(harm, own, None) for harm in (*laid_out, *taken.harm)]
         try:
-            sightings += self._elsewhere(part) if everywhere and part.selector else []
+            if everywhere and part.selector:
+                sizes = reach.survey(self.windows, self.conditions.media, part)
+                sightings += self._elsewhere(part, sizes, len(taken.view.screenshot) / own[1] if taken.view else 0)
         finally:
             self.screen.show()
-        return Verdict(photographs.before, taken.view, problems + of_sightings(sightings, self._injector))
+        return Verdict(
+            photographs.before, taken.view, problems + _at_heights(of_sightings(sightings, self._injector), own), sizes
+        )
+
+    def evidence(self, css: str, problem: Problem) -> Evidence:
+        """For a problem of the stylesheet that was verified last, in the first window in which it shows."""
+        tab, injector, elements = self.screen.page.tab, self._injector, problem.elements[:_MOST_MARKED]
+        when = problem.state or problem.theme
+        with self._in(when, self.part(css)) if when else nullcontext():
+            try:
+                self.windows.show(problem.windows[0])
+                injector.set_sheet("candidate", css)
+                tab.settle(0)
+                if unedited := bool(elements) and not injector.visible(elements[:1]):
+                    injector.set_sheet("candidate", "")
+                if injector.show(elements[:1]).scrolled:
+                    tab.settle(0)
+                picture = in_css_pixels(tab.screenshot(), injector.about().size)
+                return Evidence(picture, [Box(*box) for box in injector.boxes_of(elements)], unedited)
+            finally:
+                injector.set_sheet("candidate", "")
+                injector.find_surfaces()  # which scrolls to the top
 
     def part(self, css: str) -> Part:
         """A whole stylesheet, for `scopes` and the photographs."""
         self.screen.show()
         sheet = self._injector.read_sheet(css)
         selector, names = ", ".join(dict.fromkeys(each["resting"] for each in sheet.selectors)), tuple(sheet.properties)
-        return Part(css, selector, names, sets_colours(names), "font-size" in names, media=tuple(sheet.media))
+        part = Part(css, selector, names, sets_colours(names), "font-size" in names, media=tuple(sheet.media))
+        return replace(part, designed=self._designed)
 
     def scopes(self, variants: Variants, band: Band) -> list[dict[Part, Scope]]:
         """For each variant, the widths within `band`, the heights and the themes in which each part is safe."""
@@ -129,29 +174,80 @@ class Verifier:
     def _here(self) -> Photographs:
         return Photographs(self.screen, self.limits, self.measured)
 
-    def _elsewhere(self, part: Part) -> Iterator[Sighting]:
-        """Layouts are checked in every window. Contrast takes a photograph, so only where colours or rules change."""
-        windows, breaks = self.windows, breakpoints(part.media)
+    def _elsewhere(self, part: Part, sizes: Sequence[Size], photographed: float) -> Iterator[Sighting]:
+        """Layouts are checked in every window. Contrast takes a photograph, so only where the colours leave a doubt.
+
+        So many screens of the page's own window have been `photographed`.
+        """
+        windows, own, breaks = self.windows, self.windows.own, breakpoints(part.media)
         looks: dict[tuple[str, int], Size] = {}
-        for size in reach.survey(windows, self.conditions.media, part):
+        for size in sizes:
             yield from ((harm, size, None) for harm in windows.harm(size, [part]))
             looks.setdefault((windows.placements(size, [[part]])[part].paint, bisect(breaks, size[0])), size)
-        for size in list(looks.values())[1:]:
-            yield from ((harm, size, None) for harm in self._unseen(part, size))
-        for theme in self.themes.others(part):
+        settled = {text for text, screens in self._doubts(part, own).items() if screens <= photographed}
+        for size in looks.values():
+            yield from ((harm, size, None) for harm in self._unseen(part, size, settled))
+        themes = self.themes.others(part)
+        if not self.conditions.has_dark_mode and any("prefers-color-scheme" in query for query in part.media):
+            themes.append(self.themes.other_scheme())
+        for theme in themes:
             with theme as name:
-                harms = self._unseen(part, windows.own)
-                if name in ("dark", "light"):
-                    harms += windows.harm(windows.own, [part], name)
-            yield from ((harm, windows.own, name) for harm in harms)
+                harms = [*self._unseen(part, own, {*settled}), *windows.harm(own, [part], name)]
+            yield from ((harm, own, name) for harm in harms)
+        states = [state for state in STATES if part.recolours or state in part.css]
+        if states and (elements := self._injector.stateful(part.css, part.selector)):
+            with self.screen.page.tab.forcing(elements) as force:
+                for state in states:
+                    force(STATES[state])
+                    harms = [
+                        *self._unseen(part, own, settled),
+                        *(windows.harm(own, [part], state) if state in part.css else ()),
+                    ]
+                    yield from ((harm, own, state) for harm in harms)
 
-    def _unseen(self, part: Part, size: Size) -> list[Harm]:
-        """The harm that only a photograph shows."""
+    @contextmanager
+    def _in(self, when: str, part: Part) -> Iterator[None]:
+        """A theme or a state."""
+        if when in STATES:
+            with self.screen.page.tab.forcing(self._injector.stateful(part.css, part.selector)) as force:
+                force(STATES[when])
+                yield
+        elif when in ("dark", "light"):
+            with self.themes.other_scheme():
+                yield
+        else:
+            self._injector.switch_theme(when)
+            try:
+                yield
+            finally:
+                self._injector.switch_theme("")
+
+    def _doubts(self, part: Part, size: Size) -> dict[str, float]:
+        if not part.recolours and "opacity" not in part.properties:
+            return {}
+        self.windows.show(size)
+        return self._injector.doubtful_texts(part.css, part.selector)
+
+    def _unseen(self, part: Part, size: Size, settled: set[str]) -> list[Harm]:
+        """The harm that only a photograph shows. Texts that have been photographed in their colours are `settled`."""
+        doubts = {text: screens for text, screens in self._doubts(part, size).items() if text not in settled}
+        if not doubts:
+            return []
+        settled.update(doubts)
+        screen, screens = replace(self.screen, device=self.windows.show(size)), min(max(doubts.values()), MOST_SCREENS)
         try:
-            taken = Photographs(replace(self.screen, device=self.windows.show(size)), self.limits).of([part])
+            taken = Photographs(screen, self.limits, screens=max(screens - 0.9, 0)).of([part])
         except NotOnPage:  # the site itself hides the path there
             return []
-        return [harm for harm in taken.harm if harm.rule in (CONTRAST, PATH_HIDDEN)]
+        return [harm for harm in taken.harm if harm.rule in (CONTRAST, FADED, PATH_HIDDEN)]
+
+
+def _at_heights(problems: list[Problem], own: Size) -> list[Problem]:
+    heights = (sorted({height for _, height in each.windows}) for each in problems)
+    return [
+        each if own[1] in its else replace(each, heights=tuple(its))
+        for each, its in zip(problems, heights, strict=True)
+    ]
 
 
 def verify(screen: Screen, css: str, everywhere: bool = True) -> Verdict:

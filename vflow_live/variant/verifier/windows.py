@@ -8,12 +8,13 @@ from functools import cache
 from vflow_live.browser.device import Device, Size
 from vflow_live.browser.injector import Placement
 from vflow_live.measure.live_page import LivePage, Screen
+from vflow_live.page.layout import Layout
 from vflow_live.rules.catalogue import AT_EVERY_HEIGHT, AT_EVERY_WIDTH
 from vflow_live.rules.relations import Relations
 from vflow_live.rules.strength import Strength
 from vflow_live.variant.verifier.near_misses import Effect, effect_of
 from vflow_live.variant.verifier.parts import Part, Variants, joined, meant
-from vflow_live.variant.verifier.problems import Harm, harm_in
+from vflow_live.variant.verifier.problems import Harm, harm_by_design, harm_in
 from vflow_live.variant.verifier.repair import Examine, Repaired, repair
 
 LATE_MS = 300
@@ -82,7 +83,11 @@ class Windows:
     def check(self, size: Size, variants: Variants, soften: bool = False, theme: str = "") -> list[Repaired]:
         """Each variant without the parts that do harm in this window. `theme` names any other that shows now."""
         examine = self._examiner(size, variants, theme)
-        return [repair(parts, examine, soften) for parts in variants]
+
+        def serious(candidates: Variants) -> list[list[Harm]]:
+            return [[each for each in harm if each.serious] for harm in examine(candidates)]
+
+        return [repair(parts, serious, soften) for parts in variants]
 
     def harm(self, size: Size, parts: Sequence[Part], theme: str = "") -> Sequence[Harm]:
         return self._examiner(size, [parts], theme)([parts])[0]
@@ -114,12 +119,17 @@ class Windows:
             self.placements(size, variants)  # which saves coming back for them
             return self._screen.relations(self._limits, None if size == self.own else near)
 
+        def tried(before: Relations, candidates: Sequence[frozenset[Part]]) -> list[tuple[list[Harm], Layout]]:
+            if any(part.designed for parts in candidates for part in parts):
+                return [harm_by_design(before, joined(parts), injector) for parts in candidates]
+            layouts = zip(candidates, injector.trial([joined(parts) for parts in candidates]), strict=True)
+            return [(harm_in(before, layout, meant(parts, injector), rules), layout) for parts, layout in layouts]
+
         def examine(candidates: Variants) -> list[list[Harm]]:
             keys = [(size, theme, frozenset(parts)) for parts in candidates]
             if new := [key for key in keys if key not in self._tried and any(part.reflows for part in key[2])]:
                 before = page()
-                for key, layout in zip(new, injector.trial([joined(key[2]) for key in new]), strict=True):
-                    harm = harm_in(before, layout, meant(key[2], injector), rules)
+                for key, (harm, layout) in zip(new, tried(before, [key[2] for key in new]), strict=True):
                     self._tried[key] = harm, {} if harm else effect_of(before, layout)
             return [self._tried[key][0] if key in self._tried else [] for key in keys]
 
