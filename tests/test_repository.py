@@ -57,10 +57,11 @@ def test_the_declared_dependencies_are_the_imported_ones():
     needed, extras = project["dependencies"], project["optional-dependencies"]
     optional = {
         ROOT / "vflow_live/batch/cluster.py": names(extras["cluster"]),
+        ROOT / "vflow_live/assistant/server.py": names(extras["mcp"]),
         ROOT / "vflow_live/regression/plugin.py": {"pytest"},  # only pytest loads it
     }
     assert imported(set(ROOT.glob("vflow_live/**/*.py")) - optional.keys()) == names(needed)
     for file, allowed in optional.items():
         assert imported([file]) - names(needed) == allowed
     assert imported([*ROOT.glob("tests/**/*.py"), *ROOT.glob("benchmarks/**/*.py")]) <= names(needed + extras["dev"])
-    assert all(">=" in each for each in needed + extras["cluster"])
+    assert all(">=" in each for each in needed + extras["cluster"] + extras["mcp"])

@@ -30,6 +30,13 @@ if TYPE_CHECKING:
     from vflow_live.browser.clock import Moment as Moment
     from vflow_live.browser.clock import pin as pin
     from vflow_live.browser.loader import Target as Target
+    from vflow_live.comparison.api import compare as compare
+    from vflow_live.comparison.asked import CompareOptions as CompareOptions
+    from vflow_live.comparison.asked import Stylesheets as Stylesheets
+    from vflow_live.comparison.designs import Design as Design
+    from vflow_live.comparison.designs import DesignScreen as DesignScreen
+    from vflow_live.comparison.designs import Export as Export
+    from vflow_live.comparison.ranking import Ranking as Ranking
     from vflow_live.measure.devices import Viewport as Viewport
     from vflow_live.measure.request import Region as Region
     from vflow_live.measure.request import SelectorLike as SelectorLike
@@ -53,6 +60,7 @@ if TYPE_CHECKING:
     from vflow_live.source.results import SourcePatch as SourcePatch
     from vflow_live.variant.results import AppliedEdit as AppliedEdit
     from vflow_live.variant.results import MatchRate as MatchRate
+    from vflow_live.variant.verifier.problems import Problem as Problem
 
     CheckFinding = _findings.Finding
 
@@ -72,6 +80,10 @@ _NAMES = {
     "browser.access": "Access",
     "browser.clock": "pin Moment",
     "browser.loader": "Target",
+    "comparison.api": "compare",
+    "comparison.asked": "CompareOptions Stylesheets",
+    "comparison.designs": "Design DesignScreen Export",
+    "comparison.ranking": "Ranking",
     "measure.devices": "Viewport",
     "measure.request": "Region SelectorLike",
     "measure.results": "Finding",
@@ -87,6 +99,7 @@ _NAMES = {
     "source.api": "patch",
     "source.results": "Comparison Difference PatchedEdit SourcePatch",
     "variant.results": "AppliedEdit MatchRate",
+    "variant.verifier.problems": "Problem",
 }
 """The public names of each module. They load on first use, so that the command line starts quickly."""
 _HOMES = {name: module for module, names in _NAMES.items() for name in names.split()}

@@ -23,6 +23,7 @@ JOURNEYS = {
         "tutorial bike-shop",
         "inspect vflow-out/before.png --out picture",
         f"optimize shop {PATH} --no-sandbox --out optimized",
+        "compare shop --css optimized/variant.css --no-sandbox --out compared",
         "patch optimized --source shop --out patched",
         "extension --out extension",
     ],
@@ -74,7 +75,7 @@ def vflow(line):
 
 
 def test_no_command_is_left_out():
-    lines = [f"vflow {line} " for lines in (*JOURNEYS.values(), UNTIL_STOPPED) for line in lines]
+    lines = [f"vflow {line} " for lines in (*JOURNEYS.values(), UNTIL_STOPPED, ["mcp"]) for line in lines]
     assert [name for name, _ in commands() if not any(line.startswith(f"{name} ") for line in lines)] == []
 
 
@@ -97,6 +98,14 @@ def test_commands_that_run_until_stopped(line, tmp_path, browser):
         running.send_signal(signal.SIGINT)
         said += running.stderr.read()
     assert (UNTIL_STOPPED[line] in said, running.returncode in (0, 130)) == (True, True), said
+
+
+def test_the_server_for_assistants():
+    client = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}}
+    with subprocess.Popen([BIN / "vflow", "mcp"], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as server:
+        print(json.dumps({"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": client}), file=server.stdin)
+        server.stdin.flush()
+        assert json.loads(server.stdout.readline())["result"]["serverInfo"]["name"] == "vflow-live"
 
 
 def test_a_batch_on_a_cluster():

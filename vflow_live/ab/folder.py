@@ -8,9 +8,8 @@ from pathlib import Path
 from string import ascii_lowercase
 from typing import TYPE_CHECKING, Any
 
+from vflow_live.api import saved
 from vflow_live.api.saved import FORMAT as FORMAT
-from vflow_live.api.saved import result_file as result_file
-from vflow_live.api.saved import saved_result
 from vflow_live.base.errors import InputError
 from vflow_live.base.files import discard, read_text, to_json, write_outputs
 
@@ -19,7 +18,10 @@ if TYPE_CHECKING:
 
 CONTROL = "control"
 STYLESHEETS = {name: f"variant-{name}.css" for name in ascii_lowercase}
+DESIGNS = {name: f"design-{name}.css" for name in ascii_lowercase}
+"""What `compare` makes of the stylesheets that it is given."""
 MAX_CSS_BYTES = 5_000_000
+_TESTABLE = (*saved.EDITED, "compare")
 
 
 @dataclass(frozen=True)
@@ -59,18 +61,27 @@ def save_variants(variants: Sequence[BaseVariant], folder: Path | str, asked: in
     return result
 
 
+def result_file(place: Path) -> Path:
+    return saved.result_file(place, _TESTABLE)
+
+
 def load(place: Path) -> Saved:
     """The stylesheets that a folder's result lists, as they are now. Any other file there is from another run."""
     file = result_file(place)
     folder = file.parent
-    with saved_result(file) as result:
-        if result["kind"] == "optimize":
+    why = "no edit helped. Try another path, or --strength bold."
+    with saved.saved_result(file, _TESTABLE) as result:
+        if result["kind"] == "compare":
+            exports = (design["export"] for design in result["designs"] if design["export"])
+            files = {each["variant"]: DESIGNS[each["variant"]] for each in exports if each["variant"]}
+            why = "it needs a stylesheet without a serious problem on its viewport. Compare one with --css."
+        elif result["kind"] == "optimize":
             files = {"a": "variant.css"} if result["edits"] else {}
         else:
             files = {variant["name"]: STYLESHEETS[variant["name"]] for variant in result["variants"]}
         target = str(result["target"])
     if not files:
-        raise InputError(f"{folder} has nothing to test: no edit helped. Try another path, or --strength bold.")
+        raise InputError(f"{folder} has nothing to test: {why}")
     return Saved(target, {name: read_stylesheet(folder / sheet) for name, sheet in files.items()})
 
 

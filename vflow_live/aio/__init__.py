@@ -1,9 +1,10 @@
-"""`inspect`, `optimize`, `variants`, `check` and `pin` for Playwright's async API.
+"""`inspect`, `optimize`, `variants`, `compare`, `check` and `pin` for Playwright's async API.
 
 They take the same arguments as those of `vflow_live`, and run the same code. Calls on one Page take turns.
 """
 
 import asyncio
+import contextlib
 import weakref
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -17,12 +18,15 @@ from vflow_live.base.errors import InputError
 from vflow_live.base.progress import silent
 from vflow_live.browser.clock import Moment, pinning
 from vflow_live.browser.driven import BorrowedTab
+from vflow_live.comparison import api as comparing
+from vflow_live.comparison.asked import CompareOptions
+from vflow_live.comparison.ranking import Ranking
 from vflow_live.measure.request import SelectorLike
 from vflow_live.regression import api
 from vflow_live.regression.result import Check
 from vflow_live.search.options import Options
 
-__all__ = ["Variant", "check", "inspect", "optimize", "pin", "variants"]
+__all__ = ["Variant", "check", "compare", "inspect", "optimize", "pin", "variants"]
 
 T = TypeVar("T")
 Target = str | Path | Page
@@ -63,6 +67,12 @@ async def variants(
     return results.Variants(Variant(each, target) for each in found)
 
 
+async def compare(*targets: Target, **options: Unpack[CompareOptions]) -> Ranking:
+    """See `vflow_live.compare`."""
+    options["progress"] = Bridge().listener(options.get("progress", silent))
+    return await _call_on_all(comparing.listed(targets), lambda *pages: comparing.compare(*pages, **options))
+
+
 async def check(target: Target, baseline: Path | str | None = None, **options: Any) -> Check:
     """See `vflow_live.check`."""
     options["progress"] = Bridge().listener(options.get("progress", silent))
@@ -76,13 +86,23 @@ async def pin(page: Page, clock: Moment = True) -> None:
 
 
 async def _call(target: Target, call: Callable[[Any], T], undo: Callable[[T], object] = lambda _: None) -> T:
-    if isinstance(target, str | Path):
-        return await in_thread(lambda: call(target), undo)
-    if not isinstance(target, Page):
+    return await _call_on_all([target], call, undo)
+
+
+async def _call_on_all(
+    targets: Sequence[Target], call: Callable[..., T], undo: Callable[[T], object] = lambda _: None
+) -> T:
+    if not all(isinstance(each, str | Path | Page) for each in targets):
         raise InputError("vflow_live.aio takes a URL, a path or an async Page. For a sync Page, use vflow_live itself.")
     perform = Bridge().perform
-    async with _turn(target):
-        return await in_thread(lambda: call(BorrowedTab.through(target, perform)), undo)
+
+    def run() -> T:
+        return call(*(BorrowedTab.through(each, perform) if isinstance(each, Page) else each for each in targets))
+
+    async with contextlib.AsyncExitStack() as turns:
+        for target in sorted(set(targets), key=id):  # in one order, so that two calls cannot wait for each other
+            await turns.enter_async_context(_turn(target))
+        return await in_thread(run, undo)
 
 
 def _revert_all(found: Sequence[results.Variant]) -> None:

@@ -1,8 +1,8 @@
-"""Reads back the result that `optimize` or `variants` saved."""
+"""Reads back the result that `optimize`, `variants` or `compare` saved."""
 
 import contextlib
 import json
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -11,26 +11,28 @@ from vflow_live.base.files import kind_in, read_text
 from vflow_live.base.outputs import RESULT, SET_ASIDE
 
 FORMAT = 1
+EDITED = tuple(SET_ASIDE)
+"""The kinds of result that hold our own edits."""
 
 
-def result_file(place: Path) -> Path:
-    """The result to export: a file that is named, or else a folder's latest that has stylesheets."""
+def result_file(place: Path, kinds: Collection[str] = EDITED) -> Path:
+    """The result to export: a file that is named, or else a folder's latest of these kinds."""
     if place.suffix == ".json" and place.is_file():
         return place
     earlier = [file for names in SET_ASIDE.values() if (file := place / names[RESULT]).is_file()]
-    if kind_in(place) in SET_ASIDE or not earlier:
+    if kind_in(place) in kinds or not earlier:
         return place / RESULT
     return max(earlier, key=lambda file: file.stat().st_mtime_ns)
 
 
 @contextlib.contextmanager
-def saved_result(file: Path) -> Iterator[dict[str, Any]]:
+def saved_result(file: Path, kinds: Collection[str] = EDITED) -> Iterator[dict[str, Any]]:
     """Its content. If the block finds a part missing or of the wrong type, that is an InputError."""
     advice = "Name the --out folder of `vflow variants` or `vflow optimize`."
     try:
         result = json.loads(read_text(file, advice))
         kind, version = result["kind"], result["format"]
-        if kind not in ("variants", "optimize"):
+        if kind not in kinds:
             raise InputError(f"{file.parent} holds the result of `vflow {kind}`, which has no variants. {advice}")
         if version != FORMAT:
             raise InputError(f"{file.parent} was written by another version of vflow. Run `vflow {kind}` again.")

@@ -222,6 +222,13 @@ def reusing(browsers: Browsers) -> Iterator[None]:
 
 
 @contextlib.contextmanager
+def one_browser() -> Iterator[None]:
+    """Within the block, targets share a browser: the one that is being reused, or else one that ends with it."""
+    with contextlib.closing(Browsers()) as own, reusing(_REUSED.get() or own):
+        yield
+
+
+@contextlib.contextmanager
 def opened(
     target: Target, device: Device | None, access: Access, repeatable: Repeatable | None = None
 ) -> Iterator[Loader]:

@@ -16,6 +16,7 @@ COMMANDS = [
     "tutorial.tutorial",
     "pages.inspect",
     "pages.optimize",
+    "compare.compare",
     "ab.variants",
     "ab.apply",
     "ab.ab",
@@ -28,6 +29,7 @@ COMMANDS = [
     "studio.studio",
     "studio.serve",
     "studio.extension",
+    "assistant.mcp",
 ]
 """Each command, as module.function within this package."""
 

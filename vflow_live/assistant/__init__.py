@@ -1,0 +1,1 @@
+"""`vflow mcp`: the public calls as tools for a coding assistant."""

@@ -1,0 +1,1 @@
+"""`compare`: anyone's stylesheets, pages or mock-ups beside a control."""
