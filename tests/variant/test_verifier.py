@@ -15,7 +15,7 @@ def verdict_on(page, html, css):
     page.set_content(html)
     untouched = fingerprint(page)
     with screen_of(page) as screen:
-        verdict = verify(screen, css)
+        verdict = Verifier(screen).verify(css)
     assert fingerprint(page) == untouched
     return verdict
 
@@ -115,3 +115,10 @@ def test_states_and_the_far_end_of_the_page_are_tried(page):
         ("contrast", "“Add to cart”", ":hover"),
         ("too-small", "“Kettles for every kitchen”", ":active"),
     ]
+
+
+def test_a_variant_may_not_cover_the_headline_by_being_fixed(page):
+    page.set_content(STORE)
+    with screen_of(page) as screen:
+        problems = verify(screen, "button { position: fixed; left: 40px; top: 30px }", everywhere=False).problems
+    assert ("overlap", "h1") in [(each.rule, each.selector) for each in problems]

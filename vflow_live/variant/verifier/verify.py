@@ -89,7 +89,8 @@ class Verifier:
         part, own, photographs = self.part(css), self.windows.own, self._here
         taken, sizes = photographs.of([part]), [own]
         problems = list(of_selectors(css, self._injector.read_sheet(css), own, self._injector, everywhere))
-        laid_out = self.windows.harm(own, [part]) if part.designed and part.selector else []
+        laid_out = self.windows.harm(own, [replace(part, designed=True)]) if part.selector else []
+        laid_out = [harm for harm in laid_out if part.designed or harm.serious]
         sightings: list[Sighting] = [(harm, own, None) for harm in (*laid_out, *taken.harm)]
         try:
             if everywhere and part.selector:
@@ -251,13 +252,13 @@ def _at_heights(problems: list[Problem], own: Size) -> list[Problem]:
 
 
 def verify(screen: Screen, css: str, everywhere: bool = True) -> Verdict:
-    """`Verifier.verify` for a page that may load the stylesheet itself. Its own copy is off meanwhile."""
+    """`Verifier.verify` for a variant of ours, which the page may load itself. Its own copy is off meanwhile."""
     tab = screen.page.tab
     try:
         tab.injector.withdraw(css)
         screen.show()
         tab.settle(0)
-        return Verifier(screen).verify(css, everywhere)
+        return Verifier(screen, STRENGTHS["bold"]).verify(css, everywhere)
     finally:
         tab.injector.reinstate()
         tab.settle(0)
