@@ -74,7 +74,7 @@ function ownNames(element) {
  */
 function detailsOf(element) {
   /** @type {(text: string) => boolean} */
-  const isHarmless = (text) => /^[\w #%(),./:$-]{1,72}$/.test(text) && !/[a-z\d]{16}|(?=[a-z]*\d)[a-z\d]{9}/i.test(text);
+  const isHarmless = (text) => /^[\w #%(),./:$-]{1,72}$/.test(text) && !/[a-z\d]{16}|(?=[a-z]*\d+[a-z]|[a-z]*\d{4})[a-z\d]{9}/i.test(text);
   const attributes = element.getAttributeNames().flatMap((name) => {
     const value = element.getAttribute(name) ?? "";
     const file = /^(?!data:)[^?]*?([\w.-]+)$/.exec(value)?.[1] ?? "";

@@ -65,11 +65,6 @@ def bent(page: Relations, after: Layout, edits: Edits) -> Ints:
     shift = np.abs(after.edges - before.edges)
     wrong = (np.abs(after.sizes - before.sizes) > np.where(around[:, None], (2, SETTLING), 2)).any(axis=1)
     wrong |= (shift[:, 1 - along] > 2) | (~inside & (shift[:, along] > SETTLING))
-    first, second = page.stacked
-    was, now = (layout.edges[second, 1] - layout.edges[first, 3] for layout in (before, after))
-    wrong[second[(now > -4) & (now < np.minimum(0.6 * was, 24) - 4) & bool(along)]] = (
-        True  # still neighbours, but crowded
-    )
     return np.flatnonzero(wrong & before.present & after.present & ~page.pinned)
 
 
@@ -180,7 +175,7 @@ def overlapping(page: Relations, after: Layout, edits: Edits) -> Ints:
     gaps = page.layout.gaps(first, second)
     before = gaps.max(axis=1)
     # The boxes of text are taller than its ink, so lines that touched may overlap more as they grow.
-    leading = np.where(before < 2, 0.15 * np.maximum(after.font - page.layout.font, 0)[[first, second]].sum(axis=0), 0)
+    leading = np.where(before < 8, 0.15 * np.maximum(after.font - page.layout.font, 0)[[first, second]].sum(axis=0), 0)
     worse = now < np.minimum(before * 0.75, np.minimum(before, 6)) - SLACK - leading
     depth = np.minimum(page.layout.sizes[first], page.layout.sizes[second])
     lay_on_top = (-gaps >= depth - SLACK).all(axis=1)
@@ -198,14 +193,13 @@ def odd_gap(page: Relations, after: Layout, edits: Edits) -> Ints:
     before, now = (layout.gaps(first, second)[:, DOWN] for layout in (page.layout, after))
     grown = np.maximum(after.font - page.layout.font, 0)
     most = before + np.clip(before, 8, 32) + 4 + (grown[first] + grown[second]) / 3
-    odd, bottoms = (
-        now < np.minimum(before, np.minimum(before / page.limits.space, 20)) - 4,
-        after.edges[after.present, 3],
-    )
-    for pair in np.flatnonzero(now > most):  # unless a column beside it has grown, and is what the next one follows
+    parted, bottoms = page.parted(edits, first, second), after.edges[after.present, 3]
+    is_still_next = after.edges[second, 1] > after.edges[first, 3] - 4
+    odd = (now < np.minimum(before, np.minimum(before / page.limits.space, 28)) - 4) & (is_still_next | ~parted)
+    for pair in np.flatnonzero((now > most) & ~parted):  # unless a column beside it has grown, and pushes the next
         above = after.edges[second[pair], 1] - bottoms
         odd[pair] = not ((above >= 0) & (above <= most[pair])).any()
-    return np.compress(odd & ~page.parted(edits, first, second) & after.present[first] & after.present[second], second)
+    return np.compress(odd & after.present[first] & after.present[second], second)
 
 
 def uneven_gutters(page: Relations, after: Layout, edits: Edits) -> Ints:

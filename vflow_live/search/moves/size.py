@@ -138,7 +138,11 @@ def scaled(design: Design, shape: int, factor: float, node: int, style: Style) -
         if not _inherits_its_size(design, shape):
             return {"zoom": number(float(style["zoom"] or 1) * factor, 3)}
         is_display = own.font * factor >= _DISPLAY
-        leading = max(ratio / max(factor, 1), min(ratio, 1.15 if is_display else 1.35)) if ratio else 1.15 * is_display
+        leading = (
+            max(1 + (ratio - 1) / max(factor, 1), min(ratio, 1.15 if is_display else 1.35))
+            if ratio
+            else 1.15 * is_display
+        )
         declarations |= {"line-height": number(leading, 2)} if leading else {}
         return declarations | (
             {"text-wrap": "balance"} if is_display and " " in design.capture.shapes[shape].text else {}
