@@ -74,7 +74,7 @@ class PageModel:
     def _meaning_of_text(self, own: PageComponent) -> Meaning:
         before = self.survey.components[own.place - 1] if own.place else own
         after = self.survey.components[min(own.place + 1, len(self.survey.components) - 1)]
-        if (own is self.purpose.headline and self.section_of(own.node) is None) or (own.level == 1 and could_head(own)):
+        if (own is self.purpose.headline and self.item_of(own.node) is None) or (own.level == 1 and could_head(own)):
             return "headline"
         if words.is_currency(own.words) or (self.survey.price_of(own) and words.letters(own.words) < 20):
             return "price"
@@ -117,13 +117,16 @@ class PageModel:
         earlier = (each for each in reversed(self.survey.components[: own.place]) if self.meaning(each) in HEADS)
         return next((each for each in earlier if own.place in self.headed_by(each)), None)
 
+    def item_of(self, node: int) -> int | None:
+        """The card, row or entry of several components that a node is, or is part of."""
+        return next(
+            (each for each in self.capture.ancestors(node)[:7] if self.inside(each)[1:] and self.items_of(each)), None
+        )
+
     def section_of(self, node: int) -> int | None:
         """The block that holds the list in which a node is, and that list's heading if it has one."""
         line = self.capture.ancestors(node)
-        item = next(
-            (each for each in line[:7] if self.items_of(each) and (each == node or self.inside(each)[1:])), None
-        )
-        if item is None:
+        if (item := self.item_of(node) or next(filter(self.items_of, line[:2]), None)) is None:
             return None
         largest = max((each.font for each in self.inside(item) if each.level), default=0)
         around = line[line.index(item) + 1 :][:3]

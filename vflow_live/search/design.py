@@ -152,7 +152,7 @@ class Design:
         return float(min(apart.min(initial=np.inf), x + 4, capture.size[0] - x - w + 4))
 
     def is_in_a_list(self, node: int) -> bool:
-        return self.model.section_of(node) is not None
+        return self.model.item_of(node) is not None
 
     def is_sold(self, action: int) -> bool:
         """Whether an action follows a price or ends a form."""

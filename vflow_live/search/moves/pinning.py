@@ -8,13 +8,18 @@ from vflow_live.search.design import Design, Rules
 from vflow_live.search.moves.columns import centred_label
 
 _INSET = 12
+_PRICE_ROOM = 164
+"""What the button leaves of the narrowest phone, in pixels."""
 
 
 def pin(design: Design) -> Iterator[Edit]:
     """The path's last action stays in view with its price. The page gains room for it, and focus stays clear of it."""
     capture, (width, fold) = design.capture, design.capture.size
     shape = capture.path[-1]
-    is_barred = any(node.held and node.box[1] > 0.7 * fold for node in capture.nodes)
+    is_barred = any(
+        node.held and node.box[0] >= 0 and node.box[1] > 0.7 * fold and node.box[2] > width / 2
+        for node in capture.nodes
+    )
     if not (design.limits.bold and design.is_phone) or is_barred or shape not in design.steps("action"):
         return
     action = design.component(shape)
@@ -25,7 +30,7 @@ def pin(design: Design) -> Iterator[Edit]:
     price = _price(design, shape)
     fixed = {"position": "fixed", "box-sizing": "border-box", "margin": "0"}
     own = fixed | {"inset": f"auto {_INSET}px {_INSET}px auto", "z-index": "100", "height": f"{button}px"}
-    own |= {"width": f"calc({55 if price else 100}% - {2 * _INSET}px)", "align-content": "center"}
+    own |= {"width": f"calc({50 if price else 100}% - {2 * _INSET}px)", "align-content": "center"}
     rules: Rules = {action.node: own | centred_label(design, action.node)}
     if price:
         rules[price] = fixed | {"inset": "auto 0 0", "z-index": "99", "height": f"{height}px", "width": "auto"}
@@ -59,6 +64,4 @@ def _price(design: Design, action: int) -> int | None:
         return None
     lines = [node for node in price.line[-3:] if capture.nodes[node].box[3] < 2 * price.font]
     spans = {node: capture.layout.edges[design.shapes_in(node)][:, ::2] for node in lines if design.shapes_in(node)}
-    return next(
-        (node for node, span in spans.items() if span.max() - span.min() < 0.45 * capture.size[0] - _INSET), None
-    )
+    return next((node for node, span in spans.items() if span.max() - span.min() < _PRICE_ROOM), None)

@@ -189,7 +189,7 @@ def hide(design: Design) -> Iterator[Edit]:
         for own in _above(design, shape):
             same = (each for each in headings if each is not own and each.words.casefold() == own.words.casefold())
             outranked = any(0 < each.level < own.level or each.font > own.font for each in same)
-            repeats = own in headings and own.level != 1 and outranked
+            repeats = own in headings and own.level != 1 and own is not model.purpose.headline and outranked
             if repeats or (model.meaning(own) == "decoration" and own.kind == "image" and _LARGE < own.box.h <= 240):
                 words = f"Hide {design.name(own.shape)}, {'which repeats another' if repeats else 'a decoration'}"
                 changes, gone = design.rule([own.node], {"display": "none"}, True), design.within([own.node])
