@@ -45,6 +45,7 @@ class Handlers:
             self._tab.hide = list(map(str, asked["hide"]))
             self._views.start_afresh(css)
         self._views.wear(css)
+        self._views.note_the_start()
         scrolled = asked["scrolled"] or self._tab.scrolled()  # the user may have gone on since asking
         scan = Scan(self._tab, scrolled=True) if scrolled else self._views.first_screen(css)
         return {"screen": scan.drawing, "found": [self._find(mark, scan) for mark in Mark.listed(asked["lost"])]}

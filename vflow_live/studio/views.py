@@ -23,6 +23,11 @@ class Views:
         """The stylesheet that is on the page, if that is known."""
         self._first_screens: dict[str, Scan] = {}
         self._inspected: dict[tuple[object, ...], View] = {}
+        self._start: int | None = None
+
+    def note_the_start(self) -> None:
+        """The user may have followed a link within the page. A quick rate must not ask: that takes the pointer."""
+        self._start = anchor(self._tab, self._tab.injector.about().url)
 
     def start_afresh(self, css: str) -> None:
         """The page has changed, and earlier measurements no longer hold."""
@@ -65,14 +70,13 @@ class Views:
 
     def of(self, path: Sequence[Mark], css: str, quick: bool) -> View | None:
         """The page with the path's forecast. If `quick`, None where that would take the browser."""
-        start = anchor(self._tab, self._tab.injector.about().url)  # the user may have followed a link within the page
-        key = (css, start, *(mark.region or mark.element for mark in path))
+        key = (css, self._start, *(mark.region or mark.element for mark in path))
         if key in self._inspected:
             return self._inspected[key]
         plain = self._first_screens.get("")
         is_further_down = plain and any(plain.number_of(mark, regions_of(path)) is None for mark in path)
         scan = self._first_screens.get(css) if quick or is_further_down else self.first_screen(css)
-        if (view := scan.rated(path) if scan and start is None else None) or quick:
+        if (view := scan.rated(path) if scan and self._start is None else None) or quick:
             return view
         for oldest in list(self._inspected)[:-_REMEMBERED]:
             del self._inspected[oldest]
