@@ -77,7 +77,7 @@ function surveyed(shape, at, writer, nodes, main, backdrops) {
   const under = backdrops.filter((i) => (i < at || i >= node.end) && holdsMiddle(nodes[i].box, node.box));
   const [ground, behind] = isControl ? [isBadge ? null : groundOf(nodes, at, under), groundOf(nodes, node.parent, under)] : [];
   const form = isControl ? (element.closest("form") ?? fieldBeside(element)) : null;
-  const floats = node.floats || (kind !== "image" && nodes[node.parent].floats);
+  const floats = node.floats || (kind !== "image" && isSticker(nodes[node.parent]));
   const largest = Math.max(0, ...shape.texts.map((id) => fontSize(elementOf(id))));
   return {
     node: at,
@@ -101,7 +101,7 @@ function surveyed(shape, at, writer, nodes, main, backdrops) {
     searches: Boolean(form?.matches("[role=search], :has([type=search], [name=q], [name=s])")),
     code: Boolean(element.closest("pre")),
     floats,
-    ornament: kind !== "control" && kind !== "input" && (floats || isOrnament(element, kind)),
+    ornament: kind !== "control" && kind !== "input" && ((floats && !isHeading) || isOrnament(element, kind)),
   };
 }
 
@@ -181,6 +181,14 @@ function zoneOf(element, main) {
 function fieldBeside(control) {
   const blocks = [control.parentElement, control.parentElement?.parentElement];
   return blocks.find((block) => block && block.clientHeight < 200 && block.querySelector(TEXT_FIELDS)) ?? null;
+}
+
+/**
+ * A caption over a picture floats too, but it is content: it has a heading or a control.
+ * @param {PageNode} node
+ */
+function isSticker(node) {
+  return node.floats && !elementOf(node.id).querySelector("h1, h2, h3, h4, a[href], button");
 }
 
 /**

@@ -72,3 +72,25 @@ def test_a_second_way_to_the_same_place_is_a_twin_but_another_plans_button_is_no
 
     assert twins_of("See it") == [named(model, "Demo").shape]
     assert twins_of("Take Team") == []
+
+
+def test_a_caption_over_a_picture_is_content_and_a_sticker_is_not(page):
+    model = model_of(
+        page,
+        """<main><div style="position: relative; height: 400px; background: #eee">
+        <div style="position: absolute; top: 60px"><p>This week</p><h2 style="font-size: 40px">Summer dresses</h2>
+        <p>from $20</p><a class="b go" href=/shop>Shop now</a></div>
+        <span style="position: absolute; right: 0">Sale</span></div></main>""",
+    )
+    meanings = [model.meaning(each) for each in model.survey.components]
+    assert meanings == ["text", "headline", "price", "action", "decoration"]
+
+
+def test_a_control_without_words_is_no_action(page):
+    model = model_of(
+        page,
+        """<main><h1>Bag</h1><div class=row><button class=go>-</button><input value=1><button class=go>+</button></div>
+        <p><a class="b go" href=/cart>0</a></p><p><button class=go>Add to cart</button></p></main>""",
+    )
+    meanings = [model.meaning(named(model, each)) for each in ("-", "+", "0", "Add to cart")]
+    assert meanings == ["choice", "choice", "link", "action"]

@@ -155,9 +155,7 @@ def measure(
 
     @cache
     def twins_of(number: int) -> list[int]:
-        """The title and the price in a card that is one link are parts of one control, and so no twins."""
-        alike = twins(capture, roles, shapes[number]) if number in shapes and not strict else []
-        others = (shape for shape in alike if capture.node_of(shape).control != capture.node_of(shapes[number]).control)
+        others = twins(capture, roles, shapes[number]) if number in shapes and not strict else []
         return [numbers[shape] for shape in others if shape in numbers]
 
     scroll = PageScroll(tour.surface, tour.depth, zoom, capture.mirrored, held, parts, found, tour.goes_on, tour.start)

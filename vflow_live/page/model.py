@@ -58,6 +58,9 @@ class PageModel:
     def _meaning(self, own: PageComponent) -> Meaning:
         if own.kind == "input":
             return "choice" if own.switches else "field"
+        if own.kind == "control" and words.letters(own.words) < 2 and not self.survey.is_choice(own):
+            steps_a_field = any(each.kind == "input" for each in self.survey.around(own, 2)) and not own.href
+            return "choice" if steps_a_field and own.words in ("+", "-", "\N{MINUS SIGN}") else "link"
         if own.kind == "control":
             is_action = (own.emphasis > 2 if own.zone else own.emphasis) or words.COMMITS.search(own.words)
             is_action = is_action or own is self.purpose.action
@@ -83,6 +86,7 @@ class PageModel:
             (each for each in beside if each.box.y > own.box.y + own.box.h / 2 or each.kind == "input"), after
         )
         names_it = following.kind == "input" or (following.kind == "control" and self.survey.is_choice(following))
+        names_it = names_it or own.words.endswith(":")
         if "label" in own.tags or (names_it and len(own.words) <= _SHORT and own.font < 22):
             return "label"
         backs = (
@@ -199,8 +203,8 @@ class PageModel:
 def twins(capture: Capture, roles: Roles, shape: int) -> list[int]:
     """The other controls that lead where this one does: by their address or, where neither has one, by their words.
 
-    The same button of another item, such as another plan's, is none. An address that many controls share is a
-    placeholder, and says nothing.
+    The same button of another item, such as another plan's, is none, nor is another part of a card that is one link.
+    An address that many controls share is a placeholder, and says nothing.
     """
     own = capture.shapes[shape]
     if own.kind not in ("button", "link") or not (own.address or (own.kind == "button" and own.text)):
@@ -223,4 +227,5 @@ def twins(capture: Capture, roles: Roles, shape: int) -> list[int]:
         if own.address or (other.kind == "button" and other.text == own.text)
     ]
     is_a_placeholder = len({capture.shapes[place].text for place in same}) > _MOST_WORDINGS
-    return [] if is_a_placeholder else [place for place in same if not is_of_another_item(capture.shapes[place].node)]
+    apart = (place for place in same if capture.node_of(place).control != capture.node_of(shape).control)
+    return [] if is_a_placeholder else [place for place in apart if not is_of_another_item(capture.shapes[place].node)]

@@ -17,6 +17,7 @@ from vflow_live.variant.notes import on_selectors
 from vflow_live.variant.results import Optimization, Verification
 from vflow_live.variant.stylesheet import written
 from vflow_live.variant.viewport import NOTHING, Found, ViewportRun
+from vflow_live.variant.worth import WORTH_A_TEST
 
 
 def run(
@@ -68,12 +69,17 @@ def run(
 
 
 def distinct(found: Sequence[Optimization]) -> list[Optimization]:
-    """Best first, leaving out any that the checks have made the same as a better one.
+    """Best first, leaving out any that is part of a better one, and too like it for a test to tell them apart.
 
     Two of one idea are told apart by their main edits.
     """
     ranked = sorted(found, key=lambda each: (not each.edits, -each.match_rate.after))
-    kept = [each for place, each in enumerate(ranked) if all(each.css != better.css for better in ranked[:place])]
+
+    def is_part_of(own: Optimization, better: Optimization) -> bool:
+        edits, theirs = ({(edit.description, edit.viewport) for edit in each.edits} for each in (own, better))
+        return edits <= theirs and better.match_rate.after <= WORTH_A_TEST * own.match_rate.after
+
+    kept = [each for place, each in enumerate(ranked) if not any(is_part_of(each, other) for other in ranked[:place])]
     names = [each.approach for each in kept]
     return [
         replace(each, approach=f"{each.approach}: {each.edits[0].description}")
