@@ -252,3 +252,59 @@ function switchTheme(name) {
   switchBack();
   switchBack = switches.get(name)?.() ?? (() => {});
 }
+
+/**
+ * The custom properties that rules give to these properties of some elements, directly or through one another.
+ * @param {Element[]} line An element and its ancestors.
+ * @param {Element[]} among Those of them that count.
+ * @param {string[]} properties
+ */
+function propertiesBehind(line, among, properties) {
+  const rules = siteStyles().rules.filter((rule) => rule instanceof CSSStyleRule && rule.style.cssText.includes("var(--"));
+  /** @type {(name: string, elements: Element[]) => string[]} */
+  const usedBy = (name, elements) => {
+    const fitting = /** @type {CSSStyleRule[]} */ (rules).filter(
+      (rule) => rule.style.getPropertyValue(name).includes("var(") && fullSelectors(rule).some((each) => elements.some((element) => element.matches(`:is(${each})`))),
+    );
+    const styles = [...fitting, .../** @type {Styled[]} */ (elements)].map(({ style }) => style.getPropertyValue(name));
+    return styles.join().match(/(?<=var\(\s*)--(?!tw-)[\w-]+/g) ?? [];
+  };
+  const found = new Set(properties.flatMap((name) => usedBy(name, among)));
+  for (const name of found) for (const further of usedBy(name, line)) found.add(further);
+  return [...found];
+}
+
+/**
+ * A script may switch the theme by inline styles, which no rule of the site foretells. See browser/page_calls.py.
+ * @param {string} selector
+ */
+function scriptedColours(selector) {
+  const elements = matches(selector);
+  if (!elements.length || !document.querySelector("script, [onclick], [onchange], [oninput]")) return { unless: "", inks: {} };
+  const [line, outermost] = [lineOf(elements[0]), [document.documentElement, document.body]];
+  const opaque = line.findIndex((each, at) => at > 0 && rgba(getComputedStyle(each).backgroundColor)[3] === 1);
+  const grounds = line.slice(0, opaque + 1 || undefined);
+  /** @type {string[]} */
+  const absent = [];
+  let unless = "";
+  /** @type {(host: string, name: string) => void} */
+  const keepTo = (host, name) => {
+    const test = `${host}[style*="${name}"]`;
+    const holder = elements[0].parentElement?.closest(test);
+    if (!elements.some((each) => each.parentElement?.closest(test))) absent.push(`${test} *`);
+    // The browser spells the attribute its own way once a script has touched it.
+    const declared = (/** @type {string} */ text) => text.split(";").find((each) => each.includes(name))?.trim() ?? "";
+    const spellings = [holder?.getAttribute("style") ?? "", /** @type {Styled} */ (holder)?.style.cssText ?? ""].map(declared);
+    if (spellings.every((each) => /^[\w #%(),./:-]+$/.test(each)) && elements.every((each) => holder?.contains(each)))
+      unless += `:where(${[...new Set(spellings)].map((each) => `${host}[style*="${each}"] *`).join(", ")})`;
+  };
+  for (const name of propertiesBehind(line, grounds, ["background", "background-color"]).slice(0, MOST_DORMANT)) keepTo("", `${name}:`);
+  for (const each of outermost) if (grounds.includes(each) && each !== elements[0]) keepTo(each.localName, "background");
+  const style = getComputedStyle(elements[0]);
+  const inks = propertiesBehind(line, line, ["color"]).flatMap((name) => {
+    const value = style.getPropertyValue(name);
+    const isShared = elements.every((each) => getComputedStyle(each).getPropertyValue(name) === value);
+    return isShared && CSS.supports("color", value) && rgba(value)[3] === 1 ? [[hex(value), name]] : [];
+  });
+  return { unless: unless + (absent.length ? `:where(:not(${absent.join(", ")}))` : ""), inks: Object.fromEntries(inks) };
+}

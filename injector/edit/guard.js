@@ -1,7 +1,7 @@
 // Finds what marks this page, or its template, among the pages of its site. A guard is made of such marks.
 //
-// Only this page is ever loaded, so a mark is judged by its kind. It must come early in the markup too: until the
-// browser has read it, the page is drawn without the variant.
+// Only this page is ever loaded, so a mark is judged by its kind. It should come early in the markup too: until the
+// browser has read it, the page cannot be told from the others.
 
 /** @typedef {{text: string, worth: number}} Mark A pseudo-class of the root, and how surely no other page has it. */
 
@@ -25,6 +25,9 @@ const PASSING_WORD =
   /^(cookies?|consent|modal|toast|alert|notice|popup|overlay|promo|announcement|ads?|advert|sponsored|recent|recently|recommended|recommendations|greeting|welcome|mobile|desktop|spinner|skeleton|preloader|countdown|intercom|stock|was|sale|discount)$/;
 /** The parts of a design kit, which any page may use. */
 const KIT_CLASS = /^\.(btn|button|card|table|form|input|badge|list|icon|progress|chip|divider|subheader|hr|section|ratio|img|markdown|prose|ribbon)\b/;
+/** Once the browser has read one of these, it has read a page's own content. */
+const ENDS = ["footer", "> body > script[src]"];
+const MAY_BE_TOKEN = /[a-z\d]{20}|\/(reset|invite|verify|confirm|unsubscribe|share)[\w-]*\/\w/i;
 const PAGE_CLASS = /^(home|homepage|front-?page|(page|template|single|path|route|postid)-[\w-]+|[\w-]+-page)$/;
 const PAGE_ATTRIBUTE = /^(id|data-(page|template|route|view|controller)(-(id|name|type))?)$/;
 
@@ -36,13 +39,40 @@ function barePath(path) {
   return path.replace(/(\/index)?\.html?$|\/$/, "");
 }
 
+/** @param {string} hash */
+function routeOf(hash) {
+  return /^#[/!]/.test(hash) ? hash : "";
+}
+
 /**
- * Whether a link leads to this very page, and says nothing private.
+ * Whether a part of the address that a page gives itself is no secret, and can stand in a selector.
+ * @param {string} part
+ */
+function isPublic(part) {
+  const names = [...part.matchAll(/[?&;]([^=&#]*)=/g)].map(([, name]) => name);
+  const isSecret = (/** @type {string} */ name) => PRIVATE.test(name) || /^(code|state|ticket|otp|pwd?|hash|hmac)$/i.test(name);
+  return /^[^\s"'\\<>()[\]{}*]{0,200}$/.test(part) && !MAY_BE_TOKEN.test(part) && !names.some(isSecret);
+}
+
+/**
+ * A test for an address that has a secret in its query: by its path and its other parameters.
+ * @param {string} attribute
+ * @param {string} address From its path on.
+ */
+function publicQueryTest(attribute, address) {
+  const [path] = address.split("?");
+  const pairs = (address.replace(/#.*/, "").slice(path.length).match(/[?&][^&]+/g) ?? []).filter(isPublic);
+  const each = pairs.map((pair) => `:is([${attribute}$="${pair}"], [${attribute}*="${pair}&"])`);
+  return pairs.length && isPublic(path) ? `[${attribute}*="${path}?"]${each.join("")}` : "";
+}
+
+/**
+ * Whether a link leads to this very page.
  * @param {Element} link
  */
 function leadsHere(link) {
   const url = URL.parse(link.getAttribute("href") ?? link.getAttribute("content") ?? "", document.baseURI);
-  return url !== null && !url.search && !url.hash && barePath(url.pathname) === barePath(location.pathname);
+  return url !== null && url.search === location.search && url.hash === routeOf(location.hash) && barePath(url.pathname) === barePath(location.pathname);
 }
 
 /**
@@ -57,17 +87,19 @@ function addressMarks() {
     const link = document.head?.querySelector(selector);
     const given = link?.getAttribute(attribute) ?? "";
     const path = given.replace(/^(https?:)?\/\/[^/]*/, "");
-    if (!link || /[?#]/.test(given)) continue;
+    if (!link) continue;
+    const plain = isPublic(path);
+    const names = Boolean(barePath(path));
     // Some sites name one address on all their pages, and a file does not know where it will be published.
-    const worth = leadsHere(link) && barePath(path) && !location.search ? SURE : 1;
-    const plain = path.split("/").every((part) => /^\d*$/.test(part) || isPlainValue(part.replace(/\b\d+\b/g, "")));
-    if (plain && barePath(path)) return [{ text: `:has(${selector}[${attribute}$="${path}"])`, worth }];
+    const worth = leadsHere(link) && names ? SURE : 1;
+    const test = plain ? names && `[${attribute}$="${path}"]` : publicQueryTest(attribute, path);
+    if (test) return [{ text: `:has(${selector}${test})`, worth }];
     // A home page is known only with its host, which will not stay a developer's own machine.
     if (plain && SAFE_VALUE.test(given) && !/\/\/(localhost|[\d.]+)\b/.test(given))
       return [{ text: `:has(${selector}[${attribute}="${given}"])`, worth }];
   }
   for (const form of ['a[aria-current="page"]', "a.active", ".active > a"]) {
-    const link = matches(form).find((each) => /^[^#?]+$/.test(each.getAttribute("href") ?? "") && leadsHere(each));
+    const link = matches(form).find((each) => /^[^#?]+$/.test(each.getAttribute("href") ?? "") && barePath(/** @type {HTMLAnchorElement} */ (each).pathname ?? "") === barePath(location.pathname));
     const test = link?.checkVisibility() && linkTest(link.getAttribute("href") ?? "");
     if (test) return [{ text: `:has(${form}${test})`, worth: 3 }];
   }
@@ -246,4 +278,24 @@ function pageMarks(ids) {
   const outline = outlineMarks(holder, early.slice(0, MOST_BLOCKS));
   const stated = new Set(outline[0].split(/ [>~] |\)$/));
   return [...marks.filter((mark) => !stated.has(mark.slice(":has(".length, -1))), ...outline];
+}
+
+/**
+ * A Late of browser/page_calls.py.
+ * @param {string[]} marks
+ * @param {string} selector Matches what an edit changes.
+ */
+function lateMarks(marks, selector) {
+  const firstOf = (/** @type {string} */ inner) => document.documentElement.querySelector(`:scope ${inner}`);
+  /** @type {(element: Element | null, other: Element) => boolean} */
+  const follows = (element, other) => Boolean(element && other.compareDocumentPosition(element) & Node.DOCUMENT_POSITION_FOLLOWING);
+  const edited = matches(selector).find((element) => !element.matches("html, body")) ?? document.body;
+  const places = marks.flatMap((mark) => {
+    const element = mark.startsWith(":has(") ? firstOf(mark.slice(":has(".length, -1)) : null;
+    // A position from the last is known only once its parent has ended, which may be with the page.
+    if (element && /:(nth-last|last|only)-/.test(mark)) return [{ mark, element: null }];
+    return element && follows(element, edited) ? [{ mark, element: /** @type {Element | null} */ (element) }] : [];
+  });
+  const ends = ENDS.filter((end) => places.every(({ element }) => element && follows(firstOf(end), element)));
+  return { marks: places.map(({ mark }) => mark), ends };
 }

@@ -1,7 +1,51 @@
-// The commands that browser/selector_calls.py calls.
+// The commands that browser/selector_calls.py and browser/page_calls.py call.
+
+/** A carousel or a marquee has no more slides than this. */
+const MOST_SLIDES = 100;
+
+/**
+ * The elements, and the same ones in the copies of their slides with which a carousel loops.
+ * @param {Element[]} elements
+ */
+function withClones(elements) {
+  /** @type {Map<Element, Element[]>} */
+  const known = new Map();
+  const clones = elements.flatMap((element) =>
+    lineOf(element).flatMap((slide) => {
+      if (!known.has(slide)) known.set(slide, clonesOf(slide));
+      const inside = (/** @type {Element} */ each) => [each, ...each.querySelectorAll("*")];
+      return known.get(slide)?.map((clone) => inside(clone)[inside(slide).indexOf(element)]) ?? [];
+    }),
+  );
+  return [...new Set([...elements, ...clones.filter(Boolean)])];
+}
+
+/**
+ * The siblings with the same content, if they wait beside it in a track that is cut off.
+ * @param {Element} slide
+ */
+function clonesOf(slide) {
+  const track = slide.parentElement;
+  if (!track || track.childElementCount > MOST_SLIDES) return [];
+  /** @type {(each: Element) => string} */
+  const build = (each) => [each, ...each.querySelectorAll("*")].map((inner) => inner.localName + (inner.getAttribute("src") ?? "")).join();
+  const words = slide.textContent.trim();
+  const copies = [...track.children].filter((each) => each !== slide && each.textContent.trim() === words && build(each) === build(slide));
+  if (!copies.length || !(words || slide.matches("img, :has(img)"))) return [];
+  const frame = lineOf(track).slice(0, 3).find((outer) => getComputedStyle(outer).overflow !== "visible" && outer !== overflowRoot());
+  /** @type {(each: Element) => boolean} */
+  const waits = (each) => {
+    const [own, shown] = [each, frame ?? each].map((element) => element.getBoundingClientRect());
+    const [x, y] = [own.x + own.width / 2, own.y + own.height / 2];
+    return x < shown.left || x > shown.right || y < shown.top || y > shown.bottom;
+  };
+  const isMarked = (/** @type {Element} */ each) => each.matches("[class*=clone], [class*=duplicate], [aria-hidden=true]");
+  return frame && [slide, ...copies].some((each) => each.getClientRects().length && (isMarked(each) || waits(each))) ? copies : [];
+}
 
 const selectorCommands = {
   ...{ namesInUse, pageMarks, isLargePage, readSheet, guessIntent, withdraw, reinstate, strayRules },
+  ...{ lateMarks, scriptedColours, nudge, unroll },
 
   /**
    * From now on, use only the names that another load of the page has too.
@@ -27,7 +71,10 @@ const selectorCommands = {
   ruleSelectors(groups, own) {
     const namer = new Namer(true, own);
     return groups.map((ids) => {
-      const selectors = namer.list(ids.map(elementOf));
+      const [elements, all] = [ids.map(elementOf), withClones(ids.map(elementOf))];
+      const alone = namer.list(elements);
+      // A clone has nothing of its own but its place.
+      const selectors = alone && all.length > elements.length ? Object.assign(new Namer(true, own), { placeIsMeant: true }).list(all) : alone;
       return selectors && { selectors, record: recordOf(matches(selectors.join())) };
     });
   },

@@ -24,8 +24,10 @@ from tests.support.batches import (
 )
 from vflow_live.base.errors import InputError
 from vflow_live.batch import transfer
+from vflow_live.batch.api import run_batch
 from vflow_live.batch.cluster import cluster
-from vflow_live.batch.jobs import Job, JobResult
+from vflow_live.batch.jobs import Job
+from vflow_live.batch.sites import Sites
 from vflow_live.browser.access import Access
 from vflow_live.project.file import ProjectPage
 
@@ -128,33 +130,48 @@ def _connections(process):
 
 def test_a_parcel_needs_none_of_the_senders_files(tmp_path):
     home = tmp_path / "home"
-    files = ["index.html", "a/b.css", "login.json", ".env", "notes.docx", "v.css", "base/320x240/baseline.json"]
+    files = ["login.json", "v.css", "base/320x240/baseline.json"]
     for name in files:
         (home / name).parent.mkdir(parents=True, exist_ok=True)
         (home / name).write_text(name)
     access, options = Access(storage_state=home / "login.json"), {"variant": home / "v.css"}
     job = Job.of(ProjectPage("p", str(home), "check", [], access, home / "base", options), False, 60)
     parcel = transfer.pack(job)
-    site = transfer.pack_site(parcel.root, {home / "login.json", home / "base"})
-    assert sorted(site) == ["a/b.css", "index.html", "v.css"]
     home.rename(tmp_path / "gone")
 
     def do(copy):
         page = copy.page
-        found = [
-            page.target,
-            page.access.storage_state,
-            page.options["variant"],
-            page.baseline / "320x240/baseline.json",
-        ]
-        assert [Path(file).read_text() for file in found] == ["index.html", "login.json", "v.css", files[-1]]
-        return JobResult(copy.row(status="error", message=f"No baseline in {page.baseline}"))
+        found = [page.access.storage_state, page.options["variant"], page.baseline / "320x240/baseline.json"]
+        assert [Path(file).read_text() for file in found] == files
+        return copy.error(copy.told(f"No baseline in {page.baseline}"))
 
-    assert transfer.unpacked(parcel, site, "key", do).row.message == f"No baseline in {home / 'base'}"
+    assert transfer.unpacked(parcel, do).row.message == f"No baseline in {home / 'base'}"
 
 
-def test_a_login_does_not_cross_a_network_unencrypted(tmp_path, monkeypatch):
+def test_a_worker_gets_only_what_the_page_requests(tmp_path, tmp_path_factory, monkeypatch):
+    script = "<script>fetch('ti' + 'tle.json').then((r) => r.json()).then((text) => (document.title = text))</script>"
+    files = {"index.html": html(more=script), "title.json": '"Fetched"', "keys.json": "{}", "structure.toml": ""}
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+    (project := tmp_path / "vflow.toml").write_text(
+        "structure = 'structure.toml'\n"
+        + "".join(
+            f"[[page]]\nname = '{job}'\njob = '{job}'\ntarget = 'index.html'\n" for job in ("inspect", "optimize")
+        )
+    )
+    sent, supply = set(), Sites.supply
+    monkeypatch.setattr(Sites, "supply", lambda self, wanted: sent.add(wanted.file) or supply(self, wanted))
+    monkeypatch.setenv("TMPDIR", str(scratch := tmp_path_factory.mktemp("t")))
+    with dask(scratch, 1) as (address, _):
+        done = run_batch(project, tmp_path / "out", scheduler=address, access=Access(sandbox=False))
+    assert [(row.status, row.title) for row in done.rows] == [("done", "Fetched")] * 2
+    assert {name for name in sent if name and "favicon" not in name} == {"index.html", "title.json"}
+    assert not [file for file in tmp_path.glob("out/**/*.*") if f"{scratch}/".encode() in file.read_bytes()]
+
+
+@pytest.mark.parametrize(("query", "headers"), [("", {"Authorization": "x"}), ("?preview_token=x", {})])
+def test_a_login_does_not_cross_a_network_unencrypted(tmp_path, monkeypatch, query, headers):
     monkeypatch.setattr(distributed, "Client", lambda *_, **__: pytest.fail("it connected"))
-    page = ProjectPage("p", "https://shop.example/", "inspect", [], Access(headers={"Authorization": "x"}), tmp_path)
+    page = ProjectPage("p", f"https://shop.example/{query}", "inspect", [], Access(headers=headers), tmp_path)
     with pytest.raises(InputError, match="unencrypted"):
-        cluster("tcp://head.example:8786", None, [Job.of(page, False, 60)], tmp_path).__enter__()
+        cluster("tcp://head.example:8786", None, [Job.of(page, False, 60)], Sites([]).supply).__enter__()

@@ -21,6 +21,7 @@ from tests.support.reports import faults_of
 from vflow_live.batch.dispatch import Queue, dispatch
 from vflow_live.batch.jobs import Job
 from vflow_live.batch.processes import local
+from vflow_live.batch.sites import Sites
 from vflow_live.browser.access import Access
 from vflow_live.project.file import ProjectPage
 
@@ -98,7 +99,7 @@ def test_a_hung_page_costs_only_its_own_job(site, tmp_path):
         return Job.of(ProjectPage(name, target, "inspect", [], Access(sandbox=False), tmp_path), False, limit_s)
 
     jobs = [job("before", "", 90), job("hung", "<script>for (;;);</script>", 1.5), job("after", "", 90)]
-    with local(1) as workers:
+    with local(1, Sites(jobs).supply) as workers:
         before, hung, after = (result.row for _, result in dispatch(Queue(jobs, 1, 0), workers))
     assert (before.status, hung.status, after.status) == ("done", "error", "done")
     assert "more than 1.5 seconds" in hung.message

@@ -1,12 +1,20 @@
 """The study report: observed rates, the before/after test, and the page itself."""
 
+import json
+import re
+
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from playwright.sync_api import expect
 from scipy import stats
 
 from tests.support.reports import faults_of, next_step
 from tests.support.studies import grid_study, run, say, write
 from vflow_live.base.errors import InputError
+from vflow_live.gaze.numbering import numbered
+from vflow_live.page.components import Box, Component
+from vflow_live.report.marks import Sheet, around
 
 PATH = ["--path", "a", "--path", "c"]
 
@@ -125,3 +133,24 @@ def test_every_path_is_drawn_and_listed(tmp_path, page):
     for link in page.get_by_role("navigation").get_by_role("link").all():
         expect(page.locator(link.get_attribute("href"))).to_have_count(1)
     assert faults_of(page) == []
+
+
+def test_a_viewer_without_fixations_is_in_no_share_and_the_page_tells_only_what_was_measured(tmp_path, page):
+    study = followed_by(tmp_path, 3, without=["t_ms", "duration_ms"])
+    with (study / "fixations.csv").open("a") as file:
+        file.write("grid.png,absent,,0,-500,-500\n")
+    result = run("report", study, "--strict", "--out", (out := tmp_path / "my report"))
+    assert result["pages"][0]["regions"][0]["seen"] == 1
+    page.goto((out / "report.html").as_uri())
+    assert not re.search("Fixation time|longer", page.locator(".legend").text_content())
+    command = next_step(page)
+    assert run(*command[2:])["paths"][0]["viewers"] == 10
+    assert json.loads((out / "result.json").read_text())["paths"] and "--strict" in command
+
+
+@given(st.integers(24, 80), st.integers(17, 80))
+def test_each_number_lies_on_its_own_box_where_boxes_touch(width, height):
+    boxes = [Box(width * (k % 4), height * (k // 4), width, height) for k in range(12)]
+    components = [Component(number, "region", box, "") for number, box in enumerate(boxes)]
+    labels = numbered(components, Sheet(640, 400, components)).labels
+    assert len(labels) == 12 and all(around(boxes[int(label.text)], label.box) for label in labels)

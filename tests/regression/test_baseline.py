@@ -38,7 +38,7 @@ DAMAGE = {
     "flipped byte": (rewritten("page.png", lambda old: old[:900] + bytes([old[900] ^ 1]) + old[901:]), "page.png"),
     "other picture": (lambda folder: (folder / "scroller-1.png").replace(folder / "page.png"), "page.png is not"),
     "pointer": (rewritten("page.png", lambda _: b"version https://git-lfs.github.com/spec/v1\n"), "git lfs pull"),
-    "newer": (edited(lambda data: data.update(format=3)), "Upgrade"),
+    "newer": (edited(lambda data: data.update(format=99)), "Upgrade"),
     "wrong type": (edited(lambda data: data["components"][0].update(box="wide")), "damaged"),
     "lost line": (edited(lambda data: data.update(components=[])), "damaged"),
     "outside": (edited(lambda data: data["surfaces"][0].update(picture="../page.png")), "damaged"),

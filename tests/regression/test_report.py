@@ -31,7 +31,7 @@ def test_every_finding_links_to_its_marker_and_the_command_approves_them(site, p
     result = vflow_live.check(url, baseline, **options)
     result.save(tmp_path)
     page.goto((tmp_path / "report.html").as_uri())
-    words = ["--baseline", str(baseline), "--layout", "2", "--update", "--viewport", "800x600"]
+    words = ["--baseline", str(baseline), "--layout", "2", "--update", "--viewport", "800x600", "--out", str(tmp_path)]
     assert next_step(page) == ["vflow", "check", url, *words]
     expect(page.locator(".next")).to_be_in_viewport()
     assert len(result.outcomes[0].crops) > 4
@@ -70,8 +70,9 @@ def test_an_update_is_offered_only_where_it_helps(outcome, command):
 def test_a_project_approves_only_the_pages_that_failed():
     outcomes = [FAILED, replace(FAILED, name="about", status="passed"), Outcome.of_error("down", "/", None, "Down")]
     rerun = rerun_of(Invocation("vflow.toml"), [], {"pixels": False}, outcomes, [])
-    assert rerun == Rerun(
-        "vflow check vflow.toml --pixels off", "vflow check vflow.toml --pixels off --page home --update"
+    assert (rerun.check, rerun.update) == (
+        "vflow check vflow.toml --pixels off",
+        "vflow check vflow.toml --pixels off --page home --update",
     )
 
 

@@ -25,6 +25,14 @@ class WrongPage(BrowserError):
     """What loaded is not the page that was asked for: a sign-in page, a bot check, or the page without its styles."""
 
 
+class Busy(WrongPage):
+    """The server asked us to come back later."""
+
+    def __init__(self, message: str, wait_s: float = 0) -> None:
+        super().__init__(message)
+        self.wait_s = wait_s
+
+
 class NoBrowser(BrowserError):
     """No browser starts, so no page can be opened."""
 

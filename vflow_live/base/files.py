@@ -102,6 +102,11 @@ def claim(folder: Path, names: Iterable[str]) -> dict[str, list[str]]:
     return ours
 
 
+def as_written(folder: Path, name: str) -> bool:
+    """Whether a run wrote this file, and nobody has edited it since."""
+    return _is_ours(folder, name, _manifest(folder))
+
+
 def _is_ours(folder: Path, name: str, ours: Mapping[str, list[str]]) -> bool:
     path = folder / name
     return path.is_file() and not path.is_symlink() and _checksum(path.read_bytes()) in ours.get(name, [])

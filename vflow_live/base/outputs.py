@@ -1,5 +1,7 @@
 """The names of the files that each kind of job writes."""
 
+OUT = "vflow-out"
+"""The folder that they go to, unless another is named."""
 REPORT, RESULT = "report.html", "result.json"
 STYLESHEET = "variant.css"
 DIFF, LEFTOVER = "changes.patch", "leftover.css"

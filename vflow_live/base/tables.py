@@ -16,7 +16,7 @@ import pandas as pd
 from vflow_live.base.arrays import Bools, Floats, Ints
 from vflow_live.base.errors import InputError
 from vflow_live.base.files import file_encoding, reading
-from vflow_live.base.fingerprints import WIDTH, fingerprints
+from vflow_live.base.fingerprints import WIDTH, fingerprints, first_rounded
 
 MAX_BYTES = 4_000_000_000
 _LARGE_BYTES = 1_000_000
@@ -289,6 +289,12 @@ def _condensed(
             if (cut := written.view(np.uint8)[WIDTH - 1 :: WIDTH] > 0).any():
                 line = first_line + piece.index[int(cut.argmax())]
                 raise InputError(f"{path}, line {line}: an id has {WIDTH} bytes or more. Use shorter ids.")
+            if (row := first_rounded(written)) is not None:
+                raise InputError(
+                    f"{path}, line {first_line + piece.index[row]}: a spreadsheet has rounded the ids, as in "
+                    f"{written[row].decode().strip()}, so different people share one. Export the file again, and use "
+                    "it without saving it from a spreadsheet, or import that column as text."
+                )
             columns[name] = fingerprints(written)
         else:
             values = piece[place].to_numpy()

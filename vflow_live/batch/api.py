@@ -2,9 +2,11 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from vflow_live.base.errors import FolderBusy, InputError, VflowError
+from vflow_live.base.outputs import OUT
 from vflow_live.base.progress import Listener, silent
 from vflow_live.base.urls import without_secrets
 from vflow_live.batch.planning import plan
@@ -12,10 +14,10 @@ from vflow_live.batch.resume import retire_report
 from vflow_live.batch.running import Batch, RunOptions, run
 from vflow_live.browser.access import Access
 from vflow_live.measure.devices import Viewport, devices
-from vflow_live.measure.invocation import Invocation, repeated
+from vflow_live.measure.invocation import Invocation, spelt
 from vflow_live.measure.request import Request, SelectorLike, selectors
 
-OUT = "vflow-out"
+PER_HOST, TIMEOUT_S = 4, 300
 
 
 def run_batch(
@@ -31,9 +33,9 @@ def run_batch(
     everywhere: bool = False,
     workers: int | None = None,
     scheduler: str | None = None,
-    per_host: int = 4,
+    per_host: int = PER_HOST,
     delay: float = 0,
-    timeout: float = 300,
+    timeout: float = TIMEOUT_S,
     restart: bool = False,
     retry: bool = False,
     update: bool = False,
@@ -54,16 +56,32 @@ def run_batch(
         given = {"path": steps, "strict": strict, "start": request.start, "model": model, "everywhere": everywhere}
         source = str(jobs) if isinstance(jobs, str | Path) else [str(each) for each in jobs]
         folder = Path(baseline) if baseline else None
-        planned = plan(source, chosen, access, {name: value for name, value in given.items() if value}, base, folder)
+        given = {name: value for name, value in given.items() if value}
+        planned = plan(source, chosen, access, given, base, folder, Path(out))
         if update and all(page.job != "check" for page in planned.pages):
             raise InputError("--update is for the checks of a project file, and there are none. Leave it out.")
         if everywhere and all(page.job != "optimize" for page in planned.pages):
             raise InputError('--everywhere is for pages with job = "optimize", and there are none. Leave it out.')
-        words = [*repeated("--path", steps), *repeated("--viewport", chosen), *["--everywhere"] * everywhere]
-        places = {"--base": base, "--baseline": baseline, "--scheduler": scheduler, "--out": str(out) != OUT and out}
-        words += [word for name, value in places.items() if value for word in (name, without_secrets(str(value)))]
+        words = spelt(
+            {
+                "--path": [*steps],
+                "--viewport": chosen,
+                "--everywhere": everywhere,
+                "--base": without_secrets(base or ""),
+                "--baseline": baseline,
+                "--scheduler": without_secrets(scheduler or ""),
+                "--workers": workers,
+                "--per-host": per_host != PER_HOST and per_host,
+                "--delay": delay and f"{delay:g}",
+                "--timeout": timeout != TIMEOUT_S and f"{timeout:g}",
+                "--out": out,
+                "--update": update,
+            }
+        )
         asked = Invocation(str(source), (), access, model=model).asking(request)
         again = asked.command("batch", *words) if isinstance(source, str) else ""
+        if again and asked.note:
+            planned = replace(planned, notes=[*planned.notes, asked.note])
         return run(planned, Path(out), options, progress, again)
     except VflowError as error:
         if not isinstance(error, FolderBusy):

@@ -1,21 +1,24 @@
 """The same jobs on a Dask cluster. Each thread of a Dask worker drives a worker process, as a local batch does."""
 
 import contextlib
+import functools
 import importlib.metadata
 import logging
 import re
 import secrets
+import threading
 import time
 from collections.abc import Iterator, Sequence
 from concurrent.futures import CancelledError, Future
-from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
 from vflow_live.base.errors import InputError, VflowError
+from vflow_live.base.urls import without_secrets
 from vflow_live.batch import transfer
 from vflow_live.batch.jobs import Job, JobResult
 from vflow_live.batch.processes import Processes
+from vflow_live.batch.sites import Reply, Supply, Wanted
 
 CONNECT_LIMIT_S = 10
 EMPTY_LIMIT_S = 120
@@ -24,20 +27,49 @@ _PROCESSES = Processes()
 """In a Dask worker, its own."""
 
 
-def _do(parcel: transfer.Parcel, site: transfer.Files, site_key: str) -> JobResult | VflowError:
+def _do(parcel: transfer.Parcel, channel: str) -> JobResult | VflowError:
+    import distributed
+
+    queue: Any = distributed.Queue
+    replies = f"{channel}-{secrets.token_hex(8)}"
+    opened = functools.cache(queue)
+
+    def supply(wanted: Wanted) -> Reply:
+        opened(replies)
+        opened(channel).put([replies, *wanted])
+        reply: Reply = opened(replies).get(timeout=parcel.job.limit_s)
+        return reply
+
     try:
-        return transfer.unpacked(parcel, site, site_key, _PROCESSES.do)
+        return transfer.unpacked(parcel, lambda job: _PROCESSES.do(job, supply))
     except VflowError as error:
         return error
 
 
+def _supplying(client: Any, supply: Supply) -> str:
+    """Answer the workers' requests for files. Returns the name of the scheduler's queue that takes them."""
+    import distributed
+
+    queue: Any = distributed.Queue
+    requests = queue(f"vflow-{secrets.token_hex(16)}", client)
+
+    def answer() -> None:
+        with contextlib.suppress(Exception):  # it ends with the client, and `Cluster` reports a lost scheduler
+            opened = functools.lru_cache(256)(lambda name: queue(name, client))
+            while True:
+                replies, job, file = requests.get()
+                opened(replies).put(supply(Wanted(job, file)))
+
+    threading.Thread(target=answer, daemon=True).start()
+    return str(requests.name)
+
+
 class Cluster:
-    def __init__(self, client: Any, address: str, most: int | None, leave_out: set[Path]) -> None:
+    def __init__(self, client: Any, address: str, most: int | None, channel: str) -> None:
         self._client = client
         self._executor = client.get_executor(pure=False)
         self._most = most
-        self._leave_out = leave_out
-        self._sites: dict[Path, Any] = {}
+        self._channel = channel
         self._staffed_at = time.monotonic()
         self._address = address
 
@@ -56,20 +88,12 @@ class Cluster:
     def submit(self, job: Job) -> Future[JobResult]:
         try:
             parcel = transfer.pack(job)
-            site = self._site(parcel.root) if parcel.root else None
         except InputError as error:
             refused = Future[JobResult]()
             refused.set_result(job.error(str(error)))
             return refused
-        future: Future[JobResult] = self._executor.submit(_do, parcel, site, site.key if site else "")
+        future: Future[JobResult] = self._executor.submit(_do, parcel, self._channel)
         return future
-
-    def _site(self, root: Path) -> Any:
-        """Sent once, as a task: scattered data would be lost with the worker that held it."""
-        if root not in self._sites:
-            files = transfer.pack_site(root, self._leave_out)
-            self._sites[root] = self._client.submit(dict, files, key=f"site-{secrets.token_hex(8)}")
-        return self._sites[root]
 
     def result(self, job: Job, future: Future[JobResult]) -> JobResult:
         from distributed import KilledWorker
@@ -96,19 +120,17 @@ class Cluster:
 
 
 @contextlib.contextmanager
-def cluster(address: str, most: int | None, jobs: Sequence[Job], out: Path) -> Iterator[Cluster]:
+def cluster(address: str, most: int | None, jobs: Sequence[Job], supply: Supply) -> Iterator[Cluster]:
     try:
         import dask
         import distributed
     except ImportError as error:
         raise InputError("--scheduler needs Dask. Install it with `pip install 'vflow-live[cluster]'`.") from error
     _check_privacy(address, jobs)
-    logins = {Path(job.page.access.storage_state) for job in jobs if job.page.access.storage_state}
-    leave_out = {path.resolve() for path in (out, *logins, *(j.page.baseline for j in jobs if j.page.job == "check"))}
     for name in ("distributed", "distributed.client"):
         logging.getLogger(name).setLevel(logging.CRITICAL)  # each failure has one message of ours
     connect: Any = distributed.Client
-    with dask.config.set({"distributed.admin.large-graph-warning-threshold": 2 * transfer.MAX_SITE_BYTES}):
+    with dask.config.set({"distributed.admin.large-graph-warning-threshold": 2 * transfer.MAX_PICTURE_BYTES}):
         try:
             client = connect(address, timeout=CONNECT_LIMIT_S, set_as_default=False)
         except (OSError, ValueError, TypeError, RuntimeError) as error:
@@ -118,7 +140,7 @@ def cluster(address: str, most: int | None, jobs: Sequence[Job], out: Path) -> I
             ) from error
         with contextlib.closing(client):
             _check_versions(client)
-            yield Cluster(client, address, most, leave_out)
+            yield Cluster(client, address, most, _supplying(client, supply))
 
 
 def _check_privacy(address: str, jobs: Sequence[Job]) -> None:
@@ -126,12 +148,19 @@ def _check_privacy(address: str, jobs: Sequence[Job]) -> None:
         parts = urlsplit(address if "://" in address else f"tcp://{address}")
         if parts.scheme in ("tls", "wss") or parts.hostname in ("localhost", "127.0.0.1", "::1"):
             return
-    pages = (job.page for job in jobs)
-    if any(p.access.storage_state or p.access.headers or re.match(r"\w+://[^/?#]*@", p.target) for p in pages):
+    if any(_has_secrets(job) for job in jobs):
         raise InputError(
-            f"These jobs carry a login, which would travel to {address} unencrypted. "
+            f"These jobs carry a login or a token, which would travel to {address} unencrypted. "
             "Use a tls:// scheduler, or reach it through an SSH tunnel on localhost."
         )
+
+
+def _has_secrets(job: Job) -> bool:
+    access = job.page.access
+    in_address = any(
+        without_secrets(url) != url or re.match(r"\w+://[^/?#]*@", url) for url in (job.page.target, *access.allow)
+    )
+    return bool(access.storage_state or access.headers or in_address)
 
 
 def _check_versions(client: Any) -> None:

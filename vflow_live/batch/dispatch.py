@@ -2,11 +2,12 @@
 
 import logging
 import time
-from collections import Counter, OrderedDict, deque
+from collections import Counter, OrderedDict, defaultdict, deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from typing import Protocol
 
+from vflow_live.base.patience import Patience
 from vflow_live.batch.jobs import Job, JobResult
 
 _log = logging.getLogger(__name__)
@@ -56,6 +57,10 @@ class Queue:
     def release(self, job: Job) -> None:
         self._running[job.host] -= 1
 
+    def hold(self, job: Job, until: float) -> None:
+        """Start nothing more on its host before then."""
+        self._free_at[job.host] = max(until, self._free_at.get(job.host, until))
+
     @property
     def pause_s(self) -> float:
         """How long to wait before asking again, if no job ends first."""
@@ -63,9 +68,10 @@ class Queue:
 
 
 def dispatch(queue: Queue, workers: Workers) -> Iterator[tuple[Job, JobResult]]:
-    """Each job's result, as it ends. A job whose browser or process died gets a second try."""
+    """Each job's result, as it ends. A job whose browser died gets a second try, and one on a busy host waits."""
     running: dict[Future[JobResult], Job] = {}
     retried: set[str] = set()
+    patience = defaultdict[str, Patience](Patience)
     while queue or running:
         capacity = workers.capacity()
         while len(running) < capacity and (job := queue.take(time.monotonic())):
@@ -79,6 +85,9 @@ def dispatch(queue: Queue, workers: Workers) -> Iterator[tuple[Job, JobResult]]:
                 _log.debug("The job %s failed.\n%s", job.name, result.traceback)
             if result.crashed and job.name not in retried:
                 retried.add(job.name)
+                queue.add(job)
+            elif result.wait_s is not None and patience[job.name].grants(result.wait_s):
+                queue.hold(job, time.monotonic() + result.wait_s)
                 queue.add(job)
             else:
                 yield job, result

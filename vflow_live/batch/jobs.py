@@ -2,11 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, Literal
 from urllib.parse import urlsplit
 
 from vflow_live.base import outputs
 from vflow_live.base.numbers import counted
+from vflow_live.base.shell import shell
 from vflow_live.base.urls import without_secrets
 from vflow_live.measure.invocation import Invocation
 from vflow_live.project.file import ProjectPage
@@ -56,6 +58,8 @@ class Row:
     suggested_path: list[str] = field(default_factory=list)
     purpose: str = ""
     """Where no path was given: the suggested one in words, or why there is none."""
+    approvable: bool = False
+    """Whether --update would help: a check has no baseline yet, or found changes that can be approved."""
 
     @property
     def label(self) -> str:
@@ -87,6 +91,8 @@ class JobResult:
     """The baseline that a worker on another machine recorded."""
     crashed: bool = False
     """The browser or its process died under the job, which may be no fault of the page."""
+    wait_s: float | None = None
+    """The job failed since its host was busy, and asked for so long a pause."""
     traceback: str = field(default="", repr=False)
     """Of the error that ended the job. It is for --verbose, and is never stored."""
 
@@ -102,11 +108,15 @@ class Job:
     """For the commands that its report offers, which must name the user's files and not a worker's copies."""
     rerun: Rerun | None = field(default=None, repr=False)
     """Of a check."""
+    copies: Mapping[str, str] = field(default_factory=dict, repr=False)
+    """On a cluster, the user's name for each file of which the worker has a copy."""
 
     @classmethod
-    def of(cls, page: ProjectPage, update: bool, limit_s: float, rerun: Rerun | None = None) -> "Job":
+    def of(
+        cls, page: ProjectPage, update: bool, limit_s: float, rerun: Rerun | None = None, out: Path = Path(outputs.OUT)
+    ) -> "Job":
         files = page.options.get("structure"), page.options.get("model")
-        asked = Invocation(page.target, page.viewports, page.access, (), *files, next_folder(page.name))
+        asked = Invocation(page.target, page.viewports, page.access, (), *files, next_folder(out, page.name))
         return cls(page, update and page.job == "check", limit_s, without_secrets(page.target), asked, rerun)
 
     @property
@@ -119,6 +129,12 @@ class Job:
         parts = urlsplit(self.page.target)
         return parts.hostname if parts.scheme in ("http", "https") else None
 
+    def told(self, text: str, is_command: bool = False) -> str:
+        """With the user's files in the place of the copies."""
+        for copy, own in self.copies.items():
+            text = text.replace(shell([copy]), shell([own])) if is_command else text.replace(copy, own)
+        return text
+
     def row(self, **found: Any) -> Row:
         return Row(self.name, self.page.job, self.shown, strict=self.page.options.get("strict", False), **found)
 
@@ -126,6 +142,6 @@ class Job:
         return JobResult(self.row(status="error", message=message), crashed=crashed)
 
 
-def next_folder(name: str) -> str:
+def next_folder(out: Path, name: str) -> str:
     """Where the commands in a job's report write, so that they leave the batch's own report alone."""
-    return f"vflow-out/{name}/next"
+    return (out / name / "next").as_posix()

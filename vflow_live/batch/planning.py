@@ -10,13 +10,14 @@ from urllib.parse import unquote, urlsplit
 
 from vflow_live.base.errors import InputError
 from vflow_live.base.files import reading
+from vflow_live.base.outputs import OUT
 from vflow_live.base.urls import origin, web_address, without_secrets
 from vflow_live.batch import sitemaps
 from vflow_live.batch.jobs import Row, next_folder
 from vflow_live.batch.lists import read_list
 from vflow_live.browser.access import Access
 from vflow_live.browser.device import Device
-from vflow_live.measure.invocation import Invocation, repeated
+from vflow_live.measure.invocation import Invocation, spelt
 from vflow_live.measure.request import Request
 from vflow_live.project.check_settings import CheckOptions
 from vflow_live.project.file import JOBS, ProjectPage, folder_name, is_project, name_for, read_project
@@ -45,6 +46,7 @@ def plan(
     options: Mapping[str, Any],
     base: str | None = None,
     baseline: Path | None = None,
+    out: Path = Path(OUT),
 ) -> BatchPlan:
     """`devices`, `access` and `options` are for every page, over a project file's own."""
     if access.attach:
@@ -56,8 +58,7 @@ def plan(
     else:
         found = _listed(jobs, access) if isinstance(jobs, str) else _given(jobs, access)
     pages, reruns = [], {}
-    place = [*(["--baseline", baseline] if baseline else []), *(["--base", without_secrets(base)] if base else [])]
-    place += repeated("--viewport", devices)
+    place = spelt({"--baseline": baseline, "--base": without_secrets(base or ""), "--viewport": devices})
     for own in found.pages:
         page = overridden(own, devices, access if is_project(jobs) else Access(), cast(CheckOptions, options))
         page = replace(
@@ -68,7 +69,7 @@ def plan(
         )
         pages += _by_viewport(page)
         if page.job == "check":
-            asked = Invocation(str(jobs), (), access, model=options.get("model"), out=next_folder(page.name))
+            asked = Invocation(str(jobs), (), access, model=options.get("model"), out=next_folder(out, page.name))
             reruns[page.name] = rerun_of(
                 asked.asking(Request.of(options)), place, cast(CheckOptions, options), [], [own.name]
             )

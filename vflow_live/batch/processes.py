@@ -11,6 +11,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 
 from vflow_live.base.errors import VflowError
 from vflow_live.batch.jobs import Job, JobResult
+from vflow_live.batch.sites import Supply, Wanted
 
 JOBS_PER_PROCESS = 200
 """Whatever a browser leaks is given back after this many."""
@@ -32,17 +33,21 @@ class _Process:
             start_new_session=True,  # Ctrl-C is for the parent to handle
         )
 
-    def do(self, job: Job) -> JobResult | VflowError:
+    def do(self, job: Job, supply: Supply) -> JobResult | VflowError:
         assert self.child.stdin and self.child.stdout
         self.jobs += 1
         watchdog = threading.Timer(job.limit_s, self.child.kill)
         watchdog.daemon = True
         watchdog.start()
         try:
-            pickle.dump(job, self.child.stdin)
-            self.child.stdin.flush()
-            answer: JobResult | VflowError = pickle.load(self.child.stdout)
-            return answer
+            message: object = job
+            while True:
+                pickle.dump(message, self.child.stdin)
+                self.child.stdin.flush()
+                answer: JobResult | VflowError | Wanted = pickle.load(self.child.stdout)
+                if not isinstance(answer, Wanted):
+                    return answer
+                message = supply(answer)
         except (EOFError, OSError, ValueError, pickle.UnpicklingError):
             self.close()
             watchdog.join(0.1)
@@ -72,7 +77,7 @@ class Processes:
         self._busy: set[_Process] = set()
         self._closed = False
 
-    def do(self, job: Job) -> JobResult:
+    def do(self, job: Job, supply: Supply) -> JobResult:
         """Raises only if no job could run on this machine."""
         with self._lock:
             if self._closed:
@@ -81,7 +86,7 @@ class Processes:
             self._busy.add(process)
         if timer:
             timer.cancel()
-        answer = process.do(job)
+        answer = process.do(job, supply)
         with self._lock:
             self._busy.remove(process)
             if keep := not self._closed and process.jobs < JOBS_PER_PROCESS and process.child.poll() is None:
@@ -112,7 +117,8 @@ class Processes:
 
 
 class Local:
-    def __init__(self, workers: int, processes: Processes, threads: ThreadPoolExecutor) -> None:
+    def __init__(self, workers: int, processes: Processes, threads: ThreadPoolExecutor, supply: Supply) -> None:
+        self._supply = supply
         self._workers = workers
         self._processes = processes
         self._threads = threads
@@ -121,16 +127,16 @@ class Local:
         return self._workers
 
     def submit(self, job: Job) -> Future[JobResult]:
-        return self._threads.submit(self._processes.do, job)
+        return self._threads.submit(self._processes.do, job, self._supply)
 
     def result(self, job: Job, future: Future[JobResult]) -> JobResult:
         return future.result()
 
 
 @contextlib.contextmanager
-def local(workers: int | None) -> Iterator[Local]:
+def local(workers: int | None, supply: Supply) -> Iterator[Local]:
     """By default a worker for each core, up to 8."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     workers = workers or min(cores, 8)
     with ThreadPoolExecutor(workers) as threads, contextlib.closing(Processes()) as processes:
-        yield Local(workers, processes, threads)
+        yield Local(workers, processes, threads, supply)

@@ -9,6 +9,11 @@ from vflow_live.batch.jobs import THUMBNAIL, Row
 from vflow_live.report.document import render
 
 _LISTED = 10
+_TO_UPDATE = {
+    frozenset({"error"}): "Record the baselines that are missing:",
+    frozenset({"failed"}): "Open the failed checks. If their changes are intended, approve them:",
+    frozenset({"error", "failed"}): "Open the failed checks. To approve them, and record the missing baselines:",
+}
 
 
 class Step(NamedTuple):
@@ -72,8 +77,8 @@ def _answer(rows: Sequence[Row]) -> str:
 
 def _next_steps(rows: Sequence[Row], again: str) -> list[Step]:
     steps = []
-    if again and any(row.status == "failed" for row in rows):
-        steps.append(Step("Open the failed checks. If their changes are intended, approve them:", f"{again} --update"))
+    if again and (waiting := {row.status for row in rows if row.approvable}):
+        steps.append(Step(_TO_UPDATE[frozenset(waiting)], f"{again} --update"))
     if worst := next((row for row in rows if row.command), None):
         words = (
             f"Start with {worst.label}. {worst.message} {worst.help}"
@@ -81,7 +86,7 @@ def _next_steps(rows: Sequence[Row], again: str) -> list[Step]:
             else f"To improve {worst.label}:"
         )
         steps.append(Step(words, worst.command))
-    if again and any(row.status == "error" for row in rows):
+    if again and any(row.status == "error" and not row.approvable for row in rows):
         steps.append(Step("Once the causes of the errors are mended, do those jobs again:", f"{again} --retry"))
     return steps
 

@@ -17,7 +17,8 @@ from typing import Any
 from vflow_live.base.errors import InputError
 from vflow_live.base.files import claim, discard, kind_in, occupied, set_aside, to_json, write_atomically, write_outputs
 from vflow_live.batch.jobs import OUTPUTS, Job, JobResult, Row
-from vflow_live.batch.transfer import FILE_OPTIONS, local_page
+from vflow_live.batch.sites import Stamps, stamp_of
+from vflow_live.batch.transfer import FILE_OPTIONS
 
 FORMAT = 1
 RUN = ".vflow-batch.json"
@@ -46,9 +47,11 @@ class Resume:
         """An earlier report stays until this run has one."""
         self._mark(finished=False)
 
-    def add(self, job: Job, result: JobResult) -> None:
+    def add(self, job: Job, result: JobResult, files: Stamps | None = None) -> None:
+        """`files` are those that a local page requested."""
         folder = self._out / job.name
         record = {"format": FORMAT, "run": self._id, "inputs": self._prints[job.name], "row": asdict(result.row)}
+        record |= {"files": files or {}}
         discard(folder, {RECORD}.union(*OUTPUTS.values()) - result.files.keys())
         write_outputs(folder, {**result.files, RECORD: to_json(record)})
         self.rows[job.name] = result.row
@@ -66,6 +69,9 @@ class Resume:
         folder = self._out / job.name
         record = _stored(folder / RECORD)
         if record.get("run") != self._id or record.get("inputs") != self._prints[job.name]:
+            return None
+        files = record.get("files", {})
+        if (not job.host and not files) or any(stamp_of(Path(file)) != stamp for file, stamp in files.items()):
             return None
         row = Row(**record["row"])
         whole = row.status == "error" or all((folder / name).is_file() for name in OUTPUTS[job.page.job])
@@ -92,8 +98,6 @@ def _fingerprint(job: Job) -> str:
     files = [Path(page.options[key]) for key in FILE_OPTIONS if page.options.get(key)]
     if page.job == "check" and not job.update:
         files += sorted(page.baseline.glob("*/baseline.json"))
-    if path := local_page(job):
-        files.append(path / "index.html" if path.is_dir() else path)
     stamps = [(stat.st_size, stat.st_mtime_ns) for file in files if file.exists() and (stat := file.stat())]
     headers = {name: "" if _CREDENTIAL.search(name) else value for name, value in page.access.headers.items()}
     public = replace(page, target=re.sub(r"//[^/?#]*@", "//", page.target, count=1))

@@ -13,6 +13,7 @@ from vflow_live.batch.jobs import Job, Row
 from vflow_live.batch.planning import BatchPlan
 from vflow_live.batch.processes import local
 from vflow_live.batch.resume import FORMAT, Resume
+from vflow_live.batch.sites import Sites
 
 
 @dataclass(frozen=True)
@@ -66,16 +67,17 @@ def run(plan: BatchPlan, out: Path, options: RunOptions, progress: Listener, com
 
 
 def _run(plan: BatchPlan, out: Path, options: RunOptions, progress: Listener, command: str) -> Batch:
-    jobs = [Job.of(page, options.update, options.timeout, plan.reruns.get(page.name)) for page in plan.pages]
+    jobs = [Job.of(page, options.update, options.timeout, plan.reruns.get(page.name), out) for page in plan.pages]
     resume = Resume(out, jobs, restart=options.restart, retry=options.retry)
     left, kept = [job for job in jobs if job.name not in resume.rows], len(resume.rows)
     notes = list(plan.notes)
     if kept:
         notes.append(f"Kept {kept} of {len(jobs)} results from the run of {resume.started}. --restart does them again.")
+    sites = Sites(jobs)
     with (
-        cluster(options.scheduler, options.workers, left, out)
+        cluster(options.scheduler, options.workers, left, sites.supply)
         if options.scheduler
-        else local(options.workers) as workers
+        else local(options.workers, sites.supply) as workers
     ):
         resume.begin()
         for note in notes[len(plan.notes) :]:
@@ -84,7 +86,7 @@ def _run(plan: BatchPlan, out: Path, options: RunOptions, progress: Listener, co
             progress(Progress("page", "Waiting for a worker to join the cluster"))
         began = time.monotonic()
         for count, (job, result) in enumerate(dispatch(Queue(left, options.per_host, options.delay), workers), start=1):
-            resume.add(job, result)
+            resume.add(job, result, sites.close(job))
             remaining_s = (time.monotonic() - began) / count * (len(left) - count)
             outlook = f"  (about {round(remaining_s / 60)} min left)" if count >= 10 and remaining_s > 45 else ""
             progress(Progress("page", f"[{kept + count}/{len(jobs)}] {result.row.status:8} {job.name}{outlook}"))

@@ -19,8 +19,9 @@ from urllib.parse import quote, urljoin, urlsplit
 from bs4 import BeautifulSoup, Tag, UnusualUsageWarning
 from bs4.filter import SoupStrainer
 
-from vflow_live.base.errors import InputError
+from vflow_live.base.errors import Busy, InputError
 from vflow_live.base.files import reading
+from vflow_live.base.patience import Patience, asked_wait
 from vflow_live.base.text import decode
 from vflow_live.base.urls import origin, without_secrets
 from vflow_live.browser.session import NAVIGATION_LIMIT_S
@@ -114,6 +115,16 @@ class _Reader:
 
     def fetch(self, url: str) -> tuple[str, str, set[str]]:
         """Its text, its name, and the sites that it may speak for."""
+        patience = Patience()
+        while True:
+            try:
+                return self._download(url)
+            except Busy as busy:
+                if not patience.grants(busy.wait_s):
+                    raise InputError(str(busy)) from None
+                time.sleep(busy.wait_s)
+
+    def _download(self, url: str) -> tuple[str, str, set[str]]:
         name, deadline = without_secrets(url), time.monotonic() + _DOWNLOAD_LIMIT_S
         if "@" in urlsplit(url).netloc:
             raise InputError(f"Take the password out of {name}, and pass --header 'Authorization: ...'.")
@@ -127,6 +138,10 @@ class _Reader:
                     if time.monotonic() > deadline:
                         raise TimeoutError("timed out")
         except urllib.error.HTTPError as error:
+            if (wait_s := asked_wait(error.code, error.headers["Retry-After"])) is not None:
+                raise Busy(
+                    f"{name} answered with HTTP {error.code}. The server is busy. Try again later.", wait_s
+                ) from None
             advice = "If it needs a login, pass --header." if error.code in (401, 403) else "Check the address."
             raise InputError(f"{name} answered with HTTP {error.code}. {advice}") from None
         except (OSError, ValueError, http.client.HTTPException) as error:

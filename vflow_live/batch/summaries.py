@@ -1,4 +1,4 @@
-"""What each kind of job found, as a row and a thumbnail. Outputs name the user's target, not a worker's copy of it."""
+"""What each kind of job found, as a row and a thumbnail."""
 
 from dataclasses import replace
 from typing import NamedTuple, cast
@@ -9,6 +9,7 @@ import numpy as np
 from vflow_live.api.results import Attention, Variant
 from vflow_live.base.arrays import Image
 from vflow_live.base.outputs import REPORT
+from vflow_live.base.shell import shell
 from vflow_live.batch.jobs import Job, Row
 from vflow_live.measure.results import SEVERITIES, Inspection, Severity, View
 from vflow_live.page import images
@@ -46,7 +47,7 @@ def of_inspection(job: Job, found: Inspection) -> Summary:
         suggested_path=audit.suggested_path,
         purpose="" if view.path else audit.purpose,
     )
-    return Summary(Attention(replace(found, target=job.shown)), row, _thumbnail(heated(view.cropped(view.screen[1]))))
+    return Summary(Attention(found), row, _thumbnail(heated(view.cropped(view.screen[1]))))
 
 
 def of_optimization(job: Job, found: Optimization) -> Summary:
@@ -64,13 +65,13 @@ def of_optimization(job: Job, found: Optimization) -> Summary:
         suggested_path=suggested,
         purpose=" → ".join(before.components[number].name for number in before.path) if suggested else "",
     )
-    variant = Variant(replace(found, target=job.shown), staged=True)
+    again = f"{job.told(found.again, is_command=True)} {shell(['--out', job.asked.out])}"
+    variant = Variant(replace(found, again=again), staged=True)
     return Summary(variant, row, _thumbnail(found.after[0].first_screen))
 
 
 def of_check(job: Job, outcomes: list[Outcome]) -> Summary:
-    shown = [replace(outcome, target=job.shown, final_url=_final(job, outcome)) for outcome in outcomes]
-    check = Check(shown, job.rerun)
+    check = Check(outcomes, job.rerun)
     worst = max(outcomes, key=lambda each: (each.bad, max(map(_weight, each.findings), default=0), len(each.findings)))
     findings = sorted(worst.findings, key=_weight, reverse=True)
     gravest = findings[0] if findings and worst.bad else None
@@ -87,6 +88,7 @@ def of_check(job: Job, outcomes: list[Outcome]) -> Summary:
         findings=len(check.findings),
         notes=list(dict.fromkeys([*varying, *(note for outcome in outcomes for note in outcome.notes)])),
         viewport=worst.size,
+        approvable=any(outcome.approvable for outcome in outcomes),
         severity=_severity(gravest) if gravest else "",
         harm=_weight(gravest) if gravest else 0,
     )
@@ -114,10 +116,6 @@ def _weight(finding: Finding) -> float:
 
 def _harm(severity: Severity, cost: float) -> float:
     return len(SEVERITIES) - SEVERITIES.index(severity) + cost / 2
-
-
-def _final(job: Job, outcome: Outcome) -> str:
-    return job.shown if outcome.final_url == outcome.target else outcome.final_url
 
 
 def _first_of(messages: list[str]) -> str:

@@ -13,6 +13,8 @@ TO_LOG_IN = (
     "Save a fresh login with `playwright open --save-storage=login.json URL`, and pass --storage-state login.json."
 )
 PAST_A_BOT_CHECK = "Pass the check in your own browser and use --attach, or have the site let a --header through."
+WITHOUT_ATTACHING = "Have the site let a --header through."
+"""The same advice for a batch, which starts its own browsers."""
 
 _SIGN_IN = (
     r"(sign|log)[\s_-]?(in|on)|anmeld(en|ung)|einloggen|connexion|se[\s-]connecter|iniciar[\s-]sesi[oó]n|inloggen"

@@ -6,7 +6,8 @@ import time
 from collections.abc import Callable, Iterator
 from urllib.parse import urlsplit
 
-from vflow_live.base.errors import Hung, Refused, WrongPage
+from vflow_live.base.errors import Busy, Hung, Refused, WrongPage
+from vflow_live.base.patience import TOO_BUSY
 from vflow_live.base.urls import origin, without_secrets
 from vflow_live.browser import waiting
 from vflow_live.browser.access import Access
@@ -63,6 +64,8 @@ def examine(tab: Tab, name: str, access: Access, shown: Callable[[str], str]) ->
         if _blocks_drawing(fault, parts):
             raise WrongPage(f"{name} cannot be drawn: its {told}. Check that server.")
         if _matters(fault, page, parts) and not access.allows(fault.url):
+            if fault.wait_s is not None:
+                raise Busy(f"{name} is not as visitors should see it: its {told}. {TOO_BUSY}", fault.wait_s)
             raise WrongPage(
                 f"{name} is not as visitors should see it: its {told}. "
                 f"Mend that or, to measure the page without it, pass --allow {urlsplit(fault.url).path}."

@@ -17,6 +17,7 @@ from vflow_live.base.arrays import Image
 from vflow_live.base.errors import InputError, Refused
 from vflow_live.browser.device import Size
 from vflow_live.browser.injector import Injector, SurfaceFound, SurfaceWindow
+from vflow_live.browser.page_calls import PageCalls
 from vflow_live.browser.tab import Tab
 from vflow_live.browser.waiting import QUIET_MS
 from vflow_live.page import images
@@ -28,6 +29,7 @@ STOP_MS = 250
 AFTER_TOUR_MS = 1500
 GROWTH = 10
 """How many screenfuls a surface may gain while it is scrolled, which ends an endless feed."""
+_NUDGE = 300
 _ANIMATED = re.compile(rb"^GIF8|^RIFF.{4}WEBPVP8X.{14}.*?ANIM|^\x89PNG.{0,4096}?acTL", re.DOTALL)
 
 
@@ -88,6 +90,17 @@ class Camera:
             self._most_rows.setdefault((index, surface.address), most)
         _check_pixels(limited * sum(each.size[0] * each.size[1] for each in found))
         return found
+
+    def unroll(self) -> None:
+        """Have the browser scroll a page that a script moves by a transform, until the tab is released."""
+        self._injector.find_surfaces()
+        script = PageCalls(self._tab)
+        if script.nudge(_NUDGE):
+            self.pause(AFTER_TOUR_MS)
+            script.nudge(-_NUDGE)
+            self.pause(AFTER_TOUR_MS)
+            script.unroll()
+            self.pause()
 
     def tour(self, found: list[SurfaceFound]) -> None:
         """Scroll through these surfaces once, for what loads or appears on the way."""

@@ -12,10 +12,11 @@ import time
 import weakref
 from collections.abc import Callable, Coroutine
 from concurrent.futures import Future, wait
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast
 
 from vflow_live.base import cancelling
 from vflow_live.base.errors import BrowserError, Hung, NoBrowser, PageGone, WrongPage
+from vflow_live.base.patience import TOO_BUSY, Patience, asked_wait
 from vflow_live.base.urls import origin, without_query, without_secrets
 from vflow_live.browser import chromium, clock
 from vflow_live.browser.access import Access
@@ -25,13 +26,14 @@ from vflow_live.browser.gates import PAST_A_BOT_CHECK
 from vflow_live.browser.traffic import Traffic
 
 if TYPE_CHECKING:
-    from playwright.async_api import Browser, Page, Playwright
+    from playwright.async_api import Browser, Page, Playwright, Response
 
 T = TypeVar("T")
 NAVIGATION_LIMIT_S = 30
 OPENING_LIMIT_S = 90
 """For the browser to start and a page to load, whose own limits a broken browser may not keep."""
 MOST_REDIRECTS = 6
+_LEAST_WAIT_S = 0.3
 _DIED = "The browser crashed or was closed. Try again; if it happens again, check that the machine has memory to spare."
 
 
@@ -95,7 +97,7 @@ class Session:
             raise PageGone("The browser was closed.")
         return self._awaited(self._submit(request()), ANSWER_LIMIT_S, HUNG)
 
-    def _awaited(self, work: Future[T], limit_s: float, too_late: str) -> T:
+    def _awaited(self, work: Future[T], limit_s: float, too_late: str, patience: Patience | None = None) -> T:
         """Playwright never answers some of the calls that were under way when its browser died."""
         deadline = time.monotonic() + limit_s
         while not wait([work], 0.25).done:
@@ -105,16 +107,17 @@ class Session:
             if self.lost:
                 work.cancel()
                 raise PageGone(_DIED)
-            if time.monotonic() > deadline:
+            if time.monotonic() > deadline + (patience.waited_s if patience else 0):
                 self.begin_closing()
                 raise Hung(too_late)
         return work.result()
 
-    def _opened(self, work: Future[T]) -> T:
+    def _opened(self, work: Future[T], patience: Patience | None = None) -> T:
         from playwright.async_api import Error
 
         try:
-            return self._awaited(work, OPENING_LIMIT_S, f"The browser did not answer for {OPENING_LIMIT_S} seconds.")
+            too_late = f"The browser did not answer for {OPENING_LIMIT_S} seconds."
+            return self._awaited(work, OPENING_LIMIT_S, too_late, patience)
         except Error as error:
             raise PageGone(_DIED) from error
 
@@ -123,9 +126,10 @@ class Session:
 
         With a `start`, the page gets a virtual clock that shows this time.
         """
-        loading = self._submit(self._load(url, device, start))
+        patience = Patience()
+        loading = self._submit(self._load(url, device, start, patience))
         self._loads.add(loading)
-        return lambda: OpenedTab(self._opened(loading), self)
+        return lambda: OpenedTab(self._opened(loading, patience), self)
 
     def wait_until_started(self) -> None:
         """Raises the reason if the browser cannot start."""
@@ -170,7 +174,7 @@ class Session:
                 "Start Chromium with --remote-debugging-port=9222 and a --user-data-dir, then pass --attach 9222."
             ) from error
 
-    async def _load(self, url: str, device: Device, start: datetime.datetime | None) -> Loaded:
+    async def _load(self, url: str, device: Device, start: datetime.datetime | None, patience: Patience) -> Loaded:
         from playwright.async_api import Error
 
         browser = await asyncio.shield(asyncio.wrap_future(self._browser))
@@ -198,7 +202,7 @@ class Session:
             await page.add_init_script(clock.script(start, paced=False))
             devtools = await context.new_cdp_session(page)
             await devtools.send("Emulation.setTimezoneOverride", {"timezoneId": "UTC"})
-        await _navigate(page, url, loaded.traffic)
+        await _navigate(page, url, loaded.traffic, patience)
         return loaded
 
     async def _add_headers(self, page: Page, url: str) -> None:
@@ -267,13 +271,35 @@ class Browsers:
             session.close()
 
 
-async def _navigate(page: Page, url: str, traffic: Traffic) -> None:
+async def _navigate(page: Page, url: str, traffic: Traffic, patience: Patience) -> None:
+    while response := await _answer(page, url, traffic):
+        shown = without_secrets(url)
+        if response.headers.get("cf-mitigated") or response.headers.get("x-amzn-waf-action"):
+            raise WrongPage(f"{shown} answered with a bot check (HTTP {response.status}). {PAST_A_BOT_CHECK}")
+        if response.status < 400:
+            return
+        wait_s = asked_wait(response.status, response.headers.get("retry-after"))
+        if not patience.grants(wait_s):
+            if response.request.redirected_from:
+                shown += f" led to {without_query(response.url)}, which"
+            advice = _advice(response.status) if wait_s is None else TOO_BUSY
+            raise BrowserError(f"{shown} answered with HTTP {response.status}. {advice}")
+        await asyncio.sleep(max(wait_s or 0, _LEAST_WAIT_S))
+        await page.goto("about:blank")  # or else an address with a fragment would not load again
+
+
+def _advice(status: int) -> str:
+    advice = "If it needs a login, pass --storage-state or --header." if status in (401, 403) else "Check the address."
+    return advice + f" It may be a bot check. {PAST_A_BOT_CHECK}" * (status in (403, 503))
+
+
+async def _answer(page: Page, url: str, traffic: Traffic) -> Response | None:
     from playwright.async_api import Error
     from playwright.async_api import TimeoutError as Timeout
 
     shown = without_secrets(url)
     try:
-        response = await page.goto(url, wait_until="domcontentloaded", timeout=NAVIGATION_LIMIT_S * 1000)
+        return await page.goto(url, wait_until="domcontentloaded", timeout=NAVIGATION_LIMIT_S * 1000)
     except Timeout:
         waits = "".join(
             f": its {each.kind} {without_secrets(each.url)} never arrived" for each in traffic.stalled()[:1]
@@ -282,18 +308,10 @@ async def _navigate(page: Page, url: str, traffic: Traffic) -> None:
             f"{shown} did not load within {NAVIGATION_LIMIT_S} seconds{waits}. Check that it opens in a browser."
         ) from None
     except Error as error:
+        if "ERR_HTTP_RESPONSE_CODE_FAILURE" in error.message and traffic.document:  # an answer without a body
+            return cast("Response", traffic.document)
         cause = re.search(r"net::\w+|Download|invalid URL", error.message)
         raise BrowserError(
             f"Could not open {shown} ({cause[0] if cause else 'the browser gave up'}). "
             "Check the address, and that the server is running."
         ) from None
-    if response and (response.headers.get("cf-mitigated") or response.headers.get("x-amzn-waf-action")):
-        raise WrongPage(f"{shown} answered with a bot check (HTTP {response.status}). {PAST_A_BOT_CHECK}")
-    if response and response.status >= 400:
-        login = response.status in (401, 403)
-        advice = "If it needs a login, pass --storage-state or --header." if login else "Check the address."
-        if response.request.redirected_from:
-            shown += f" led to {without_query(response.url)}, which"
-        if response.status in (403, 429, 503):
-            advice += " If that is a bot check, pass it in your own browser and use --attach."
-        raise BrowserError(f"{shown} answered with HTTP {response.status}. {advice}")

@@ -7,15 +7,56 @@ import http.server
 import mimetypes
 import re
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextvars import ContextVar
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import quote, unquote, urlsplit
 from urllib.request import url2pathname
 
 from vflow_live.base.errors import InputError
 from vflow_live.base.files import reading
 from vflow_live.base.urls import PAGE_SUFFIXES, checked, web_address, without_secrets
+
+
+class Site(NamedTuple):
+    """A local page, and the folder that is served with it."""
+
+    page: str
+    """Its path within the folder."""
+    read: Callable[[str], bytes | None]
+    """The file at such a path, if there is one."""
+
+
+def local_site(text: str, on_read: Callable[[Path], bool] = lambda _: True) -> Site | None:
+    """None unless `text` names a file or a folder. `on_read` hears of each requested file, and may refuse it."""
+    path = Path(url2pathname(urlsplit(text).path) if text.startswith("file:") else text).expanduser()
+    if not text or not _exists(path):
+        return None
+    page, root = site_of(path.resolve())
+
+    def read(name: str) -> bytes | None:
+        file = root / name
+        is_hidden = file != page and re.search(r"(^|[/\\])\.", name)
+        with contextlib.suppress(OSError, ValueError):
+            if not is_hidden and file.is_relative_to(root) and on_read(file) and file.is_file():
+                return file.read_bytes()
+        return None
+
+    return Site(page.relative_to(root).as_posix(), read)
+
+
+_FINDER: ContextVar[Callable[[str], Site | None]] = ContextVar("finder", default=local_site)
+
+
+@contextlib.contextmanager
+def found_by(finder: Callable[[str], Site | None]) -> Iterator[None]:
+    """Within the block, local pages come from `finder`, and not from this machine's disk."""
+    token = _FINDER.set(finder)
+    try:
+        yield
+    finally:
+        _FINDER.reset(token)
 
 
 class _LocalUrl(str):
@@ -34,9 +75,8 @@ def reachable(target: str | Path) -> Iterator[str]:
     if re.match(r"https?://", text, re.I):
         yield checked(text)
         return
-    path = Path(url2pathname(urlsplit(text).path) if text.startswith("file:") else text).expanduser()
-    if text and _exists(path):
-        with _served(path.resolve()) as url:
+    if site := _FINDER.get()(text):
+        with _served(site) as url:
             yield url
     elif address := web_address(text):
         yield address
@@ -73,13 +113,12 @@ def site_of(path: Path) -> tuple[Path, Path]:
 
 
 @contextlib.contextmanager
-def _served(path: Path) -> Iterator[str]:
-    page, root = site_of(path)
-    with _Server(("127.0.0.1", 0), functools.partial(_Handler, directory=root)) as server:
-        server.page = "/" + page.relative_to(root).as_posix()
+def _served(site: Site) -> Iterator[str]:
+    with _Server(("127.0.0.1", 0), _Handler) as server:
+        server.site = site
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         try:
-            yield _LocalUrl(f"http://127.0.0.1:{server.server_port}{quote(server.page)}")
+            yield _LocalUrl(f"http://127.0.0.1:{server.server_port}/{quote(site.page)}")
         finally:
             server.shutdown()
 
@@ -92,31 +131,47 @@ def _types() -> dict[str, str]:
     return mimetypes.MimeTypes().types_map[True]
 
 
+def _type_of(name: str) -> str:
+    """By Python's own table, since the Windows registry may call a script or a stylesheet plain text."""
+    suffix = Path(name).suffix.lower()
+    return _NEWER_TYPES.get(suffix) or _types().get(suffix, "application/octet-stream")
+
+
 class _Server(http.server.ThreadingHTTPServer):
     request_queue_size = 128
-    page: str
+    site: Site
 
     def handle_error(self, *_: Any) -> None:
         """Browsers drop connections that they no longer need."""
 
 
-class _Handler(http.server.SimpleHTTPRequestHandler):
+class _Handler(http.server.BaseHTTPRequestHandler):
     server: _Server
 
-    def send_head(self) -> Any:
-        path = unquote(urlsplit(self.path).path)
-        hidden = path != self.server.page and re.search(r"[/\\]\.", path)
-        if hidden or self.headers["Host"] != f"127.0.0.1:{self.server.server_port}":
-            return self.send_error(404)
-        return super().send_head()
+    def do_GET(self) -> None:
+        self.wfile.write(self._head())
 
-    def guess_type(self, path: Any) -> str:
-        """Python's own table, since the Windows registry may call a script or a stylesheet plain text."""
-        suffix = Path(path).suffix.lower()
-        return _NEWER_TYPES.get(suffix) or _types().get(suffix, "application/octet-stream")
+    def do_HEAD(self) -> None:
+        self._head()
 
-    def list_directory(self, path: Any) -> None:
-        self.send_error(404)
+    def _head(self) -> bytes:
+        """Returns the body."""
+        url, read = urlsplit(self.path), self.server.site.read
+        name = (unquote(url.path) + "index.html" * url.path.endswith("/")).lstrip("/")
+        is_ours = self.headers["Host"] == f"127.0.0.1:{self.server.server_port}"
+        if is_ours and (content := read(name)) is not None:
+            self.send_response(200)
+            self.send_header("Content-Type", _type_of(name))
+            self.send_header("Content-Length", str(len(content)))
+            self.end_headers()
+            return content
+        if is_ours and read(f"{name}/index.html") is not None:
+            self.send_response(301)
+            self.send_header("Location", url._replace(path=f"/{quote(name)}/").geturl())
+            self.end_headers()
+        else:
+            self.send_error(404)
+        return b""
 
     def log_message(self, *_: Any) -> None:
         """Requests are not news."""

@@ -4,6 +4,8 @@ import time
 from collections.abc import Collection
 from typing import Any, NamedTuple
 
+from vflow_live.base.patience import asked_wait
+
 CONTENT = ("fetch", "xhr", "script", "stylesheet")
 """The kinds of request that can change what a page says."""
 FINITE = (*CONTENT, "document", "image", "font", "texttrack", "manifest", "other")
@@ -21,6 +23,8 @@ class Fault(NamedTuple):
     """That of the answer, if there was one. With 200, a web page came in its place."""
     error: str = ""
     """The browser's name for what went wrong without an answer. Empty while the request is open."""
+    wait_s: float | None = None
+    """How long the server asked us to wait, if it was busy."""
 
 
 class Traffic:
@@ -30,6 +34,8 @@ class Traffic:
         self._pending: dict[Any, float] = {}
         self._ended: dict[str, int] = {}
         self._faults: dict[str, Fault] = {}
+        self.document: Any = None
+        """The latest answer for the page itself."""
         self._listeners = {
             "request": self._start,
             "response": self._answered,
@@ -50,11 +56,14 @@ class Traffic:
         self._pending[request] = time.monotonic()
 
     def _answered(self, response: Any) -> None:
+        if response.request.is_navigation_request() and not response.frame.parent_frame:
+            self.document = response
         if response.request in self._pending and (fault := _as_fault(response.request)):
             self._faults.pop(fault.url, None)  # the page may have tried again
             is_page = response.status == 200 and response.headers.get("content-type", "").startswith("text/html")
             if response.status >= 400 or is_page:
-                self._faults[fault.url] = fault._replace(status=response.status)
+                wait_s = asked_wait(response.status, response.headers.get("retry-after"))
+                self._faults[fault.url] = fault._replace(status=response.status, wait_s=wait_s)
 
     def _failed(self, request: Any) -> None:
         cancelled = request.failure == "net::ERR_ABORTED"

@@ -61,7 +61,7 @@ def check(target: str, out: Path, as_json: bool, **given: Any) -> None:
     result.save(out)
     lines = [repr(result), f"Report: {out / 'report.html'}"]
     if result.rerun and any(outcome.approvable for outcome in result.outcomes):
-        lines.insert(1, f"To approve: {result.rerun.update}")
+        lines.insert(1, f"To approve: {result.rerun.into(out).update}")
     options.finish(result.to_dict(), "\n".join(lines), as_json)
     if not result:
         sys.exit(2 if result.errors else 1)

@@ -14,6 +14,8 @@ _log = logging.getLogger("vflow_live")
 _FRAME = re.compile(r'(^  File ".*", line \d+.*\n(?:    .*\n)*)', re.M)
 _QUOTED = re.compile(r"""(?<!\w)b?(['"]).*\1""")
 _LOGIN = re.compile(r"((?:cookie|authorization)\s*[:=]|Call log:(?=\n)).*(\n +\S.*)*", re.I)
+_URL = re.compile(r"\w+://\S+")
+_STRAY_WORDS = "An option is unknown, or a word is left over. Put all of a header in quotes: --header 'Name: value'."
 _ABOUT_CODE = ("AttributeError:", "ImportError:", "ModuleNotFoundError:", "NameError:", "TypeError:")
 """What these errors quote is a name in the program, not the user's data."""
 
@@ -42,8 +44,12 @@ class _WithoutLogins(logging.Formatter):
         return "".join(parts)
 
 
+def _shown(url: re.Match[str]) -> str:
+    return without_secrets(re.sub("//.*@", "//", url[0]))
+
+
 def _cleaned(line: str) -> str:
-    line = re.sub(r"\w+://\S+", lambda url: without_secrets(re.sub("//.*@", "//", url[0])), line)
+    line = _URL.sub(_shown, line)
     return line if line.startswith(_ABOUT_CODE) else _QUOTED.sub(r"\1…\1", line)
 
 
@@ -61,8 +67,15 @@ def logged_to_terminal() -> Iterator[None]:
 
 class Commands(click.Group):
     def invoke(self, ctx: click.Context) -> object:
+        has_header = any(word.startswith("--header") for word in ctx.args)
         try:
             return super().invoke(ctx)
+        except click.UsageError as error:
+            if has_header and not isinstance(error, click.BadParameter):
+                raise click.UsageError(_STRAY_WORDS, error.ctx) from None
+            if (message := _URL.sub(_shown, error.format_message())) != error.format_message():
+                raise click.UsageError(message, error.ctx) from None
+            raise
         except (EOFError, BrokenPipeError) as error:  # click would take one for Ctrl-C, and exit with 1 for the other
             raise VflowError(message_of(error)) from error
 

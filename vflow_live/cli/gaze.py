@@ -198,5 +198,5 @@ def report(study: Path, variant: Path | None, out: Path, as_json: bool, **given:
     found = study_report(
         folders, reading, given["images"], cases, given["variant_path"], given["model"], given["strict"]
     )
-    write_outputs(out, {REPORT: pages.study_report(found), RESULT: to_json(found.result)})
+    write_outputs(out, {REPORT: pages.study_report(found, out), RESULT: to_json(found.result)})
     options.finish(found.result, gaze_summaries.of_study(found.result, out), as_json)

@@ -13,12 +13,12 @@ import click
 
 from vflow_live.base.errors import FolderBusy, InputError
 from vflow_live.base.files import to_json
+from vflow_live.base.outputs import OUT as OUT
 from vflow_live.base.progress import Progress
 from vflow_live.browser.access import Access
 
 Decorator = Callable[[Callable[..., None]], Callable[..., None]]
 
-OUT = "vflow-out"
 out = click.option("--out", type=Path, default=OUT, show_default=True, metavar="DIR", help="Folder for the results.")
 as_json = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON instead of a summary.")
 model = click.option("--model", type=Path, metavar="FILE", help="A model from `vflow train`, for the bundled one.")
@@ -42,7 +42,11 @@ def finish(result: Mapping[str, object], summary: str, as_json: bool) -> None:
 def _header(_: click.Context, __: click.Parameter, lines: tuple[str, ...]) -> dict[str, str]:
     if not all(":" in line for line in lines):
         raise InputError("A header must be one line of the form 'Name: value'.")
-    return {name.strip(): value.strip() for name, value in (line.split(":", 1) for line in lines)}
+    headers = {name.strip(): value.strip() for name, value in (line.split(":", 1) for line in lines)}
+    # Without quotes, the rest would be taken for a page or a file, and be named in an error.
+    if any(value.lower() in ("", "bearer", "basic", "token") for value in headers.values()):
+        raise InputError("A header has no value. Put all of it in quotes, as in --header 'Name: value'.")
+    return headers
 
 
 def _one_viewport(_: click.Context, __: click.Parameter, sizes: tuple[str, ...]) -> str | None:

@@ -25,9 +25,10 @@ class PageFindings:
 
     @cached_property
     def observed(self) -> Observed:
-        """Over the page's regions, with each trial as a viewer."""
+        """Over the page's regions, with each trial as a viewer. One without a usable fixation says nothing."""
         count = len(self.page.regions.boxes) if self.page.regions else 0
-        return Observed([trial.looks.regions for trial in self.trials], count)
+        usable = [trial for trial in self.trials if len(trial.seen)] or self.trials
+        return Observed([trial.looks.regions for trial in usable], count)
 
     @cached_property
     def refixations(self) -> dict[str, Any]:

@@ -10,14 +10,15 @@ import numpy as np
 
 from vflow_live.base.arrays import Image
 from vflow_live.gaze.features import FAMILIES
+from vflow_live.gaze.numbering import numbered
 from vflow_live.gaze.paths import names_of, predicted
-from vflow_live.measure.invocation import repeated, shell
+from vflow_live.measure.invocation import offered, shell
 from vflow_live.page.components import Box, Component
 from vflow_live.report import layers
 from vflow_live.report.document import render
 from vflow_live.report.marks import Sheet
 from vflow_live.report.pictures import heatmap
-from vflow_live.report.shipping import Step, argument
+from vflow_live.report.shipping import Step
 
 if TYPE_CHECKING:
     from vflow_live.attention.model import Model
@@ -31,7 +32,7 @@ _BIN = 8
 """Fixations are gathered in squares of this many pixels a side, so that a heatmap's cost has a bound."""
 
 
-def study_report(report: StudyReport) -> str:
+def study_report(report: StudyReport, out: Path | None = None) -> str:
     paths: dict[PageFindings, dict[int, list[int]]] = {}
     for place, each in enumerate(report.followed):
         paths.setdefault(each.found, {})[place // len(report.studies)] = each.path
@@ -51,28 +52,26 @@ def study_report(report: StudyReport) -> str:
         pages=drawn,
         undrawn=sum(map(len, pictured)) - len(drawn),
         tasks=_tasks([trial for pages in report.studies for found in pages for trial in found.trials]),
-        step=_next_step(report, next(iter(pictured[0]), None)),
+        step=_next_step(report, next(iter(pictured[0]), None), out),
     )
 
 
-def _next_step(report: StudyReport, first: PageFindings | None) -> Step:
-    study, reading = argument(Path(report.result["study"])), report.reading
-    model = ["--model", report.model_file] if report.model_file else []
+def _next_step(report: StudyReport, first: PageFindings | None, out: Path | None) -> Step:
+    study, reading = report.result["study"], report.reading
     if first is None:
-        command = shell(["vflow", "gaze", "import", "--image", "images", "--out", study])
+        command = f"{offered('gaze import', options={'--image': 'images'})} {shell(['--out', study])}"
         return Step("Add the pictures of the pages", "Put your own file or folder in the place of images.", command)
+    options = {"--model": report.model_file, "--task": reading.task, "--strict": report.result["strict"]}
     if report.followed or not (path := _earliest(first)[:3]):
         about = "Says how well the predictions fit these viewers, over the study’s pages."
-        return Step("Score the model on this study", about, shell(["vflow", "evaluate", study, *model]))
+        return Step("Score the model on this study", about, offered("evaluate", study, options=options))
     assert first.page.regions
-    words: list[object] = ["vflow", "gaze", "report", study, "--image", first.page.name]
-    words += [*repeated("--path", [first.page.regions.numbers[region] for region in path]), *model]
-    words += [*repeated("--task", filter(None, [reading.task])), *repeated("--skip", reading.skip)]
-    words += [*repeated("--group-by", reading.group_by), *repeated("--sort-by", reading.sort_by)]
+    steps = [first.page.regions.numbers[region] for region in path]
+    options |= {"--skip": [*reading.skip], "--group-by": reading.group_by, "--sort-by": reading.sort_by, "--out": out}
     return Step(
         "Count who followed a path",
         "This one is the observed order. For your own, take the boxes’ numbers from the picture.",
-        shell(words),
+        offered("gaze report", study, options={"--image": first.page.name, "--path": steps} | options),
     )
 
 
@@ -117,7 +116,8 @@ def _page(found: PageFindings, paths: Mapping[int, list[int]], model: Model) -> 
         if prediction
         else [],
         "paths": {place: layers.path_of([components[k] for k in path], sheet) for place, path in paths.items()},
-        "numbered": layers.numbers_of(components, sheet),
+        "numbered": numbered(components, sheet),
+        "timed": all(trial.has_durations for trial in found.trials),
         "graph": layers.graph_of(observed.transition, observed.seen, regions),
         "matrix": matrix,
         "scanpaths": [_scanpath(trial) for trial in found.trials],

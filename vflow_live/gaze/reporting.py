@@ -70,6 +70,8 @@ def study_report(
             results[-1] |= {"variant": after.to_dict(), "comparison": paths.compare(before, after)}
     if any(len(each.trials) < len(each.found.trials) for each in followed):
         notes.append("Match rates count each viewer's first trial on the page. --task chooses another.")
+    if empty := sum(not len(trial.seen) for pages in studies for found in pages for trial in found.trials):
+        notes.append(f"Trials with no usable fixation are left out of every share: {empty:,}.")
     if bare := {found.page.name for pages in studies for found in pages if not found.page.file}:
         notes.append(f"There is no picture of {listed(bare)}. Add it with `vflow gaze import --image`.")
     compared = [each for each in results if each["variant"]]

@@ -1,12 +1,12 @@
 """Commands that are right as copied: they open the same page in the same way as the run that offers them."""
 
 import os
-import re
-import shlex
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from vflow_live.base.outputs import OUT
+from vflow_live.base.shell import shell as shell
 from vflow_live.base.urls import without_secrets
 from vflow_live.browser.access import Access
 from vflow_live.browser.device import DESKTOP, Device
@@ -26,7 +26,7 @@ class Invocation:
     structure: Path | str | None = None
     model: Path | str | None = None
     out: str = ""
-    """Where the commands write, if the usual folder holds something that they must not replace."""
+    """Where the commands write, if not to the usual folder."""
     strict: bool = False
     start: str | None = None
 
@@ -35,19 +35,24 @@ class Invocation:
 
     def command(self, name: str, *more: object) -> str:
         """Such as `command("optimize", *repeated("--path", path))`."""
-        access, target = self.access, without_secrets(self.target)
-        words = ["vflow", *name.split(), f"./{target}" if target.startswith("-") else target, *more]
-        words += repeated("--viewport", () if list(self.devices) == [DESKTOP] else self.devices)
-        words += repeated("--region", (",".join(f"{side:g}" for side in region) for region in self.regions))
-        words += ["--strict"] * self.strict
-        files = {"--structure": self.structure, "--model": self.model, "--storage-state": access.storage_state}
-        files |= {"--from": self.start, "--out": self.out}
-        words += [word for option, file in files.items() if file for word in (option, file)]
-        words += [*repeated("--click", access.click), *repeated("--hide", access.hide)]
-        words += repeated("--allow", map(without_secrets, access.allow))
-        words += ["--attach", without_secrets(access.attach)] if access.attach else []
-        words += [] if access.sandbox else ["--no-sandbox"]
-        return " ".join([shell(words), *(f'--header "{name}: {_variable(name)}"' for name in access.headers)])
+        access = self.access
+        options = {
+            "--viewport": () if list(self.devices) == [DESKTOP] else self.devices,
+            "--region": [",".join(f"{side:g}" for side in region) for region in self.regions],
+            "--strict": self.strict,
+            "--structure": self.structure,
+            "--model": self.model,
+            "--storage-state": access.storage_state,
+            "--from": self.start,
+            "--out": self.out,
+            "--click": access.click,
+            "--hide": access.hide,
+            "--allow": [*map(without_secrets, access.allow)],
+            "--attach": without_secrets(access.attach or ""),
+            "--no-sandbox": not access.sandbox,
+        }
+        line = offered(name, without_secrets(self.target), *more, options=options)
+        return " ".join([line, *(f'--header "{name}: {_variable(name)}"' for name in access.headers)])
 
     @property
     def note(self) -> str:
@@ -57,23 +62,25 @@ class Invocation:
         return f"Commands leave out your secrets. Before you run one, {' and '.join(needs)}." if needs else ""
 
 
+def offered(name: str, *words: object, options: Mapping[str, object] | None = None) -> str:
+    """A command such as `ab export`, for a report or the terminal. The first of `words` is its argument."""
+    argument = [f"./{word}" if str(word).startswith("-") else word for word in words[:1]]
+    return shell(["vflow", *name.split(), *argument, *words[1:], *spelt(options or {})])
+
+
+def spelt(options: Mapping[str, object]) -> list[object]:
+    """True is a flag, and a list repeats its option. What is empty, and the usual --out, is left out."""
+    words: list[object] = []
+    for option, value in options.items():
+        if value is True:
+            words.append(option)
+        elif value and (option != "--out" or Path(str(value)) != Path(OUT)):
+            words += repeated(option, value if isinstance(value, list | tuple) else [value])
+    return words
+
+
 def repeated(option: str, values: Iterable[object]) -> list[object]:
     return [word for value in values for word in (option, value)]
-
-
-def shell(words: Iterable[object]) -> str:
-    """One line for this system's shell, in which each word stays one word."""
-    if os.name != "nt":
-        return shlex.join(map(str, words))
-    return " ".join(
-        word if re.fullmatch(r"[\w./\\:=-]+", word) else '"' + re.sub(r'(\\*)("|$)', _escaped, word) + '"'
-        for word in map(str, words)
-    )
-
-
-def _escaped(found: re.Match[str]) -> str:
-    """A doubled quote keeps cmd.exe inside the quotes, where & and > are plain text."""
-    return found[1] * 2 + found[2] * 2
 
 
 def _variable(header: str) -> str:

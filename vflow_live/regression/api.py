@@ -17,7 +17,7 @@ from vflow_live.browser.loader import Repeatable, Target, opened, reusing
 from vflow_live.browser.locators import selectors_of
 from vflow_live.browser.session import Browsers
 from vflow_live.measure.devices import devices
-from vflow_live.measure.invocation import Invocation
+from vflow_live.measure.invocation import Invocation, spelt
 from vflow_live.measure.request import Request
 from vflow_live.project.check_settings import CheckOptions, CheckSettings
 from vflow_live.project.file import ProjectPage, is_project, read_project
@@ -52,7 +52,7 @@ def check(
     def rerun(outcomes: Sequence[Outcome]) -> Rerun | None:
         if not isinstance(target, str | Path):
             return None
-        place = [*(["--baseline", baseline] if baseline else []), *(["--base", without_secrets(base)] if base else [])]
+        place = spelt({"--baseline": baseline, "--base": without_secrets(base or "")})
         project = is_project(target)
         place += ["--viewport", "desktop"] if project and chosen == [DESKTOP] else []  # it replaces the project's
         invocation = Invocation(str(target), chosen, access, model=options.get("model"))

@@ -5,12 +5,13 @@ checksum of each picture's pixels, and replacing it is the one step that commits
 a second name until then, and a reader takes whichever of the two has the right checksum.
 """
 
+import contextlib
 import json
 import math
 import re
 import zlib
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, replace
+from dataclasses import asdict, astuple, replace
 from pathlib import Path
 from typing import Any
 
@@ -21,10 +22,11 @@ from vflow_live.base.arrays import Image
 from vflow_live.base.errors import InputError
 from vflow_live.base.files import occupied, write_atomically, writing
 from vflow_live.base.locks import locked
-from vflow_live.browser.device import Size
+from vflow_live.browser.device import DESKTOP, Device, Size
 from vflow_live.browser.screenshots import MAX_PIXELS
 from vflow_live.measure.page_scroll import PageScroll
 from vflow_live.page.components import Box
+from vflow_live.project.file import folder_name
 from vflow_live.regression import pixels
 from vflow_live.regression.snapshot import (
     FORMAT,
@@ -43,8 +45,27 @@ _SPACING = ("margin", "padding", "border", "gap")
 _PICTURE = re.compile(r"((view-\d+-)?(page|scroller-\d+)|screen-\d+)\.png")
 
 
-def folder_for(root: Path, size: Size) -> Path:
-    return root / f"{size[0]}x{size[1]}"
+def folder_for(root: Path, device: Device | Size) -> Path:
+    """A window's is named by its size, and a device's by its name too. A bare size is a caller's own page."""
+    if not isinstance(device, Device):
+        return root / f"{device[0]}x{device[1]}"
+    shared = folder_for(root, device.size)
+    is_window = device.is_like(DESKTOP)
+    traits = astuple(replace(device, name=""))
+    name = "window" if is_window else folder_name(device.name).lower() or f"{zlib.crc32(repr(traits).encode()):08x}"
+    if (own := shared.with_name(f"{shared.name}-{name}")).exists():
+        return own
+    scale = _scale_in(shared)
+    is_ours = is_window if scale is None else math.isclose(scale, device.scale or 1, abs_tol=0.01)
+    return shared if is_ours else own
+
+
+def _scale_in(folder: Path) -> float | None:
+    """Baselines once lay under a size alone, and there only their pixel ratio tells a device's from a window's."""
+    with contextlib.suppress(OSError, ValueError, LookupError, TypeError, RecursionError):
+        data = json.loads((folder / INDEX).read_bytes())
+        return scale if (scale := float(data["environment"]["scale"])) != 1 or data["format"] < 3 else None
+    return None
 
 
 def read(folder: Path) -> Snapshot | None:

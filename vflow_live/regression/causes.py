@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from vflow_live.page.components import label
+from vflow_live.page.components import Box, label
 from vflow_live.regression.findings import Finding
 from vflow_live.regression.matching import Difference
 from vflow_live.regression.pixels import NOISE
@@ -139,7 +139,8 @@ def _respacings(spacings: Iterable[Cause], told: Sequence[Difference]) -> Iterat
             groups[cause.address, cause.change][cause.block] = cause
     for (address, change), group in groups.items():
         lead, others = next(iter(group.values())), _more(len(group))
-        yield Finding("layout", f"The box {address}{others} {change}", address, lead.box, lead.now)
+        members = tuple(_placed(address, each.box) for each in group.values() if each is not lead)
+        yield Finding("layout", f"The box {address}{others} {change}", address, lead.box, lead.now, members=members)
 
 
 def _more(count: int) -> str:
@@ -224,4 +225,10 @@ def _finding(group: Sequence[Difference], deed: str, consequence: bool = False) 
         surface=(lead.new or lead.item).surface,
         elements=tuple(change.new.element for change in group if change.new),
         consequence=consequence,
+        members=tuple(_placed(change.item.name, change.item.box, change.item.text) for change in group[1:]),
     )
+
+
+def _placed(name: str, box: Box, text: str = "") -> str:
+    """What has no words of its own is told by its place."""
+    return name if text else f"{name} at {box.x:.0f}, {box.y:.0f}"

@@ -9,6 +9,7 @@ from typing import Any
 from vflow_live.attention.model import load_model
 from vflow_live.base.errors import InputError, WrongPage
 from vflow_live.browser import gates
+from vflow_live.browser.device import DESKTOP
 from vflow_live.browser.loader import Loader
 from vflow_live.browser.tab import Tab
 from vflow_live.measure.request import Selector
@@ -50,7 +51,8 @@ class Checking:
         self._loader = loader
         self._settings = settings
         self._model = load_model(settings.model)
-        self._folder = baseline.folder_for(root, loader.device.size)
+        is_known = loader.ours or not loader.device.is_like(DESKTOP)
+        self._folder = baseline.folder_for(root, loader.device if is_known else loader.device.size)
         self._baseline = baseline.read(self._folder)
         self._loads = 0
         self._format = FORMAT
@@ -70,6 +72,7 @@ class Checking:
         self._settings = replace(settings, start=stored.start)
         masks = list(dict.fromkeys([*stored.masks, *settings.mask]))
         path = stored.selectors  # even with attention off, so that as much of the page's time passes
+        self._format = stored.format
         if stored.format == 1:
             self._as_format_1(stored.masks)
         take = self._take(self._loader.tab(), path, masks)

@@ -98,7 +98,8 @@ class Comparison:
             return False  # another machine draws everything a little differently
         left, top = self.after.surfaces[surface].origin
         area = _slices(Box(item.box.x - left, item.box.y - top, item.box.w, item.box.h), 2)
-        return bool(self.differences[surface].count and self.differences[surface].changed[area].any())
+        difference = self.differences[surface]
+        return bool(difference.count and (difference.after if item.element >= 0 else difference.before)[area].any())
 
     def _pixel_findings(self, changes: Sequence[Difference]) -> Iterator[Finding]:
         count = sum(each.count for each in self.differences.values())

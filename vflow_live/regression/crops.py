@@ -42,7 +42,8 @@ def crops(comparison: Comparison, numbered: Sequence[tuple[int, Finding]], title
         ]
         marks = [mark for mark in marks if mark[1] or mark[2]]
         highlight = np.zeros((rows, columns, 4), np.uint8)
-        highlight[difference.changed[top : top + rows, left : left + columns] > 0] = _CHANGED
+        changed = difference.after[top : top + rows, left : left + columns]
+        highlight[: len(changed)][changed > 0] = _CHANGED
         caption = f"Inside {new.address}" if place else title
         caption += f", from {top:,} to {top + rows:,} px down" if rows < height else ""
         boxes = {number: box for number, was, now in marks if (box := now or was)}

@@ -28,6 +28,8 @@ class Finding:
     """Of a move, where each thing that it is put down to was."""
     view: int = 0
     """Which of a check's comparisons found it; 0 is that of the page as it opened."""
+    members: tuple[str, ...] = ()
+    """The others that it speaks for, where its message says how many more there are."""
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -27,6 +28,18 @@ class ChangedPixels:
     """Above this row the pictures were compared from the top, and below it from the bottom."""
     growth: int
     """How many more rows the second picture has. Those at `split` have no counterpart, and count as changed."""
+
+    @cached_property
+    def before(self) -> Image:
+        """`changed` in the rows of the first picture."""
+        return self._without_growth() if self.growth > 0 else self.changed
+
+    @cached_property
+    def after(self) -> Image:
+        return self._without_growth() if self.growth < 0 else self.changed
+
+    def _without_growth(self) -> Image:
+        return np.delete(self.changed, slice(self.split, self.split + abs(self.growth)), axis=0)
 
     def regions(self) -> list[tuple[Box, int]]:
         """Clusters of changed pixels with their counts, from the top."""

@@ -53,9 +53,10 @@ def vflow_check(page: Any, request: pytest.FixtureRequest) -> Callable[..., Chec
             if not result:
                 here = config.invocation_params.dir
                 again = ["pytest", f"{file.relative_to(here) if file.is_relative_to(here) else file}::{test}"]
+                again += [f"--vflow-out={own}"] if (own := config.getoption("vflow_out")) != "vflow-out" else []
                 result.rerun = Rerun(shell(again), shell([*again, "--vflow-update"]))
                 result.save(out)
-                raise AssertionError(f"{result!r}\nReport: {out / 'report.html'}\nTo approve: pytest --vflow-update")
+                raise AssertionError(f"{result!r}\nReport: {out / 'report.html'}\nTo approve: {result.rerun.update}")
         except VflowError as error:
             raise pytest.fail.Exception(str(error), pytrace=False) from None
         if result.varying or any(outcome.unseen for outcome in result.outcomes):

@@ -1,13 +1,13 @@
 """The outcomes of checks as an HTML report, JUnit XML, Markdown and plain text."""
 
 import re
-import shlex
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from xml.etree import ElementTree
 
 from vflow_live.base.numbers import percent
+from vflow_live.base.shell import shell
 from vflow_live.regression.crops import starts_within
 from vflow_live.regression.findings import Crop, Finding, Outcome, Varying
 from vflow_live.regression.rerun import Rerun
@@ -18,6 +18,8 @@ from vflow_live.report.shipping import Step
 
 _LISTED = 10
 """Findings for each outcome in a summary. The report has them all."""
+_NAMED = 3
+"""Members of a grouped finding in a summary."""
 _PREVIEWS = 12
 """With more outcomes than this, those that found nothing get no picture."""
 
@@ -137,7 +139,9 @@ def junit(outcomes: Sequence[Outcome], ran: datetime) -> bytes:
             case = ElementTree.SubElement(suite, "testcase", classname=label, name=layer)
             messages = [_printable(each.message) for each in outcome.findings if each.layer == layer]
             if messages and outcome.status == "failed":
-                ElementTree.SubElement(case, "failure", message=messages[0]).text = "\n".join(messages)
+                ElementTree.SubElement(case, "failure", message=messages[0]).text = "\n".join(
+                    _printable(each.message + _also(each)) for each in outcome.findings if each.layer == layer
+                )
         if outcome.unseen and not outcome.bad:
             case = ElementTree.SubElement(suite, "testcase", classname=label, name="the rest of the page")
             ElementTree.SubElement(case, "skipped", message=_printable(outcome.verdict))
@@ -156,10 +160,18 @@ def _listed(findings: Sequence[Finding]) -> list[str]:
     firsts = {each.layer: each for each in reversed(findings)}.values()
     shown = [each for place, each in enumerate(findings) if place < _LISTED or each in firsts]
     lines = [
-        each.message + (f"  [{each.selector}]" if each.selector and each.selector not in each.message else "")
+        each.message
+        + (f"  [{each.selector}]" if each.selector and each.selector not in each.message else "")
+        + _also(each, _NAMED)
         for each in shown
     ]
     return lines + ([f"and {len(findings) - len(shown)} more"] if len(findings) > len(shown) else [])
+
+
+def _also(finding: Finding, most: int | None = None) -> str:
+    named = finding.members[:most]
+    rest = len(finding.members) - len(named)
+    return f"  Also: {', '.join(named)}" + f", and {rest} more in the report" * bool(rest) if named else ""
 
 
 def _remarks(outcome: Outcome) -> Iterator[str]:
@@ -178,7 +190,7 @@ def _rate(outcome: Outcome) -> str:
 
 
 def _remedy(varying: Varying) -> str:
-    return f"Cover it with --mask {shlex.quote(varying.mask)}" if varying.mask else ""
+    return f"Cover it with --mask {shell([varying.mask])}" if varying.mask else ""
 
 
 def _printable(text: str) -> str:

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from vflow_live.base.errors import InputError
 from vflow_live.browser.clock import is_off
-from vflow_live.measure.invocation import Invocation, repeated
+from vflow_live.measure.invocation import Invocation, repeated, shell, spelt
 
 if TYPE_CHECKING:
     from vflow_live.project.check_settings import CheckOptions
@@ -21,6 +22,14 @@ class Rerun:
     update: str
     note: str = ""
     """What the user must supply first, if anything."""
+    placed: bool = True
+    """Whether the commands already say where their report goes."""
+
+    def into(self, folder: Path) -> Rerun:
+        """For a report in this folder, which the commands replace in place of another."""
+        if self.placed or not (out := spelt({"--out": folder})):
+            return self
+        return Rerun(f"{self.check} {shell(out)}", f"{self.update} {shell(out)}", self.note)
 
 
 class NeedsRecording(InputError):
@@ -58,4 +67,5 @@ def rerun_of(
         invocation.command("check", *words, *repeated("--page", pages or ())),
         invocation.command("check", *words, *repeated("--page", waiting), "--update"),
         invocation.note,
+        placed=bool(invocation.out),
     )

@@ -47,7 +47,8 @@ class Check:
     def save(self, folder: Path | str) -> None:
         """Write report.html, result.json, junit.xml and summary.md."""
         outcomes, ran = self.outcomes, self.ran
-        texts = report.report(outcomes, ran, self.rerun), to_json(self.to_dict()), report.junit(outcomes, ran)
+        rerun = self.rerun and self.rerun.into(Path(folder))
+        texts = report.report(outcomes, ran, rerun), to_json(self.to_dict()), report.junit(outcomes, ran)
         write_outputs(Path(folder), named("check", *texts, report.markdown(outcomes, ran)))
 
     def _repr_png_(self) -> bytes | None:
@@ -61,7 +62,7 @@ def _plain(outcome: Outcome) -> dict[str, Any]:
         *("name", "target", "final_url", "title", "viewport", "status", "verdict", "unseen", "error"),
         *("layers", "strict", "environment", "notes", "loads"),
     )
-    told = ("layer", "message", "selector", "before", "after", "consequence")
+    told = ("layer", "message", "selector", "before", "after", "consequence", "members")
     rates = outcome.match_rate
     return {key: getattr(outcome, key) for key in keys} | {
         "seconds": round(outcome.seconds, 2),

@@ -11,8 +11,11 @@ from vflow_live.measure.page_scroll import PageScroll
 from vflow_live.measure.request import Selector
 from vflow_live.page.components import Box, label
 
-FORMAT = 2
-"""Format 1 has no frames, views, passing texts or blocks. It keeps scroll locks, and its masks miss the top layer."""
+FORMAT = 3
+"""Format 1 has no frames, views, passing texts or blocks. It keeps scroll locks, and its masks miss the top layer.
+
+Formats 1 and 2 leave a page that a script scrolls as it is, and keep a device under its size alone.
+"""
 
 
 @dataclass(frozen=True)

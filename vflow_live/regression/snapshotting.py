@@ -60,6 +60,8 @@ class Snapshotter:
 
     def prepare(self, path: Sequence[Selector]) -> None:
         """Scroll through everything once, for what loads or appears on the way, and then find the path."""
+        if self._format > 2 and self._about.scripted:
+            self._camera.unroll()
         found = self._camera.surfaces()
         if len(found) > 1 or tuple(found[0].size) != self._size or not self._ours:
             self._camera.tour(found)

@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 
 from vflow_live.base.errors import InputError
+from vflow_live.base.shell import shell
 from vflow_live.page import images
 from vflow_live.studies import stimuli
 from vflow_live.studies.draft import Draft
@@ -84,7 +85,7 @@ class _Import:
         if bare := [name for name in added["image"].unique() if not folder.size(name) and key(name) != BETWEEN]:
             self._notes.append(
                 f"No picture yet for {listed(bare)}, so training leaves those fixations out. "
-                f"Add one with: vflow gaze import --out {folder.path} --stimulus NAME --image FILE"
+                f"Add one with: vflow gaze import {shell(['--out', folder.path])} --stimulus NAME --image FILE"
             )
         result = {
             "format": FORMAT,
