@@ -10,13 +10,14 @@ from vflow_live.cli import vflow
 
 TEXT = (Path(__file__).parents[1] / "docs/tutorial.md").read_text("utf-8")
 LINES = [line for block in re.findall(r"```sh\n(.*?)```", TEXT, re.S) for line in block.splitlines()]
+PATCH = "vflow patch vflow-out/tested/booking --variant a"
 SAYS = {
     "vflow inspect": r"“Book a mechanic”, is all but invisible.*--path h1 --path \.price --path \.book",
     "vflow optimize": r"(?=.*Enlarge “Full service for \$59”)(?=.*Fill the “Book a mechanic” button)",
     "vflow variants": r"variant-a\.css.*Fill the “Book.*iPhone 14.*variant-b\.css.*Enlarge the “Book",
-    "vflow ab analyze": "Variant a wins",
-    "vflow patch ideas --variant a --source": r"\+\+\+ b/styles\.css.*\+ +background-color: var\(--brand\)",
-    "vflow patch ideas --variant a --verify": "looks like the variant",
+    "vflow ab analyze": r"Variant a wins.*vflow patch vflow-out/tested/booking --source \. --variant a",
+    f"{PATCH} --source": r"\+\+\+ b/styles\.css.*\+ +background-color: var\(--brand\)",
+    f"{PATCH} --verify": "looks like the variant",
 }
 
 

@@ -6,10 +6,8 @@ from hypothesis import strategies as st
 from playwright.sync_api import expect
 from scipy import stats
 
-from tests.support import samples
 from tests.support.reports import faults_of, next_step
 from vflow_live.ab.analysis import analyze
-from vflow_live.api.results import Variant
 from vflow_live.base.intervals import wilson
 
 LONG = [f"pricing-page-redesign-of-the-spring-campaign-with-the-larger-button-{end}" for end in ("green", "blue")]
@@ -43,12 +41,6 @@ def test_rates_are_plotted_while_the_control_has_no_conversions(page, shown):
     control, variant = (circle.bounding_box()["x"] for circle in page.locator(".plot circle").all())
     assert control + 50 < variant
     assert next_step(page) == ["vflow", "ab", "analyze", str(file), "--lift", "5%"]
-
-
-def test_a_winner_from_the_same_folder_is_ready_to_ship(page, shown, tmp_path):
-    Variant(samples.optimization()).save(tmp_path)
-    shown("control,64120,1911\na,63987,2203\n")
-    assert next_step(page) == ["vflow", "patch", str(tmp_path), "--source", ".", "--variant", "a"]
 
 
 @given(st.integers(1, 10_000), st.floats(0, 1))

@@ -20,7 +20,7 @@ def events(page):
 
 def test_the_script_with_two_small_stylesheets_is_small(snippet):
     script = snippet(name=None, urls=["/pricing"], goal_click=".buy").encode()
-    assert len(script) < 3900
+    assert len(script) < 4000
     assert len(gzip.compress(script)) < 2000
 
 

@@ -1,29 +1,27 @@
 """What the visitors of a test have shown so far."""
 
 import math
-import re
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from vflow_live.ab import report as reports
-from vflow_live.ab import splits, statistics, verdict
-from vflow_live.ab.counts import Counts, read_counts
-from vflow_live.ab.folder import load
+from vflow_live.ab import splits, statistics, tested, verdict
+from vflow_live.ab.counts import CONTROL, Counts, read_counts
+from vflow_live.ab.next_step import next_step
 from vflow_live.ab.statistics import Arm
 from vflow_live.ab.statistics import Measured as Measured
 from vflow_live.ab.verdict import Decision
 from vflow_live.ab.weights import Split, shares
 from vflow_live.base.errors import InputError
 from vflow_live.base.files import to_json, write_outputs
+from vflow_live.base.outputs import OUT
 from vflow_live.base.text import folded
-from vflow_live.measure.invocation import shell
-from vflow_live.report.shipping import Step, argument, into_source
+from vflow_live.measure.invocation import offered
+from vflow_live.report.shipping import Step
 
 FORMAT = 1
-_CONTROL = re.compile(r"(\w[\W_]+)?(control|ctrl|original|baseline)([\W_]+(group|\w))?\W*")
-"""Such as Control, control_group and A (original), but not "new control panel"."""
 _STANDINGS = {1: "better", 0: "undecided", -1: "worse"}
 
 
@@ -40,45 +38,26 @@ class Analysis:
     notes: list[str]
     more_visitors: int | None = None
     """About how many more visitors an undecided test needs."""
-    command: str = ""
-    """The one that reads the same file in the same way."""
+    step: Step | None = None
+    """What to run next."""
 
     def to_dict(self) -> dict[str, Any]:
-        told = {key: value for key, value in asdict(self).items() if key != "command"}
+        told = {key: value for key, value in asdict(self).items() if key != "step"}
         return {"format": FORMAT, "kind": "analyze"} | told
 
     def save(self, folder: Path | str) -> None:
         """Write analysis.html, analysis.svg and analysis.json: names that leave the variants' own files alone."""
         files = {
-            "analysis.html": reports.analysis_report(self, self.variants, _next_step(self, Path(folder))),
+            "analysis.html": reports.analysis_report(self, self.variants, self.step or _step(self, [], "")),
             "analysis.svg": reports.lift_plot(self.variants),
             "analysis.json": to_json(self.to_dict()),
         }
         write_outputs(Path(folder), files)
 
 
-def _next_step(analysis: Analysis, folder: Path) -> Step:
-    if analysis.outcome == "undecided":
-        return Step(
-            "Keep the test running", "Export the results again, and run this as often as you like.", analysis.command
-        )
-    if analysis.outcome == "withheld":
-        return Step("Find the cause, then analyze again", "", analysis.command)
-    kept = next(each for each in analysis.variants if each.name == (analysis.winner or each.name))
-    if analysis.winner and {each.name for each in analysis.variants[1:]} == _variants_in(folder):
-        step = into_source(folder, kept.name)
-        return replace(step, about=f"{step.about} It takes the variant that is in {folder} now.")
-    title = "Ship the winner, and plan the next test" if analysis.winner else "Stop this test, and plan the next"
-    plan = shell(["vflow", "ab", "plan", "--base-rate", f"{100 * kept.rate:.3g}%", "--lift", "10%"])
-    possible = 0 < 1.1 * kept.rate < 1
-    return Step(title, "Says how many visitors it takes to find a further lift of 10%." * possible, plan * possible)
-
-
-def _variants_in(folder: Path) -> set[str]:
-    try:
-        return set(load(folder).stylesheets)
-    except InputError:
-        return set()
+def _step(analysis: Analysis, exports: Sequence[tested.Tested], again: str) -> Step:
+    said = verdict.Verdict(analysis.outcome, analysis.verdict, analysis.winner)
+    return next_step(said, analysis.variants, exports, again)
 
 
 def analyze(
@@ -99,7 +78,7 @@ def analyze(
     if lift is not None and not 0 < lift < math.inf:
         raise InputError("The lift must be above 0%, such as 5%.")
     path = Path(results)
-    counts = read_counts(path, experiment, goal)
+    counts = read_counts(path, experiment, goal, control)
     first = _control(path, counts, control)
     arms = {first: counts.arms[first]} | counts.arms
     split = shares(weights, list(arms))
@@ -111,8 +90,10 @@ def analyze(
             f"unclear. Name them, as in {','.join(f'{name}=1' for name in arms)}."
         )
     notes = counts.notes
+    folders = [path.parent, *([Path(exports)] if exports else []), Path(OUT)]
+    exported = tested.found(folders, list(arms)[1:], counts.experiment)
     if weights is None:
-        folders = [path.parent, *([Path(exports)] if exports else []), Path("vflow-out")]
+        folders += [each.folder for each in exported]
         intended = _likeliest(splits.candidates(counts, list(arms), folders), [arm.visitors for arm in arms.values()])
         split, notes = intended.shares, [*notes, *filter(None, [intended.note])]
     named = ",".join(f"{name}={share:.6g}" for name, share in zip(arms, split, strict=True))
@@ -122,11 +103,10 @@ def analyze(
         "--experiment": experiment,
         "--goal": goal,
         "--lift": lift and f"{100 * lift:g}%",
-        "--out": exports if exports and Path(exports) != Path("vflow-out") else None,
+        "--out": exports,
     }
-    words = [word for option, value in options.items() if value for word in (option, value)]
-    command = shell(["vflow", "ab", "analyze", argument(path), *words])
-    return replace(compare(arms, split, lift), source=path.name, notes=notes, command=command)
+    found = replace(compare(arms, split, lift), source=path.name, notes=notes)
+    return replace(found, step=_step(found, exported, offered("ab analyze", path, options=options)))
 
 
 def _likeliest(candidates: Sequence[splits.Intended], visitors: list[float]) -> splits.Intended:
@@ -172,7 +152,7 @@ def _control(path: Path, counts: Counts, wanted: str | None) -> str:
     if wanted:
         found = [name for name in names if folded(name) == folded(wanted)]
     else:
-        found = [name for name in names if _CONTROL.fullmatch(folded(name))]
+        found = [name for name in names if CONTROL.fullmatch(folded(name))]
     if len(found) != 1:
         problem = f"none is named {wanted!r}" if wanted else "it is unclear which is the control"
         raise InputError(f"{path}: of {listed(found or names)}, {problem}. Name the control with --control.")

@@ -9,7 +9,7 @@ import re
 import stat
 import warnings
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, chain
 from pathlib import Path
 from urllib.parse import quote, unquote
 
@@ -102,21 +102,32 @@ def apply(stylesheet: Path | str, page: Path | str, *, href: str | None = None) 
         _give_access(copy, page)
     if text:
         _write(page, text)
-    if old_copy and old_copy != copy and href != quote(old_copy.name):
-        old_copy.unlink()
+    if old_copy and old_copy != copy and not old_copy.samefile(stylesheet):
+        _delete_unless_used(old_copy, page)
     return Applied(stale or not linked, href, copy)
 
 
 def undo(page: Path | str) -> Applied:
-    """Take our link out of `page`, and delete the stylesheet's copy unless it was edited."""
+    """Take our link out of `page`, and delete the stylesheet's copy unless it was edited or is still in use."""
     page = Path(page)
     bare, links = _unlinked(_read(page))
     if not links:
         return Applied(False, None)
     _write(page, bare.text)
     if copy := _copy_of(links, page):
-        copy.unlink()
+        _delete_unless_used(copy, page)
     return Applied(True, str(links[0].get("href")))
+
+
+def _delete_unless_used(copy: Path, page: Path) -> None:
+    """The page may still load it by another address, and so may the pages and stylesheets around it."""
+    names = {name.encode() for name in (copy.name, quote(copy.name))}
+    others = (file for file in page.parent.rglob("*") if file.suffix.lower() in (*PAGE_SUFFIXES, ".css"))
+    for file in chain([page], others):
+        with contextlib.suppress(OSError):
+            if file != copy and any(map(file.read_bytes().__contains__, names)):
+                return
+    copy.unlink()
 
 
 def _read(page: Path) -> _Markup:

@@ -28,7 +28,13 @@ _OTHERS = {
 }
 _EXPOSURE, _GOAL = "(vflow_)?exposure", "(vflow_)?goal"
 _YES, _NO = r"1([.,]0*)?(e\+?0+)?|true|yes|y", r"0([.,]0*)?(e\+?0+)?|false|no|n"
-_TOTAL = "(grand )?totals?|sum"
+CONTROL = re.compile(r"(\w[\W_]+)?(control|ctrl|original|baseline)([\W_]+(group|\w))?\W*")
+"""Such as Control, control_group and A (original), but not "new control panel"."""
+_AN_ARM = rf"{CONTROL.pattern}|[a-z]?\d*|(variant|variation|version|treatment|test)e?[\W_]*[a-z]?\d*"
+_TOTAL = (
+    r"((grand|sub) ?)?(totals?|totale|totaal|totalt|sum|summe|summa|suma|somme|gesamt(summe|ergebnis)?|insgesamt"
+    r"|total (g[eé]n[eé]ral|geral)|eindtotaal|razem|toplam|итого?|всего|合計|総計|合计|总计|합계)\W*"
+)
 _NOTHING = ("null", "(null)", "<null>", "undefined", "NaN", "<NA>", "#N/A", "N/A", "\\N", "(not set)")
 """What databases, scripts and spreadsheets write for no value."""
 _NO_ID = (
@@ -53,12 +59,14 @@ class Counts:
     from_snippet: bool = False
 
 
-def read_counts(path: Path, experiment: str | None = None, goal: str | None = None) -> Counts:
+def read_counts(
+    path: Path, experiment: str | None = None, goal: str | None = None, control: str | None = None
+) -> Counts:
     table = read_table(path, _VARIANT, _OTHERS, identifiers=["visitor"])
     if "conversions" in table:
         rows = _chosen(table, "experiment", experiment, np.ones(len(table), bool))
         rows = _chosen(table, "goal", goal, rows) if goal or "visitors" in table else rows
-        counts = _totals(table, rows) if "visitors" in table else _visitors(table, rows)
+        counts = _totals(table, rows, control) if "visitors" in table else _visitors(table, rows)
         return replace(counts, experiment=_experiment(table, rows))
     if "event" in table and "visitor" in table:
         return _events(table, experiment, goal)
@@ -68,7 +76,7 @@ def read_counts(path: Path, experiment: str | None = None, goal: str | None = No
     )
 
 
-def _totals(table: Table, rows: Bools) -> Counts:
+def _totals(table: Table, rows: Bools, control: str | None) -> Counts:
     cells = table.cells[rows].drop(columns="visitor", errors="ignore")
     table = replace(table, cells=cells.apply(lambda column: column.cat.remove_unused_categories()))
     summary = _matching(table, "variant", _TOTAL)
@@ -84,13 +92,18 @@ def _totals(table: Table, rows: Bools) -> Counts:
     table.refuse(
         conversions > visitors, "conversions", f"is more than the visitors{_of(table, conversions > visitors)}", advice
     )
+    notes = []
+    if not summary.any() and len(table) > 2:  # In any other words, a row of totals is known by its numbers.
+        is_arm = _matching(table, "variant", f"(?=.)({_AN_ARM}|{re.escape(folded(control or 'control'))})")
+        summary = (2 * visitors == visitors.sum()) & (2 * conversions == conversions.sum()) & ~is_arm
+        notes = [f"Line {line} is the sum of the other rows, and was left out." for line in table.cells.index[summary]]
     for name, counts in (("visitors", visitors), ("conversions", conversions)):
         table.refuse(summary & (counts != counts[~summary].sum()), name, "is not the sum of the rows", "Correct it.")
     codes, names, lines = _variants(table, ~summary)
     repeated = pd.Series(codes).duplicated().to_numpy() & ~summary
     table.refuse(repeated, "variant", "is there twice", "Give each variant one row, with its totals so far.")
     arms = {names[codes[row]]: Arm(visitors[row], conversions[row]) for row in np.flatnonzero(~summary)}
-    return Counts(arms, lines, True, [])
+    return Counts(arms, lines, True, notes)
 
 
 def _of(table: Table, wrong: Bools) -> str:

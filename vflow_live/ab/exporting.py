@@ -11,11 +11,12 @@ from typing import Any
 import soupsieve
 
 from vflow_live.ab import folder as folders
-from vflow_live.ab import splits, targeting, tested_page
+from vflow_live.ab import splits, targeting, tested, tested_page
 from vflow_live.ab.bundling import bundle
 from vflow_live.ab.weights import Split, shares, whole_percents
 from vflow_live.base.errors import InputError
 from vflow_live.base.files import to_json, write_outputs
+from vflow_live.base.urls import without_secrets
 from vflow_live.browser.access import Access
 
 FORMAT = 1
@@ -42,6 +43,7 @@ def export(
     urls: Sequence[str] = (),
     goal_click: str | None = None,
     goal_urls: Sequence[str] = (),
+    without: Sequence[str] = (),
     access: Access | None = None,
 ) -> dict[str, Any]:
     """Write into `out` the files that test the variants in `folder`, and describe them.
@@ -53,7 +55,10 @@ def export(
     if to != "snippet" and (goal_click or goal_urls):
         raise InputError(f"--goal-click and --goal-url are for --to snippet. Choose the metric in {to} itself.")
     saved = folders.load(Path(folder))
-    stylesheets = {folders.CONTROL: ""} | saved.stylesheets
+    names = [variant for variant in saved.stylesheets if variant not in without]
+    if not names or set(without) - saved.stylesheets.keys():
+        raise InputError(f"--without takes some of the variants, but not all: {', '.join(saved.stylesheets)}.")
+    stylesheets = {folders.CONTROL: ""} | {variant: saved.stylesheets[variant] for variant in names}
     split = dict(zip(stylesheets, shares(weights, list(stylesheets)), strict=True))
     given, urls = urls, list(urls) or [_default_page(saved.target, to, bool(goal_urls))]
     # Other stylesheets or weights are another experiment, whose visitors must not be mixed with this one's.
@@ -63,10 +68,18 @@ def export(
     if to == "posthog":
         split = _in_whole_percents(split)
     files = _WRITERS[to](Experiment(name, stylesheets, split, urls, _selector(goal_click), goal_urls))
-    files |= splits.record(to, name, split)
+    files |= (intended := splits.record(to, name, split))
     page = tested_page.address(saved.target, given)
     notes = tested_page.goal_notes(page, goal_click, access or Access()) if goal_click else []
     write_outputs(Path(out), files)
+    options = {
+        "--to": to,
+        "--url": [*map(without_secrets, given)],
+        "--goal-click": goal_click,
+        "--goal-url": [*map(without_secrets, goal_urls)],
+        "--without": list(without),
+    }
+    kept = tested.keep(Path(folder), Path(out), name, names, options, intended)
     return {
         "format": FORMAT,
         "kind": "export",
@@ -75,6 +88,7 @@ def export(
         "variants": [{"name": variant, "weight": share} for variant, share in split.items()],
         "urls": urls,
         "files": [str(Path(out) / file) for file in files],
+        "tested": str(kept),
         "previews": tested_page.preview_links(page, stylesheets),
         "notes": notes,
     }

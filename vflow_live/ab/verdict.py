@@ -1,7 +1,7 @@
 """What to do about a test: ship a winner, keep the control, or wait, and for how many more visitors."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from vflow_live.ab import planning, statistics
@@ -16,6 +16,8 @@ _USUAL_LIFT = 0.1
 """What an estimate of visitors aims at while the counts say nothing of the lift."""
 _NONE_OF, _ALL_OF = 10_000, 100
 """From so many visitors on, it is no chance if none of them converts, or all do."""
+_NO_CHANCE = 0.01
+"""If a variant is less likely than this to have none of the conversions, its tracking is in doubt."""
 
 Decision = Literal["winner", "control", "undecided", "withheld"]
 
@@ -41,10 +43,29 @@ def withheld(measured: Sequence[Measured]) -> Verdict:
 
 def decide(measured: Sequence[Measured], worthwhile: float | None) -> Verdict:
     """`measured` has the control first. `worthwhile` is the smallest lift worth having, if the user named one."""
-    control, *variants = measured
-    smallest = worthwhile or SMALLEST_LIFT
     if doubt := _doubt(measured):
         return Verdict("withheld", doubt)
+    said, silent = _by_the_counts(measured, worthwhile), _silent(measured)
+    doubts = " ".join(
+        f"None of the {each.visitors:,} visitors of {each.name} converted, which chance hardly explains: "
+        "check that its conversions are tracked, and that the page works there."
+        for each in silent
+    )
+    if measured[0] in silent:
+        return Verdict("withheld", f"No verdict. {doubts}")
+    return replace(said, words=f"{said.words} {doubts}".strip())
+
+
+def _silent(measured: Sequence[Measured]) -> list[Measured]:
+    visitors, conversions = sum(each.visitors for each in measured), sum(each.conversions for each in measured)
+    return [
+        each for each in measured if not each.conversions and (1 - each.visitors / visitors) ** conversions < _NO_CHANCE
+    ]
+
+
+def _by_the_counts(measured: Sequence[Measured], worthwhile: float | None) -> Verdict:
+    control, *variants = measured
+    smallest = worthwhile or SMALLEST_LIFT
     if better := sorted((each for each in variants if each.standing == "better"), key=lambda each: -each.rate):
         return _winner(*better)
     worse = [each.name for each in variants if each.standing == "worse"]
@@ -66,12 +87,15 @@ def decide(measured: Sequence[Measured], worthwhile: float | None) -> Verdict:
         aim = worthwhile or _USUAL_LIFT
         more = _visitors_to_find(aim, measured)
         so_far = counted(control.conversions + leader.conversions, "conversion")
-        words = f"It is too early to tell: the control and {leader.name!r} have {so_far} between them.{losers}"
+        words = f"It is too early to tell: the control and {leader.name!r} have {so_far} between them."
         outlook = f"finding a lift of {100 * aim:.3g}% would take about {more:,} more visitors"
     else:
         more = _visitors_to_verdict(measured, smallest)
-        words = f"No winner yet. {plausible}{losers}"
+        words = f"No winner yet. {plausible}"
         outlook = f"if the rates stay as they are, a verdict takes about {more:,} more visitors"
+    if worse:
+        off = f"Switch off {', '.join(worse)}: {'they convert' if worse[1:] else 'it converts'} worse than the control."
+        return Verdict("undecided", f"{off} {words} Go on with the others: {outlook}.", more_visitors=more)
     return Verdict("undecided", f"{words} Keep the test running: {outlook}.", more_visitors=more)
 
 

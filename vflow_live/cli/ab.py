@@ -142,6 +142,7 @@ def plan(as_json: bool, **given: Any) -> None:
 @click.option("--url", "urls", multiple=True, metavar="PATTERN", help="A page under test, such as '/products/*'.")
 @click.option("--goal-click", metavar="CSS", help="Snippet: a click on this is a conversion.")
 @click.option("--goal-url", "goal_urls", multiple=True, metavar="PATTERN", help="Snippet: so is reaching this page.")
+@click.option("--without", multiple=True, metavar="VARIANT", help="Leave this variant out of the test.")
 @options.access
 @options.out
 @options.as_json
@@ -166,6 +167,7 @@ def export(directory: Path, to: str, out: Path, as_json: bool, **given: Any) -> 
         lines.append(f"This is the stylesheet of `optimize`. For the variants made before it, export {earlier}.")
     if to == "snippet" and not (given["goal_click"] or given["goal_urls"]):
         lines.append("Call vflow.goal() when a visitor converts, or export with --goal-click or --goal-url.")
+    lines.append(f"The variants are kept in {result['tested']}, to ship the winner from.")
     lines.append("Once the script is in the page, these previews show each variant and count nothing:")
     lines += [f"  {link}" for link in result["previews"].values()]
     options.finish(result, closed(lines, result["notes"], f"Files: {', '.join(result['files'])}"), as_json)
@@ -197,6 +199,8 @@ def analyze(results: Path, out: Path, as_json: bool, **given: Any) -> None:
     first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
     lines = ["  ".join([name.ljust(first), *map(str.rjust, rest, widths)]) for name, *rest in rows]
     lines += ["", click.style(found.verdict, bold=True)]
+    if step := found.step:
+        lines += [f"Next: {step.title}. {step.about}".strip(), *[f"  {step.command}"] * bool(step.command)]
     options.finish(found.to_dict(), closed(lines, found.notes, f"Report: {out / 'analysis.html'}"), as_json)
 
 

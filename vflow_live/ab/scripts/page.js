@@ -36,7 +36,14 @@ export function painter(test) {
     const now = document[key];
     if (now !== list && !now.includes(sheet)) document[key] = [...now, sheet];
   }, 200);
-  return (/** @type {unknown} */ variant = "") => sheet.replaceSync(test.css[`${variant}`] || "");
+  let css = "";
+  // Firefox cannot tell a selector that it is still reading the page, so we do. See variant/guard.py.
+  const paint = () => sheet.replaceSync(document.readyState === "loading" ? css.replaceAll("body:not(:last-of-type)", "body") : css);
+  addEventListener("readystatechange", paint, true);
+  return (/** @type {unknown} */ variant = "") => {
+    css = test.css[`${variant}`] || "";
+    paint();
+  };
 }
 
 /**
