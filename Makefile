@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test test-lowest lint browser firefox node
+.PHONY: demo test test-lowest lint browser firefox webkit node
 .NOTPARALLEL:
 # Tests start many processes, and each would compile all that it imports.
 unexport PYTHONDONTWRITEBYTECODE
@@ -15,7 +15,7 @@ apt = { echo "Installing $(1)." >&2; command -v apt-get >/dev/null && sudo=$$([ 
 demo: browser
 	$(BIN)/vflow demo
 
-test: .venv/installed-dev browser firefox node_modules/.package-lock.json
+test: .venv/installed-dev browser firefox webkit node_modules/.package-lock.json
 	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n 2
 
 # Every command, on the oldest version that pyproject.toml allows of each dependency.
@@ -46,6 +46,11 @@ firefox:
 	@command -v firefox-esr >/dev/null || command -v firefox >/dev/null || \
 	$(call apt,firefox-esr,Install Firefox so that the command firefox starts it)
 
+# And in WebKit, which iPhones run. It needs a screen, and Xvfb is one.
+webkit:
+	@command -v WebKitWebDriver >/dev/null && command -v Xvfb >/dev/null || \
+	$(call apt,webkit2gtk-driver xvfb,Install WebKitGTK with its WebKitWebDriver and Xvfb)
+
 node:
 	@command -v npm >/dev/null || $(call apt,nodejs npm,Install Node.js 18.18 or later with npm)
 
@@ -63,6 +68,6 @@ $(BIN)/pip:
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable ".[dev]"
 	@touch $@ .venv/installed
 
-# The linters, and what tests run: axe-core, the GrowthBook and PostHog SDKs, and compilers.
+# The linters, and what tests run: axe-core, the GrowthBook and PostHog SDKs, compilers and minifiers.
 node_modules/.package-lock.json: package.json package-lock.json | node
 	npm ci --include=dev --no-audit --no-fund

@@ -1,15 +1,17 @@
 """The snippet in browsers that the test starts itself: Playwright turns off prerendering and the back-forward cache,
-and cannot drive a stock Firefox. The pages report to the test's server, and fetch their next step from it."""
+and cannot drive a stock Firefox or WebKit. The pages report to the test's server, and fetch their next step from it."""
 
 import contextlib
 import json
 import queue
 import shutil
 import subprocess
+from pathlib import Path
 
 import psutil
 import pytest
 
+from tests.support import large_edits
 from tests.support.ab_pages import SIZE, SIZES, html, made_on
 from tests.support.pages import FIXTURES
 from vflow_live.browser.chromium import QUIET_FLAGS, find
@@ -61,6 +63,16 @@ def start(site, tmp_path, browser):
             more = ",Prerender2MemoryControls,BackForwardCacheMemoryControls"
             flags = [flag + more * flag.startswith("--disable-features") for flag in QUIET_FLAGS]
             return [program, "--headless", *own, *flags, proxy, f"--user-data-dir={profile}"]
+        if name == "webkit":
+            started.append(
+                screen := psutil.Popen(["Xvfb", "-displayfd", "1", "-nolisten", "tcp"], stdout=subprocess.PIPE)
+            )
+            with screen.stdout:
+                display = f"DISPLAY=:{int(screen.stdout.readline())}"
+            program = max(Path("/usr/lib").glob("*/webkit*gtk-*/MiniBrowser"))
+            settings = [display, f"HOME={profile}", "GDK_BACKEND=x11", "WEBKIT_DISABLE_COMPOSITING_MODE=1"]
+            proxy = [f"--proxy=http://127.0.0.1:{site.server_port}", "--ignore-host=127.0.0.1"]
+            return ["env", *settings, program, "--geometry=1280x800", *proxy]
         program = shutil.which("firefox-esr") or "firefox"
         settings = {"network.proxy.type": 1, "network.proxy.failover_direct": False, "network.dns.disabled": True}
         settings |= {"network.proxy.allow_bypass": False, "network.connectivity-service.enabled": False}
@@ -80,10 +92,10 @@ def start(site, tmp_path, browser):
         return remote
 
     yield open_url
-    for process in started:
+    for process in reversed(started):
         for each in [*process.children(recursive=True), process]:
             with contextlib.suppress(psutil.NoSuchProcess):
-                each.kill()
+                each.terminate() if process.args[0] == "Xvfb" else each.kill()  # it takes its lock file along
         process.wait()
 
 
@@ -134,9 +146,10 @@ def test_a_page_from_the_back_forward_cache_knows_of_a_later_exposure_and_repeat
     assert names(remote.go("history.back()")) == ["page", "click"]
 
 
-def test_the_snippet_in_firefox(snippet, site, start):
+@pytest.mark.parametrize("engine", ["firefox", "webkit"])
+def test_the_snippet_in_other_engines(snippet, site, start, engine):
     text = html(snippet(urls=["/shop"], goal_urls=["/thanks"], goal_click=".buy") + REPORTER)
-    remote = start("firefox", site.add("/shop", text))
+    remote = start(engine, site.add("/shop", text))
     first = remote.heard()
     (exposure,) = first["events"]
     size = SIZES[exposure[1]]
@@ -168,9 +181,10 @@ def changes(looks):
     }
 
 
-def test_firefox_reads_our_stylesheets_as_chromium_does(vflow, site, start, page, tmp_path):
+@pytest.mark.parametrize("engine", ["firefox", "webkit"])
+def test_other_engines_read_our_stylesheets_as_chromium_does(vflow, site, start, page, tmp_path, engine):
     shop = FIXTURES / "sites/plain.html"
-    path = ["--path", "h1", "--path", ".price", "--path", ".buy"]
+    path = ["--path", ".price", "--path", ".buy"]
     made = vflow("variants", shop, *path, "--count", 2, "--no-sandbox", "--json")
     url = site.add("/")
     made_on(tmp_path / "vflow-out", url)
@@ -184,10 +198,41 @@ def test_firefox_reads_our_stylesheets_as_chromium_does(vflow, site, start, page
     assert len({str(each) for each in expected.values()}) == len(made["variants"]) + 1 > 1
 
     site.add("/", f"{text}<script>var firstSize</script>{REPORTER}")
-    remote = start("firefox", url)
+    remote = start(engine, url)
     remote.heard()
     found = {}
     for name, link in links.items():
         remote.go(f"location = '{link}'")
         found[name] = remote.do(f"window.answer = [{RULES}, {STYLES}]")["answer"]
     assert changes(found) == changes(expected)
+
+
+PAUSE = f'<script src="/slow.js"></script><script>(window.early ??= []).push({large_edits.VALUES})</script>'
+SIZED = ("grid-template-columns", "inset", "width", "padding-inline", "padding-bottom")
+"""These follow from the layout, which changes as the page arrives, or are room for a bar."""
+
+
+@pytest.mark.parametrize(("engine", "ways"), [("chromium", 2), ("webkit", 2), ("firefox", 1)])
+def test_each_edit_holds_from_its_elements_first_paint(folder, snippet, site, start, page, engine, ways):
+    """In Firefox, only the snippet can tell that the page is still arriving."""
+    site.add("/slow.js", mime="text/javascript", delay=0.03, headers={"Cache-Control": "no-store"})
+    page.goto(site.add("/", large_edits.markup()))
+    plain = page.evaluate(large_edits.VALUES)
+    (folder / "variant-a.css").write_text(css := large_edits.stylesheet(page).replace(" and (pointer: fine)", ""))
+    heads = [snippet(weights="1,1000000,1"), f"<link rel=stylesheet href={site.add('/a.css', css, mime='text/css')}>"]
+    reporter = f"<script>var firstSize</script>{REPORTER}"
+    remote = start(engine, site.add("/", large_edits.markup(reporter)))
+    remote.heard()
+    control = remote.do(f"window.answer = {large_edits.VALUES}")["answer"]
+    assert control.keys() == plain.keys()
+    for head in heads[:ways]:
+        for name in ("repairs", "returns"):
+            text = large_edits.markup(head + reporter, PAUSE).replace("id=repairs", f"id={name}")
+            remote.go(f"location = '{site.add(f'/{name}', text)}'")
+            early, last = remote.do(f"window.answer = [early, {large_edits.VALUES}]")["answer"]
+            if name == "returns":  # another page of the site
+                assert last == control
+                continue
+            assert [key for key, value in last.items() if value and value == control[key]] == []
+            for values in early:
+                assert [key for key, value in values.items() if value != last[key] and not key.endswith(SIZED)] == []

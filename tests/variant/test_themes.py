@@ -119,7 +119,7 @@ def test_a_colour_gives_way_to_any_rule_that_waits_for_a_state(page, html, switc
 def test_a_colour_gives_way_while_its_card_is_dark_under_the_pointer_or_on_touch(page):
     page.set_content(shop(f"#app:hover {NIGHT} @media (pointer: coarse) {{ body {NIGHT} }}"))
     page.mouse.move(600, 700)
-    assert "(not (pointer: coarse))" in recolour(page).media
+    assert "(pointer: fine)" in recolour(page).media
     page.hover("h1")
     assert not is_recoloured(page)
 

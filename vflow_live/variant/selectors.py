@@ -1,8 +1,10 @@
 """Gives edits selectors that are exact on any load, win against the site's rules, and spare its states."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 
+from vflow_live.browser.page_calls import PageCalls
 from vflow_live.browser.selector_calls import Named
 from vflow_live.browser.tab import Tab
 from vflow_live.measure.live_page import Screen
@@ -11,6 +13,7 @@ from vflow_live.page.edits import PAINT, Change, Declarations, Edit, States
 from vflow_live.search.settings import Settings
 from vflow_live.variant.guard import Guard
 from vflow_live.variant.stylesheet import CssEdit, Target
+from vflow_live.variant.verifier.parts import sets_colours
 
 STATES = ["hover", "focus", "active", "disabled"]
 
@@ -36,7 +39,12 @@ class SelectorWriter:
             guard = self._guard.of(edit, selectors) if self._guarded else ()
             boost = self._boost(edit, selectors)
             targets = {elements: self._target(edit, elements, each) for elements, each in named.items()}
-            self._known[edit] = CssEdit(edit, targets, guard, boost)
+            made, page = CssEdit(edit, targets, guard, boost), PageCalls(self._tab)
+            made = replace(made, late=page.late(guard, made.selector))
+            coloured = [each for key, own in selectors.items() if _colours(edit, key) for each in own]
+            if coloured:
+                made = replace(made, colours=page.scripted_colours(", ".join(coloured)))
+            self._known[edit] = made
         return self._known[edit]
 
     def _target(self, edit: Edit, elements: tuple[int, ...], named: Named) -> Target:
@@ -103,6 +111,10 @@ class SelectorWriter:
             ":focus-visible": ring,
             wanted.disabled: (("opacity", "0.5"), ("cursor", "not-allowed")),
         }
+
+
+def _colours(edit: Edit, elements: tuple[int, ...]) -> bool:
+    return sets_colours(name for each in edit.changes if each.elements == elements for name, _ in each.declarations)
 
 
 def _alike(first: list[list[float]], second: list[list[float]]) -> bool:

@@ -1,7 +1,6 @@
 """Edits with selectors and a scope, and their text."""
 
 import logging
-import re
 import threading
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -10,13 +9,16 @@ from textwrap import indent
 from typing import NamedTuple
 from xml.dom import DOMException
 
+from vflow_live.browser.page_calls import Late, ScriptedColours
 from vflow_live.page.edits import Declarations, Edit, precedence
+from vflow_live.variant.guard import guarded
+from vflow_live.variant.portable import font_query, with_calc
 from vflow_live.variant.specificity import Specificity, specificity
 from vflow_live.variant.verifier.parts import Part, Scope, sets_colours
 
 BOOST = ":not(#_)"
 """Matches everything, and weighs as much as an id."""
-_FONT_NOTE = "/* The calc() in each query leaves the page as it is for visitors who have changed their font size. */\n"
+_FONT_NOTE = "/* This query leaves the page as it is for visitors who have changed their font size. */\n"
 _CSSUTILS = threading.Lock()
 """cssutils keeps global state."""
 
@@ -45,6 +47,8 @@ class CssEdit:
     boost: int = 0
     """How many ids' worth of specificity it needs."""
     scope: Scope = Scope()  # noqa: RUF009  (it is frozen)
+    late: Late = Late()  # noqa: RUF009
+    colours: ScriptedColours = ScriptedColours("", {})  # noqa: RUF009
 
     @property
     def selector(self) -> str:
@@ -65,7 +69,9 @@ class CssEdit:
 
     @property
     def media(self) -> str:
-        return self.scope.media(self.recolours)
+        """Without the font size, which the whole stylesheet asks for. csso deletes a query that has `(not (...))`."""
+        plain = replace(self.scope, font=None, spares_touch=False).media(self.recolours)
+        return plain + " and (pointer: fine)" * self.scope.spares_touch
 
     @property
     def milder(self) -> "CssEdit | None":
@@ -89,10 +95,9 @@ class CssEdit:
 
     def text(self, body: Callable[[Declarations], str]) -> str:
         def rule(target: Target, state: str, declarations: Declarations) -> str:
-            end = self.scope.theme + state + BOOST * self.boost
-            return ",\n".join(_guarded(each, self.guard) + end for each in target.selectors) + _block(
-                body(declarations)
-            )
+            end = self.scope.theme + self.colours.unless + state + BOOST * self.boost
+            selectors = ",\n".join(guarded(each, self.guard, self.late) + end for each in target.selectors)
+            return selectors + _block(body(self._portable(declarations)))
 
         text = f"{_comment(self.edit.description)}\n"
         for change in self.edit.changes:
@@ -101,9 +106,20 @@ class CssEdit:
             text += rule(target, "".join(f":not(:{state})" for state in target.spared), change.declarations)
         return text + "".join(rule(target, *own) for target in self.targets.values() for own in target.states.items())
 
+    def _portable(self, declarations: Declarations) -> Declarations:
+        """Text on the site's own ground takes its colour through the site's own property, which any theme sets."""
+        inks = {} if any(name.startswith("background") for name in self.properties) else self.colours.inks
+        return tuple(
+            (name, f"var({inks[value]}, {value})" if name == "color" and value in inks else with_calc(value))
+            for name, value in declarations
+        )
+
 
 def written(edits: Sequence[CssEdit], explained: bool = True) -> str:
-    """The stylesheet as it ships. cssutils gets only declarations: it knows too few selectors and queries."""
+    """The stylesheet as it ships or, unless `explained`, its rules for visitors with any font size.
+
+    cssutils gets only declarations: it knows too few selectors and queries.
+    """
     import cssutils
 
     def tidied(declarations: Declarations) -> str:
@@ -120,13 +136,26 @@ def written(edits: Sequence[CssEdit], explained: bool = True) -> str:
         try:
             parser = cssutils.CSSParser(validate=False, raiseExceptions=True, loglevel=logging.CRITICAL)
             ordered = sorted(winning(edits), key=lambda e: (precedence(e.edit), e.scope.min_width or 0, e.media))
-            blocks = (
-                f"@media {media}" + _block("\n".join(each.text(tidied) for each in same))
+            ranges = _font_query([each.scope for each in edits]) if explained else ""
+            rules = "\n".join(
+                f"@media {_nested(media) if ranges else media}" + _block("\n".join(each.text(tidied) for each in same))
                 for media, same in groupby(ordered, key=lambda each: each.media)
             )
-            return _FONT_NOTE * (explained and any(each.scope.font for each in edits)) + "\n".join(blocks)
+            return f"{_FONT_NOTE}@media {ranges}{_block(rules)}" if ranges else rules
         finally:
             cssutils.setSerializer(theirs)
+
+
+def _font_query(scopes: Sequence[Scope]) -> str:
+    if not (font := next((each.font for each in scopes if each.font), None)):
+        return ""
+    low, high = min(each.min_width or 0 for each in scopes), [each.max_width or 0 for each in scopes]
+    return font_query(font, low, max(high) if all(high) else None)
+
+
+def _nested(media: str) -> str:
+    """Less joins nested queries with `and`, after which no media type may come."""
+    return media.partition(" and ")[2] or "(min-width: 0)"
 
 
 def _block(content: str) -> str:
@@ -135,14 +164,6 @@ def _block(content: str) -> str:
 
 def _important(declarations: Declarations) -> str:
     return "".join(f"{name}: {value} !important;\n" for name, value in declarations)
-
-
-def _guarded(selector: str, tests: Sequence[str]) -> str:
-    if not (guard := "".join(tests)):
-        return selector
-    if root := re.match(r"(html|:root)(?![\w-])", selector):
-        return f"{root[0]}:where({guard}){selector[root.end() :]}"
-    return f":where(:root{guard}) {selector}"
 
 
 def winning(edits: Sequence[CssEdit]) -> list[CssEdit]:
