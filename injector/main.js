@@ -23,7 +23,7 @@ const commands = {
   ...{ conditions, defersResizing, placements, themeMarkers, themeSwitches, switchTheme, dormantRules },
   watch,
   trial,
-  ...{ trialDesign, doubtfulTexts, stateful },
+  ...{ trialDesign, doubtfulTexts, stateful, overruled },
   setSheet,
   boostNeeded,
   sameEffect,
@@ -98,7 +98,7 @@ const commands = {
   paints: (selectors) => selectors.map(paintOfMatches),
 
   /** @param {number[]} ids */
-  boxesOf: (ids) => ids.map((id) => elementOf(id).getBoundingClientRect()).map(({ x, y, width, height }) => [x, y, width, height]),
+  boxesOf: (ids) => ids.map((id) => inkOf(elementOf(id))).map(({ x, y, width, height }) => [x, y, width, height]),
 
   /** @param {number[]} ids */
   visible: (ids) => ids.filter((id) => isVisible(elementOf(id))),
@@ -121,6 +121,16 @@ const commands = {
 function pathFromRoot(element) {
   const parent = element.parentElement;
   return parent ? `${pathFromRoot(parent)} > :nth-child(${[...parent.children].indexOf(element) + 1})` : ":root";
+}
+
+/**
+ * The box of a text's letters, or else of the whole element.
+ * @param {Element} element
+ */
+function inkOf(element) {
+  if (element.matches(CONTROLS) || ![...element.childNodes].some(isInk)) return element.getBoundingClientRect();
+  textRange.selectNodeContents(element);
+  return textRange.getBoundingClientRect();
 }
 
 /** @param {Event} event */

@@ -156,6 +156,38 @@ function doubtfulTexts(css, reached) {
   return whileWearing(css, read).filter(([paint, screens], at) => screens > 0 && paint !== before[at][0]);
 }
 
+/**
+ * The declarations that change nothing here, because the site's own rules are stronger.
+ * @param {string} css
+ * @returns {[string, string[]][]} Selectors, with the properties that lose.
+ */
+function overruled(css) {
+  const forced = new CSSStyleSheet();
+  forced.replaceSync(css);
+  const own = [...styleRules(forced, true)].map(({ rule, applies }) => {
+    const { style } = rule;
+    const names = [...style].filter((name) => style.getPropertyValue(name) && !style.getPropertyPriority(name));
+    for (const name of names) style.setProperty(name, style.getPropertyValue(name), "important");
+    const selector = fullSelectors(rule).join(", ");
+    const elements = applies ? matches(selector).filter(isVisible).slice(0, MOST_FORCED) : [];
+    return { selector, elements, names: names.filter((name) => !/^(transition|animation)/.test(name)) };
+  });
+  const read = () => own.map(({ names, elements }) => names.map((name) => elements.map((each) => each.computedStyleMap().get(name)).join()));
+  const [without, worn] = [read(), whileWearing(css, read)];
+  const wanted = whileWearing(css, () => {
+    document.adoptedStyleSheets.push(forced);
+    try {
+      return read();
+    } finally {
+      document.adoptedStyleSheets.pop();
+    }
+  });
+  return own.flatMap(({ selector, names }, at) => {
+    const lost = names.filter((_, i) => worn[at][i] === without[at][i] && worn[at][i] !== wanted[at][i]);
+    return lost.length ? [/** @type {[string, string[]]} */ ([selector, lost])] : [];
+  });
+}
+
 /** @param {Rgba} colour */
 function luminanceOf(colour) {
   const linear = colour.map((channel) => (channel <= 10 ? channel / 3294.6 : ((channel / 255 + 0.055) / 1.055) ** 2.4));

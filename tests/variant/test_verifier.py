@@ -96,6 +96,7 @@ DESIGNS = {
     ".about { height: 10px; overflow: hidden }": ["cut-off"],
     "img { width: 300px }": ["distorted"],
     ".menu .price, .dark h1, button.is-busy, button[aria-pressed=true] { top: 0 }": [],
+    "p { margin-top: 2em; font-size: 16px } :where(button) { color: red }": ["overruled"],
     ".mennu .price, main h1 { top: 0 }": ["unmatched-selector"] * 2,
 }
 

@@ -43,6 +43,7 @@ def of_attention(found: Attention) -> Reply:
         "title": _quoted(found.inspection.title),
         "findings": [
             {key: getattr(each, key) for key in ("rule", "severity", "message", "selector", "help")}
+            | {"command": each.command}
             for each in found.findings
         ],
         "suggested_path": found.suggested_path,

@@ -264,6 +264,9 @@ class Injector(SelectorCalls):
     def doubtful_texts(self, css: str, reached: str) -> dict[str, float]:
         return dict(self._run("doubtfulTexts", css, reached))
 
+    def overruled(self, css: str) -> list[tuple[str, list[str]]]:
+        return [(selector, names) for selector, names in self._run("overruled", css)]
+
     def stateful(self, css: str, reached: str) -> list[int]:
         return list(self._run("stateful", css, reached))
 

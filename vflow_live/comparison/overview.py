@@ -1,4 +1,4 @@
-"""One picture of a comparison: each design, and beside it the worst of its problems."""
+"""One picture of a comparison: the designs side by side, then the worst problems of each."""
 
 from collections.abc import Sequence
 
@@ -14,17 +14,20 @@ _WIDTH, _HEIGHT = 1560, 640
 """Of a row."""
 _CAPTION, _GUTTER = 28, 12
 _GREY, _RED, _WHITE = (88, 88, 96), (230, 20, 40), (255, 255, 255)
+_SCREENS = 3
 _SHOWN = 2
 """Problems of each design."""
 
 
 def overview(designs: Sequence[Design]) -> Image:
-    panels = []
-    for design in designs:
-        name = "control" if design.kind == "control" else design.name
-        for screen in design.screens:
-            if view := screen.view:
-                panels.append(_panel(view.screenshot[-2 * view.screen[1] :], f"{name}, {screen.viewport}"))
+    names = ["control", *(design.name for design in designs[1:])]
+    panels = [
+        _panel(screen.view.screenshot[-_SCREENS * screen.view.screen[1] :], f"{name}, {screen.viewport}")
+        for screens in zip(*(design.screens for design in designs), strict=True)
+        for name, screen in zip(names, screens, strict=True)
+        if screen.view
+    ]
+    for name, design in zip(names, designs, strict=True):
         for problem in [each for each in design.problems if each in design.evidence][:_SHOWN]:
             picture, boxes, _ = design.evidence[problem]
             panels.append(_panel(picture, f"{name}: {problem.rule} {where(problem)}", boxes))

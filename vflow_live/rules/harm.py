@@ -53,9 +53,10 @@ def _gone(page: Relations, after: Restyled) -> Bools:
         left, _, right, bottom = layout.edges.T
         return np.asarray(layout.present & ((right <= 0) | (bottom <= 0) | ((left >= width) & (layout.sideways < 1))))
 
+    collapsed = (now.extent <= 0) & ((page.layout.extent > 0) | ~now.present)  # the site may fold an icon away
     clipped = ~now.present & ~after.scrolls & (page.layout.spill < SLACK)
     away = outside(now) & ~outside(page.layout)
-    return np.asarray(_content(page) & ((now.extent <= 0) | (after.opacity < INVISIBLE) | clipped | away))
+    return np.asarray(_content(page) & (collapsed | (after.opacity < INVISIBLE) | clipped | away))
 
 
 def _showing(page: Relations, after: Restyled) -> Bools:

@@ -19,22 +19,24 @@ from vflow_live.rules.relations import Relations
 from vflow_live.variant.guard import marks_in, missing, unguarded
 
 INVALID, UNMATCHED, STRAY, LOST_MARK = "invalid-css", "unmatched-selector", "stray-rule", "lost-mark"
+OVERRULED = "overruled"
 STATES = {":hover": ["hover"], ":focus": ["focus", "focus-visible", "focus-within"], ":active": ["hover", "active"]}
 """The states that are tried, with the pseudo-classes that hold in each."""
 _ADVICE = ADVICE | {
     INVALID: "Correct its spelling, or take it out.",
     UNMATCHED: "Use a selector that `inspect` lists for the element.",
+    OVERRULED: "Make the selector more specific, or add !important.",
     STRAY: "Make the variant again for the page as it is now.",
     LOST_MARK: "Make the variant again for the page as it is now.",
 }
-_MINOR = {INVALID, UNMATCHED, STRAY, LOST_MARK, *(rule.id for rule in BLEMISHES)}
+_MINOR = {INVALID, OVERRULED, UNMATCHED, STRAY, LOST_MARK, *(rule.id for rule in BLEMISHES)}
 _NAMED = 2
 
 
 @dataclass(frozen=True)
 class Problem:
     rule: str
-    """The id of a rule in rules/catalogue.py or rules/harm.py, or one of the four above."""
+    """The id of a rule in rules/catalogue.py or rules/harm.py, or one of those above."""
     message: str
     selector: str | None
     """None for the page as a whole."""
@@ -165,3 +167,9 @@ def of_selectors(css: str, sheet: Sheet, window: Size, injector: Injector, every
         fact = f"but was made for {made_for[0]}" if made_for else "which it was not made for"
         own = unguarded(stray.selector)
         yield problem(STRAY, f"The variant's rule for {own} lands on {on}, {fact}", own)
+
+
+def of_cascade(css: str, window: Size, injector: Injector) -> Iterator[Problem]:
+    for selector, names in injector.overruled(css):
+        message = f"The site's own rules win over {', '.join(names)} in {selector}"
+        yield Problem(OVERRULED, message, selector, (window,), is_on_screen=False)

@@ -26,7 +26,7 @@ from vflow_live.variant.breakpoints import Band, breakpoints
 from vflow_live.variant.verifier import reach
 from vflow_live.variant.verifier.parts import Part, Scope, Variants, sets_colours
 from vflow_live.variant.verifier.photographs import Photographs
-from vflow_live.variant.verifier.problems import STATES, Harm, Problem, Sighting, of_selectors, of_sightings
+from vflow_live.variant.verifier.problems import STATES, Harm, Problem, Sighting, of_cascade, of_selectors, of_sightings
 from vflow_live.variant.verifier.themes import Load, Themes
 from vflow_live.variant.verifier.windows import Windows
 
@@ -89,6 +89,7 @@ class Verifier:
         part, own, photographs = self.part(css), self.windows.own, self._here
         taken, sizes = photographs.of([part]), [own]
         problems = list(of_selectors(css, self._injector.read_sheet(css), own, self._injector, everywhere))
+        problems += of_cascade(css, own, self._injector) if part.designed else ()
         laid_out = self.windows.harm(own, [replace(part, designed=True)]) if part.selector else []
         laid_out = [harm for harm in laid_out if part.designed or harm.serious]
         sightings: list[Sighting] = [(harm, own, None) for harm in (*laid_out, *taken.harm)]
