@@ -1,5 +1,7 @@
 """Anyone's stylesheet gets its rates, and its problems in every window and theme."""
 
+import pytest
+
 from tests.support.pages import fingerprint
 from tests.support.scopes import screen_of
 from vflow_live.variant.verifier.verify import Verifier, verify
@@ -123,3 +125,15 @@ def test_a_variant_may_not_cover_the_headline_by_being_fixed(page):
     with screen_of(page) as screen:
         problems = verify(screen, "button { position: fixed; left: 40px; top: 30px }", everywhere=False).problems
     assert ("overlap", "h1") in [(each.rule, each.selector) for each in problems]
+
+
+def test_what_comes_in_late_on_scrolling_is_in_both_photographs(page):
+    page.set_content(
+        f"""{shop(".slot { margin-top: 1000px } aside { height: 300px; opacity: 0; font-size: 90px }")}<aside>Sale</aside>
+        <script>let scrolled; onscroll = () => {{
+            if (scrolled && !scrollY) document.querySelector("aside").style.opacity = 1; scrolled ||= scrollY }}</script>
+        <style>aside {{ position: absolute; top: 1200px }}</style>"""
+    )
+    with screen_of(page) as screen:
+        verdict = Verifier(screen).verify("h1 { top: 0 }", everywhere=False)
+    assert verdict.after.rate == pytest.approx(verdict.before.rate)

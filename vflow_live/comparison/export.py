@@ -44,7 +44,7 @@ def exported(
     scope: Scope | None,
     problems: Sequence[Problem],
     viewports: Sequence[Size],
-    tried: Collection[Size],
+    tried: Collection[int],
 ) -> Export:
     """For the widths around each viewport at which no serious problem shows. `scope` has its other limits."""
     unsafe = {
@@ -54,7 +54,7 @@ def exported(
         for width, height in each.windows
         if width != viewports[0][0] or height == viewports[0][1]
     }
-    widths = sorted({width for width, _ in (*tried, *viewports)})
+    widths = sorted({*tried, *(width for width, _ in viewports)})
     ranges = [*dict.fromkeys(_around(width, widths, unsafe) for width, _ in viewports if width not in unsafe)]
     if scope is None or not ranges:
         return Export("", ["It is not exported, since it has a serious problem on the viewport that it was tried for."])

@@ -3,20 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from concurrent.futures import Future, wait
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from vflow_live.attention.model import load_model
 from vflow_live.audit.default_path import DefaultPath
 from vflow_live.audit.suggestion import suggest
+from vflow_live.base import cancelling
 from vflow_live.base.errors import NotOnPage
 from vflow_live.base.progress import Progress, silent
 from vflow_live.browser import selecting
 from vflow_live.browser.access import Access
 from vflow_live.browser.device import Size
 from vflow_live.browser.loader import Loader
+from vflow_live.browser.tab import Tab
 from vflow_live.comparison import export
 from vflow_live.comparison.asked import CompareOptions, Stylesheet
 from vflow_live.comparison.designs import Design, DesignScreen
@@ -28,9 +31,10 @@ from vflow_live.measure.notes import loader_notes
 from vflow_live.measure.request import Request
 from vflow_live.measure.results import View
 from vflow_live.page.model import PageModel
+from vflow_live.variant.guard import missing
 from vflow_live.variant.verifier.parts import Scope
 from vflow_live.variant.verifier.problems import Problem, of_sightings
-from vflow_live.variant.verifier.verify import Evidence, Verifier
+from vflow_live.variant.verifier.verify import Evidence, Verifier, in_background
 
 if TYPE_CHECKING:
     from vflow_live.comparison.pages import WholePage
@@ -57,7 +61,15 @@ class _Tried:
     sheet: Stylesheet
     design: Design
     scope: Scope | None = None
-    windows: set[Size] = field(default_factory=set)
+    widths: set[int] = field(default_factory=set)
+
+
+class _Survey(NamedTuple):
+    verifier: Verifier
+    names: list[str]
+    """The ids and classes of its load."""
+    problems: list[list[Problem]]
+    """Of each stylesheet."""
 
 
 class Trial:
@@ -77,36 +89,51 @@ class Trial:
         """The page as it is and with each stylesheet. Other windows and themes are tried from the first viewport."""
         default, is_first = DefaultPath(loader, self._progress), not self._viewports
         request = self._request if self._request.path else replace(self._request, suggest=default)
+        loading = in_background(loader.fresh_tab) if is_first and self._sheets and loader.ours else None
         page = LivePage(tab := loader.tab(), request, self._model)
-        self._request = replace(page.portable(), hide=())
-        verifier = Verifier(screen := page.screen())
+        portable = page.portable()
+        surveying = in_background(lambda: self._surveyed(loading.result(), portable)) if loading else None
+        self._request, verifier = replace(portable, hide=()), Verifier(screen := page.screen())
         view = verifier.photographs.before
         self._viewports.append(verifier.windows.own)
         self._unchanged.screens.append(DesignScreen.of(view, view))
         self._notes += [*default.notes, *loader_notes(loader, tab), *view.notes]
-        if is_first:
-            self._unchanged.name, self._final_url, self._title = (
-                loader.name,
-                loader.final_url,
-                tab.injector.about().title,
-            )
-            is_guarded = self._sheets and not self._options.get("everywhere")
-            self._guard = "".join(tab.injector.page_marks(screen.elements)) if is_guarded else ""
         for tried in self._sheets:
             self._progress(Progress("check", f"Trying {tried.sheet.name} at {screen.device}"))
-            self._try(tried, verifier, is_first)
+            verdict = verifier.verify(tried.sheet.css, everywhere=is_first, surveyed=bool(surveying))
+            tried.design.screens.append(DesignScreen.of(verdict.after, view))
+            _add(tried.design, verdict.problems, partial(verifier.evidence, tried.sheet.css))
+            screen.show()
+        if is_first:
+            self._unchanged.name, self._final_url = loader.name, loader.final_url
+            self._title = tab.injector.about().title
+            self._finish_stylesheets(verifier, surveying)
         if self._has_pages:
             self._control = self._described(screen, view, loader)
 
-    def _try(self, tried: _Tried, verifier: Verifier, everywhere: bool) -> None:
-        css = tried.sheet.css
-        verdict = verifier.verify(css, everywhere)
-        tried.design.screens.append(DesignScreen.of(verdict.after, verdict.before))
-        tried.windows.update(verdict.windows)
-        _add(tried.design, verdict.problems, partial(verifier.evidence, css))
-        if everywhere:
-            tried.scope = export.themes_and_heights(verifier, css, verdict.problems)
-        verifier.screen.show()
+    def _surveyed(self, tab: Tab, request: Request) -> _Survey:
+        """A second load is taken through the other windows while the first is photographed."""
+        verifier = Verifier(LivePage(tab, request, self._model).screen())
+        names = tab.injector.names_in_use()
+        return _Survey(verifier, names, [verifier.survey(each.sheet.css) for each in self._sheets])
+
+    def _finish_stylesheets(self, own: Verifier, surveying: Future[_Survey] | None) -> None:
+        """Add what the survey found, and work out the limits and the guard of each export."""
+        while surveying and not wait([surveying], 0.1).done:
+            cancelling.checkpoint()
+        verifier, names, found = surveying.result() if surveying else _Survey(own, [], [[] for _ in self._sheets])
+        for tried, problems in zip(self._sheets, found, strict=True):
+            _add(tried.design, problems, partial(verifier.evidence, tried.sheet.css))
+            tried.scope = export.themes_and_heights(verifier, tried.sheet.css, tried.design.problems)
+            tried.widths = verifier.windows.widths_of(verifier.part(tried.sheet.css))
+        own.screen.show()
+        if self._sheets and not self._options.get("everywhere"):
+            injector = own.screen.page.tab.injector
+            if names:
+                injector.keep_to_names(names)
+            marks = injector.page_marks(own.screen.elements)
+            lost = missing(marks, verifier.screen.page.tab.injector)
+            self._guard = "".join(mark for mark in marks if mark not in lost)
 
     def _described(self, screen: Screen, view: View, loader: Loader) -> _Control:
         whole = self._whole(screen, loader)
@@ -178,9 +205,7 @@ class Trial:
     def ranking(self) -> Ranking:
         for each in self._sheets:
             design, css = each.design, each.sheet.css
-            design.export = export.exported(
-                css, self._guard, each.scope, design.problems, self._viewports, each.windows
-            )
+            design.export = export.exported(css, self._guard, each.scope, design.problems, self._viewports, each.widths)
             design.notes += ["Its @import is not followed. Put those rules in the file itself."] * ("@import" in css)
         designs = [self._unchanged, *self._pages, *(each.design for each in self._sheets)]
         notes = [*dict.fromkeys(self._notes), *[WORDS_UNREAD] * self._has_pages]

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import cv2
@@ -46,16 +47,27 @@ class Chances(NamedTuple):
         return Chances(*(max(own, _TINY) / max(theirs, _TINY) for own, theirs in zip(self, other, strict=True)))
 
 
+def steady_look(screen: Screen, screens: float = 0) -> Measurement:
+    """What a script brings in as it is scrolled to may be missing from the first photograph, so that one is not used."""
+    first = screen.look(screens)
+    return screen.look(screens) if first.tour.depth and screen.page.tab.injector.about().scripted else first
+
+
 class Photographs:
     def __init__(
-        self, screen: Screen, limits: Strength, measured: Measurement | None = None, screens: float = 0
+        self,
+        screen: Screen,
+        limits: Strength,
+        measured: Measurement | None = None,
+        screens: float = 0,
+        steady: bool = False,
     ) -> None:
         """`measured` is of the unedited page, if that has been looked at already. For `screens`, see `Screen.look`."""
-        self._screens = screens
         self.tab = screen.page.tab
         self._screen = screen
         self._limits = limits
-        self._measured = measured if measured and measured.tour.complete else screen.look(screens)
+        self._look = partial(steady_look if steady else Screen.look, screen, screens)
+        self._measured = measured if measured and measured.tour.complete else self._look()
         self.before = screen.described(self._measured, everything=False)
         self._taken = {"": Photograph(self.before, [], self._measured.capture)}
         self._known = {"": Chances.of(self.before)}
@@ -105,7 +117,7 @@ class Photographs:
         try:
             harm = self._harm_while_wearing(css, parts)
             try:
-                after = self._screen.look(self._screens)
+                after = self._look()
             except NotOnPage:
                 return Photograph(None, [*harm, Harm(PATH_HIDDEN)], None)
             view = self._screen.described(after, everything=False)

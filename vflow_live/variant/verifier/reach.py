@@ -46,7 +46,10 @@ def ranges(windows: Windows, band: Band, media: Sequence[str], variants: Variant
 
 
 def survey(windows: Windows, media: Sequence[str], part: Part) -> list[Size]:
-    """Check a part in every window that `ranges` might, whatever harm it does. Returns them, the nearest first."""
+    """Check a part in every window that `ranges` might, whatever harm it does. Returns them, the nearest first.
+
+    Between two widths at which it does serious harm, no breakpoint is searched for.
+    """
     (own, height), media, sizes = windows.own, [*media, *part.media], [windows.own]
     for widths in _routes(windows, (min(NARROWEST, own), max(WIDEST, own)), media, [[part]]):
         last, ahead, spare = own, widths[::-1], MOST_CHECKS
@@ -54,7 +57,8 @@ def survey(windows: Windows, media: Sequence[str], part: Part) -> list[Size]:
             width = ahead[-1]
             effects = [windows.effect((each, height), [part]) for each in (last, width)]
             halfway = [(last + width) // 2] * (abs(width - last) > NARROW_BAND and may_hide_harm(*effects))
-            if spare and (between := _sides_of_break(windows, [[part]], last, width) or halfway):
+            is_lost = all(any(harm.serious for harm in windows.harm((each, height), [part])) for each in (last, width))
+            if spare and not is_lost and (between := _sides_of_break(windows, [[part]], last, width) or halfway):
                 ahead, spare = ahead + between, spare - 1
             else:
                 sizes.append((last := ahead.pop(), height))

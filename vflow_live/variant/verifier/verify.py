@@ -40,8 +40,6 @@ class Verdict:
     after: View | None
     """None if the stylesheet hides the path."""
     problems: list[Problem]
-    windows: Sequence[Size] = ()
-    """Those that were tried."""
 
 
 class Evidence(NamedTuple):
@@ -84,24 +82,27 @@ class Verifier:
         self.measured: Measurement | None = None
         """A caller that has looked at the unedited page may put that here."""
 
-    def verify(self, css: str, everywhere: bool = True) -> Verdict:
-        """The page without and with a stylesheet. Unless `everywhere`, only the present window and theme are tried."""
+    def verify(self, css: str, everywhere: bool = True, surveyed: bool = False) -> Verdict:
+        """The page without and with a stylesheet. Unless `everywhere`, only the present window and theme are tried.
+
+        Other windows are left out if they are `surveyed` on another load.
+        """
         part, own, photographs = self.part(css), self.windows.own, self._here
-        taken, sizes = photographs.of([part]), [own]
+        taken = photographs.of([part])
         problems = list(of_selectors(css, self._injector.read_sheet(css), own, self._injector, everywhere))
         problems += of_cascade(css, own, self._injector) if part.designed else ()
         laid_out = self.windows.harm(own, [replace(part, designed=True)]) if part.selector else []
         laid_out = [harm for harm in laid_out if part.designed or harm.serious]
         sightings: list[Sighting] = [(harm, own, None) for harm in (*laid_out, *taken.harm)]
-        try:
-            if everywhere and part.selector:
-                sizes = reach.survey(self.windows, self.conditions.media, part)
-                sightings += self._elsewhere(part, sizes, len(taken.view.screenshot) / own[1] if taken.view else 0)
-        finally:
-            self.screen.show()
-        return Verdict(
-            photographs.before, taken.view, problems + _at_heights(of_sightings(sightings, self._injector), own), sizes
-        )
+        if everywhere and part.selector:
+            sightings += [] if surveyed else self._in_other_windows(part)
+            sightings += self._further_here(part, len(taken.view.screenshot) / own[1] if taken.view else 0)
+        return Verdict(photographs.before, taken.view, problems + self._problems(sightings))
+
+    def survey(self, css: str) -> list[Problem]:
+        """Only the problems of layout in every window, and of contrast in all but the page's own."""
+        part = self.part(css)
+        return self._problems(self._in_other_windows(part)) if part.selector else []
 
     def evidence(self, css: str, problem: Problem) -> Evidence:
         """For a problem of the stylesheet that was verified last, in the first window in which it shows."""
@@ -174,21 +175,36 @@ class Verifier:
 
     @cached_property
     def _here(self) -> Photographs:
-        return Photographs(self.screen, self.limits, self.measured)
+        return Photographs(self.screen, self.limits, self.measured, steady=self._designed)
 
-    def _elsewhere(self, part: Part, sizes: Sequence[Size], photographed: float) -> Iterator[Sighting]:
-        """Layouts are checked in every window. Contrast takes a photograph, so only where the colours leave a doubt.
+    def _problems(self, sightings: Sequence[Sighting]) -> list[Problem]:
+        found = of_sightings(sightings, self._injector)
+        heights = [tuple(sorted({height for _, height in each.windows})) for each in found]
+        return [
+            each if self.windows.own[1] in own else replace(each, heights=own)
+            for each, own in zip(found, heights, strict=True)
+        ]
 
-        So many screens of the page's own window have been `photographed`.
-        """
-        windows, own, breaks = self.windows, self.windows.own, breakpoints(part.media)
+    def _in_other_windows(self, part: Part) -> list[Sighting]:
+        """Layouts are checked in every window. Contrast takes a photograph, so only where the colours leave a doubt."""
+        windows, breaks, settled = self.windows, breakpoints(part.media), {*self._doubts(part, self.windows.own)}
+        found: list[Sighting] = []
         looks: dict[tuple[str, int], Size] = {}
-        for size in sizes:
-            yield from ((harm, size, None) for harm in windows.harm(size, [part]))
-            looks.setdefault((windows.placements(size, [[part]])[part].paint, bisect(breaks, size[0])), size)
+        try:
+            for size in reach.survey(windows, self.conditions.media, part):
+                found += [(harm, size, None) for harm in windows.harm(size, [part])]
+                looks.setdefault((windows.placements(size, [[part]])[part].paint, bisect(breaks, size[0])), size)
+            for size in list(looks.values())[1:]:
+                found += [(harm, size, None) for harm in self._unseen(part, size, settled)]
+        finally:
+            self.screen.show()
+        return found
+
+    def _further_here(self, part: Part, photographed: float) -> Iterator[Sighting]:
+        """In the page's own window: below the screens that were `photographed`, and in other themes and states."""
+        windows, own = self.windows, self.windows.own
         settled = {text for text, screens in self._doubts(part, own).items() if screens <= photographed}
-        for size in looks.values():
-            yield from ((harm, size, None) for harm in self._unseen(part, size, settled))
+        yield from ((harm, own, None) for harm in self._unseen(part, own, settled))
         themes = self.themes.others(part)
         if not self.conditions.has_dark_mode and any("prefers-color-scheme" in query for query in part.media):
             themes.append(self.themes.other_scheme())
@@ -242,14 +258,6 @@ class Verifier:
         except NotOnPage:  # the site itself hides the path there
             return []
         return [harm for harm in taken.harm if harm.rule in (CONTRAST, FADED, PATH_HIDDEN)]
-
-
-def _at_heights(problems: list[Problem], own: Size) -> list[Problem]:
-    heights = (sorted({height for _, height in each.windows}) for each in problems)
-    return [
-        each if own[1] in its else replace(each, heights=tuple(its))
-        for each, its in zip(problems, heights, strict=True)
-    ]
 
 
 def verify(screen: Screen, css: str, everywhere: bool = True) -> Verdict:

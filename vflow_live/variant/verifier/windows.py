@@ -92,6 +92,10 @@ class Windows:
     def harm(self, size: Size, parts: Sequence[Part], theme: str = "") -> Sequence[Harm]:
         return self._examiner(size, [parts], theme)([parts])[0]
 
+    def widths_of(self, part: Part) -> set[int]:
+        """Those at which it has been tried by itself."""
+        return {size[0] for size, _, parts in self._tried if parts == {part}}
+
     def effect(self, size: Size, parts: Sequence[Part]) -> Effect:
         """Empty where they do harm."""
         return {} if self.harm(size, parts) else self._tried.get((size, "", frozenset(parts)), ([], {}))[1]
