@@ -128,11 +128,12 @@ def test_a_variant_may_not_cover_the_headline_by_being_fixed(page):
 
 
 def test_what_comes_in_late_on_scrolling_is_in_both_photographs(page):
+    css = ".slot { margin-top: 1000px } aside { position: absolute; top: 1200px; opacity: 0; font-size: 90px }"
     page.set_content(
-        f"""{shop(".slot { margin-top: 1000px } aside { height: 300px; opacity: 0; font-size: 90px }")}<aside>Sale</aside>
-        <script>let scrolled; onscroll = () => {{
-            if (scrolled && !scrollY) document.querySelector("aside").style.opacity = 1; scrolled ||= scrollY }}</script>
-        <style>aside {{ position: absolute; top: 1200px }}</style>"""
+        shop(css)
+        + """<aside id=sale>Sale</aside>
+        <script>let scrolled;
+        onscroll = () => { if (scrolled && !scrollY) sale.style.opacity = 1; scrolled ||= scrollY }</script>"""
     )
     with screen_of(page) as screen:
         verdict = Verifier(screen).verify("h1 { top: 0 }", everywhere=False)

@@ -82,8 +82,8 @@ def where(problem: Problem) -> str:
     """In which windows, theme and state a problem shows. Empty for a fault in the text of a stylesheet."""
     if not problem.is_on_screen:
         return ""
-    (low, *_), high = problem.widths, problem.widths[-1]
-    place = f"at {low} px wide" if low == high else f"at widths from {low} to {high} px"
+    widths = [*map(str, problem.widths)]
+    place = f"at widths from {widths[0]} to {widths[-1]} px" if widths[2:] else f"at {' and '.join(widths)} px wide"
     if problem.heights:
         place += f", in a window {' or '.join(map(str, problem.heights))} px high"
     if problem.theme:

@@ -48,7 +48,7 @@ class Chances(NamedTuple):
 
 
 def steady_look(screen: Screen, screens: float = 0) -> Measurement:
-    """What a script brings in as it is scrolled to may be missing from the first photograph, so that one is not used."""
+    """What a script brings in as it is scrolled to may be missing from the first photograph, so take another."""
     first = screen.look(screens)
     return screen.look(screens) if first.tour.depth and screen.page.tab.injector.about().scripted else first
 
