@@ -2,6 +2,7 @@
 
 import json
 
+import numpy as np
 import pytest
 
 import vflow_live
@@ -34,7 +35,8 @@ def test_on_a_shorter_page_changed_pixels_lie_on_what_changed_and_a_group_names_
     crop = found.outcomes[0].crops[0]
     marked = crop.highlight[..., 3] > 0
     assert marked.any()
-    assert (crop.after[marked] != 255).any(axis=1).mean() > 0.8
+    assert (crop.after[marked] != 255).any(axis=1).all()
+    assert np.flatnonzero(marked.any(axis=1))[0] == pytest.approx(crop.marks[0][2].y, abs=6)
     assert found.findings[0].members == ("“Duo”", "“Family”") and "Family" in repr(found)
     found.save(tmp_path)
     page.goto((tmp_path / "report.html").as_uri())

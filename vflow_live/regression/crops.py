@@ -8,6 +8,7 @@ from vflow_live.base.arrays import Image
 from vflow_live.page.components import Box
 from vflow_live.regression.comparison import Comparison
 from vflow_live.regression.findings import Crop, Finding
+from vflow_live.regression.pixels import NOISE
 from vflow_live.report.marks import slider_start
 
 _ROWS, _COLUMNS = 640, 2560
@@ -41,17 +42,34 @@ def crops(comparison: Comparison, numbered: Sequence[tuple[int, Finding]], title
             if each.surface == place
         ]
         marks = [mark for mark in marks if mark[1] or mark[2]]
-        highlight = np.zeros((rows, columns, 4), np.uint8)
-        changed = difference.after[top : top + rows, left : left + columns]
-        highlight[: len(changed)][changed > 0] = _CHANGED
+        before, after = _cut(old.picture, window), _cut(new.picture, window)
+        highlight, former = _highlights([(after, difference.after), (before, difference.before)], window)
         caption = f"Inside {new.address}" if place else title
         caption += f", from {top:,} to {top + rows:,} px down" if rows < height else ""
         boxes = {number: box for number, was, now in marks if (box := now or was)}
         split = slider_start(list(boxes.values()), columns, least=8)
-        yield Crop(caption, _cut(old.picture, window), _cut(new.picture, window), highlight, marks, split)
+        yield Crop(caption, before, after, highlight, marks, split, former)
         made += 1
         shown = {number for number, box in boxes.items() if starts_within(box, rows)}
         waiting = [entry for entry in waiting[1:] if entry[0] not in shown]
+
+
+def _highlights(sides: Sequence[tuple[Image, Image]], window: Box) -> Iterator[Image]:
+    """For each cut picture, with the changed pixels of its whole surface: those that show something on that side.
+
+    Where a thing has left bare ground, marking the ground would draw the thing again.
+    """
+    left, top, columns, rows = map(int, window)
+    changes, inked = np.zeros((2, len(sides), rows, columns), bool)
+    for (picture, changed), own, ink in zip(sides, changes, inked, strict=True):
+        part = changed[top : top + rows, left : left + columns]
+        own[: len(part)] = part > 0
+        ground = np.median(picture[:, ::8], axis=1, keepdims=True).astype(np.int16)
+        ink[:] = own & (np.abs(picture - ground).max(axis=2) > NOISE)
+    for marked in inked if inked.any() else changes:
+        highlight = np.zeros((rows, columns, 4), np.uint8)
+        highlight[marked] = _CHANGED
+        yield highlight
 
 
 def starts_within(box: Box, rows: int) -> bool:

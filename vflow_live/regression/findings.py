@@ -40,11 +40,13 @@ class Crop:
     before: Image
     after: Image
     highlight: Image
-    """RGBA, opaque where pixels differ."""
+    """RGBA, opaque where `after` shows something that differs."""
     marks: list[tuple[int, Box | None, Box | None]]
     """The number of each finding that shows here, and its box in either picture."""
     split: int
     """Where the slider starts, as a percentage of the width."""
+    former: Image | None = None
+    """The same as `highlight`, for `before`."""
 
 
 @dataclass(frozen=True)
