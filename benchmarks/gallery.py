@@ -17,7 +17,7 @@ from vflow_live.base.files import bundled
 from vflow_live.browser.chromium import QUIET_FLAGS, find
 
 IMAGES = Path(__file__).resolve().parents[1] / "docs/images"
-EXAMPLES = "shopping", "job-search"
+EXAMPLES = "file-sharing", "job-search"
 """Each with its first path."""
 TOPS = {"tutorial-inspect": 800, "tutorial-variants": 900, "tutorial-check": 800}
 """How many pixels of these reports show. The others show only their slider."""

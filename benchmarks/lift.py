@@ -18,7 +18,7 @@ from typing import Any
 import click
 
 import vflow_live
-from benchmarks import before_after, corpus, released
+from benchmarks import before_after, corpus, designs, released
 from benchmarks.judge import AUDITED, Score, half, judging
 from vflow_live.attention.model import load_model
 from vflow_live.base.files import write_atomically
@@ -26,6 +26,7 @@ from vflow_live.base.numbers import percent
 from vflow_live.measure.devices import devices
 from vflow_live.page import images
 from vflow_live.rules.strength import STRENGTHS
+from vflow_live.variant.worth import DOES_WELL
 
 GOALS = "button", "item", "path"
 SETS = {"tuning": False, "held-back": True}
@@ -139,6 +140,10 @@ def summary(results: Sequence[Result]) -> list[str]:
         lines.append(f"all paths ({len(paths)}): today {mean(paths):.2f}x")
     if unseen := [each.today for each in results if each.steps == 1 and each.today.before < 0.5]:
         lines.append(f"one component that starts under 50% ({len(unseen)}): today {mean(unseen):.2f}x")
+    low = [each.today for each in results if each.today.before < DOES_WELL]
+    lines.append(
+        f"goals that start under {DOES_WELL:.0%}: {sum(not each.edits for each in low)} of {len(low)} unedited"
+    )
     if counts := [each.variants for each in results if each.variants is not None]:
         lines.append(f"three variants: {counts.count(3)} of {len(counts)}, {counts.count(3) / len(counts):.0%}")
     if audited := [each.harm for each in results if each.harm is not None]:
@@ -183,7 +188,10 @@ def _index(done: Sequence[tuple[Case, Result]]) -> str:
 def main(
     names: list[str], study: Path, sets: list[str], goals: list[str], viewports: list[str], **options: Any
 ) -> None:
-    pages = [page for page in corpus.pages(names, having="goals") if page["held_back"] in map(SETS.get, sets)]
+    tuned = {case.page for case in designs.cases() if not case.held_back}
+    pages = corpus.pages(names, having="goals")
+    pages = [page | {"held_back": page["held_back"] and page["name"] not in tuned} for page in pages]
+    pages = [page for page in pages if page["held_back"] in map(SETS.get, sets)]
     run, done, failed = Run(half(study, 1), **options), [], []
     for case in cases(pages, goals, viewports):
         try:

@@ -14,8 +14,8 @@ from vflow_live.cli.numbers import as_listed
 from vflow_live.rules.strength import STRENGTHS
 from vflow_live.search.settings import KINDS, OBJECTIVES, Settings
 
-DEMO_PAGE = "fixtures/pages/shopping"
-DEMO_PATH = ["h1", ".offer", ".pick .add"]
+DEMO_PAGE = "fixtures/pages/file-sharing"
+DEMO_PATH = ["h1", ".allowance", ".signup"]
 
 search = options.together(
     options.visit,

@@ -123,7 +123,8 @@ def widen(design: Design) -> Iterator[Edit]:
             design.styles[own.parent]["display"].endswith("flex")
             and design.styles[own.parent]["flex-direction"] == "row"
         )
-        is_narrow = end - start <= _COLUMN and (design.is_phone or design.is_sold(shape))
+        most = _COLUMN if design.is_phone or not design.component(shape).href else 400  # a link, as on a plan's card
+        is_narrow = end - start <= most and (design.is_phone or design.is_sold(shape))
         if not is_narrow or not capture.shapes[shape].boxed or own.pinned or design.component(shape).zone:
             continue
         if own.box[2] > 0.8 * (end - start) or not design.is_plain(own.parent) or not {*level} <= {*row}:
