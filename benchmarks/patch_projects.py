@@ -41,7 +41,8 @@ _LOOKS = """() => [...document.querySelectorAll("body *:not(script, style)")].ma
   return [
     element.localName, element.textContent.slice(0, 20), ...[box.x, box.y, box.width, box.height].map(Math.round),
     ...[style.color, style.backgroundColor, style.borderTopColor].map(colour),
-    style.fontSize, style.fontWeight, style.textAlign, style.borderRadius, style.textDecorationLine,
+    style.fontSize, style.fontWeight, style.textAlign, style.textDecorationLine,
+    parseFloat(style.borderRadius) >= 999 ? "round" : style.borderRadius,
     style.boxShadow.replace(/rgba\\(0, 0, 0, 0\\) 0px 0px 0px 0px(, )?/g, "") || "none",
   ].join(" ");
 })"""

@@ -7,6 +7,7 @@
  * @property {{url: string, file: string}} sheet
  * @property {string[]} media
  * @property {string} layer
+ * @property {string} [scope] The selector of its scope's root.
  * @property {boolean} uncertain Whether a container query or a scope decides where it holds.
  */
 /** @typedef {Omit<SiteRule, "style">} RuleContext */
@@ -28,7 +29,7 @@ function orderedRules(foreign) {
   /** @type {(within: RuleContext, name: string) => string} */
   const layerIn = (within, name) => {
     const full = [within.layer, name || `#${layers.size}`].filter(Boolean).join(".");
-    layers.add(full);
+    full.split(".").forEach((_, i, parts) => layers.add(parts.slice(0, i + 1).join(".")));
     return full;
   };
   /** @type {(list: CSSRuleList, within: RuleContext) => void} */
@@ -36,7 +37,8 @@ function orderedRules(foreign) {
     for (const rule of list) {
       if (rule instanceof CSSStyleRule) {
         const outer = selectorList(within.list).length > 1 ? `:is(${within.list})` : within.list;
-        const own = { ...within, list: outer ? rule.selectorText.replace(/(?<!\\)&/g, () => outer) : rule.selectorText };
+        const written = outer ? rule.selectorText.replace(/(?<!\\)&/g, () => outer) : rule.selectorText;
+        const own = { ...within, list: within.scope ? written.replace(/:scope\b|(?<!\\)&|^(?=[>+~])/g, () => `:is(${within.scope})`) : written };
         rules.push({ ...own, style: rule.style });
         if (rule.cssRules.length) readRules(rule.cssRules, own);
       } else if (rule instanceof CSSMediaRule) readRules(rule.cssRules, { ...within, media: [...within.media, rule.conditionText] });
@@ -45,7 +47,8 @@ function orderedRules(foreign) {
       else if (rule instanceof CSSSupportsRule) readRules(CSS.supports(rule.conditionText) ? rule.cssRules : new CSSStyleSheet().cssRules, within);
       else if (rule instanceof CSSImportRule && rule.styleSheet) {
         readSheet(rule.styleSheet, { ...within, layer: rule.layerName === null ? within.layer : layerIn(within, rule.layerName) });
-      } else if (rule instanceof CSSGroupingRule) readRules(rule.cssRules, { ...within, uncertain: true });
+      } else if (rule instanceof CSSScopeRule) readRules(rule.cssRules, { ...within, scope: rule.start ?? "*", uncertain: true });
+      else if (rule instanceof CSSGroupingRule) readRules(rule.cssRules, { ...within, uncertain: true });
       else if (within.list && "style" in rule) rules.push({ ...within, style: /** @type {CSSStyleRule} */ (rule).style });
     }
   };
@@ -75,7 +78,9 @@ function orderedRules(foreign) {
   for (const sheet of [...document.styleSheets, ...document.adoptedStyleSheets]) {
     if (!ours.has(sheet)) readSheet(sheet, { list: "", sheet: { url: "", file: "" }, media: [], layer: "", uncertain: false });
   }
-  return { rules, layers: [...layers] };
+  /** @type {(outer: string) => string[]} A layer's own rules override those of the layers within it. */
+  const inside = (outer) => [...layers].filter((each) => each.replace(/\.?[^.]*$/, "") === outer).flatMap((each) => [...inside(each), each]);
+  return { rules, layers: inside("") };
 }
 
 /**

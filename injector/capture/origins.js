@@ -40,39 +40,12 @@ function drawnSiblings(element) {
 }
 
 /**
- * Short selectors that match exactly these elements: a name of theirs, alone or below a name of an ancestor.
+ * How many other elements have the tag and the words of one of these.
  * @param {Element[]} elements
- * @param {string} shipped The variant's selector for them.
  */
-function shortSelectors(elements, shipped) {
-  /** @type {(element: Element) => string[]} */
-  const namesOf = (element) => [
-    ...sourceClasses(element).flatMap((name) => (/^[a-z_][\w-]*$/i.test(name) && !isState(name) && !isStyling(name) ? `.${name}` : [])),
-    ...(/^[a-z][\w-]*$/i.test(lastingId(element)) ? [`#${lastingId(element)}`] : []),
-  ].slice(0, 5);
-  /** @type {(element: Element) => string} */
-  const placeOf = (element) => `:nth-child(${[...(element.parentElement?.children ?? [])].indexOf(element) + 1})`;
-  const [first, ...ancestors] = lineageOf(elements[0]);
-  const [names, tag] = [namesOf(first), CSS.escape(first.localName)];
-  const plain = [...names, ...names.slice(1).map((name) => names[0] + name), tag, ...names.map((name) => tag + name)];
-  const above = ancestors.flatMap((each, i) => {
-    const own = namesOf(each);
-    const placed = i < 4 ? own.slice(0, 1).map((name) => name + placeOf(each)) : [];
-    return [...own, ...placed].map((name) => ({ above: name, depth: i + 1 }));
-  });
-  const byAttribute = splitOutsideBrackets(shipped, /\s/).slice(-1).filter((last) => /^\w*\[(?!class)[^\]]*\]$/.test(last));
-  const byPlace = [...names.slice(0, 1), tag].map((own) => own + placeOf(first));
-  return [...plain, ...byAttribute, ...byPlace].flatMap((own) => {
-    const pool = matches(own);
-    if (pool.length > 2000 || !elements.every((element) => element.matches(own))) return [];
-    return [{ above: "", depth: 0 }, ...above.slice(0, 24)].flatMap((outer) => {
-      const join = (outer.depth === 1 ? [" ", " > "] : [outer.depth ? " " : ""]).find((each) => {
-        const whole = outer.above + each + own;
-        return elements.every((element) => element.matches(whole)) && !pool.some((other) => !elements.includes(other) && other.matches(whole));
-      });
-      return join === undefined ? [] : [{ ...outer, join, own }];
-    });
-  });
+function namesakesOf(elements) {
+  const alike = elements.flatMap((own) => matches(CSS.escape(own.localName)).filter((each) => each.textContent === own.textContent));
+  return alike.filter((each) => !elements.includes(each)).length;
 }
 
 /**
@@ -89,17 +62,6 @@ function utilityColours(rules) {
     return CSS.supports("color", colour) && !/var\(|current|inherit/i.test(colour) && rgba(colour)[3] === 1 ? [[name, hex(colour)]] : [];
   });
   return Object.fromEntries(found.slice(0, 300));
-}
-
-/**
- * The classes of the page's stylesheets that begin with one of these names and a dash. A new class must be none of them.
- * @param {string[]} stems
- * @param {SiteRule[]} rules
- */
-function namesLike(stems, rules) {
-  const telling = [...new Set(stems)].filter((stem) => /^[a-z][a-z_-]{2,}$/.test(stem));
-  const named = new RegExp(`\\.(?:${telling.join("|")})-[a-z-]+(?![\\w-])`, "g");
-  return [...new Set(rules.map(({ list }) => list).join().match(named))].map((name) => name.slice(1));
 }
 
 /**
@@ -165,18 +127,18 @@ function origins(targets, foreign) {
       ),
       important: [...rule.style].filter((name) => rule.style.getPropertyPriority(name)).map(physicalName),
     })),
-    targets: targets.map(({ selector, properties }, i) => ({
+    targets: targets.map(({ properties }, i) => ({
       nodes: numbered(groups[i].slice(0, MOST_TRACED)),
       twins: numbered(twins[i].slice(0, MOST_TRACED)),
       complete: groups[i].length > 0 && Math.max(groups[i].length, twins[i].length) <= MOST_TRACED,
       count: groups[i].length,
       longhands: Object.fromEntries(properties.map((name) => [name, longhandsOf(name)])),
       settings: settingsStyling(groups[i].slice(0, MOST_TRACED), properties.flatMap(longhandsOf), rules),
-      short: groups[i].length ? shortSelectors(groups[i], selector).slice(0, 120) : [],
+      namesakes: namesakesOf(groups[i].slice(0, MOST_TRACED)),
     })),
     rem: parseFloat(getComputedStyle(document.documentElement).fontSize),
     heading: wordsOf(document.querySelector("h1") ?? document.createElement("h1")),
-    taken: namesLike(["page", ...nodes.flatMap((element) => [...sourceClasses(element), lastingId(element)])], rules),
+    sheets: [...new Set(rules.filter(({ media, layer }) => !layer && /^(screen)?$/.test(media.join())).map(({ sheet }) => sheet.file || sheet.url))],
     tailwind: layers.includes("utilities") || rules.some(({ style }) => style.item(0).startsWith("--tw-")),
     colours: targets.length ? utilityColours(rules) : {},
   };
@@ -231,6 +193,7 @@ function looksWith(css, selectors) {
   scrollTo({ top: 0, behavior: "instant" });
   setSheet("trial", css);
   try {
+    document.getAnimations().forEach(stopAnimation);
     const all = [...document.body.querySelectorAll("*")];
     const edited = new Set(selectors.flatMap((selector) => matches(selector).slice(0, MOST_TRACED)));
     const places = all.flatMap((element, i) => (edited.has(element) ? i : []));
@@ -272,6 +235,7 @@ function looksWith(css, selectors) {
  */
 function looksAt(paths) {
   scrollTo({ top: 0, behavior: "instant" });
+  document.getAnimations().forEach(stopAnimation);
   return paths.map((path) => {
     /** @type {Element | undefined} */
     let element = document.body;
@@ -285,6 +249,22 @@ function looksAt(paths) {
 }
 
 /**
+ * For each of a patch's rules, the words of an element that it styles here, or else null. And where the page leads.
+ * @param {{list: string, name: string, value: string, on: string}[]} patched `on` is a selector for its elements.
+ */
+function reach(patched) {
+  const { rules } = orderedRules({});
+  const reached = patched.map(({ list, name, value, on }) => {
+    const sets = (/** @type {CSSStyleDeclaration} */ style) =>
+      [...style].some((each) => physicalName(each) === name && style.getPropertyValue(each).startsWith(value));
+    const [element] = rules.some((rule) => rule.list === list && sets(rule.style)) ? matches(on.replace(USER_STATE, ":is(*)")) : [];
+    return element ? { tag: element.localName, words: wordsOf(element) } : null;
+  });
+  const links = [...document.links].filter((link) => link.origin === location.origin && !link.search && !link.hasAttribute("download"));
+  return { reached, address: location.href, links: links.map((link) => link.pathname) };
+}
+
+/**
  * A source map without the text of its sources; empty if it is missing, slow or too large.
  * @param {string} url
  * @param {number} largest
@@ -293,11 +273,11 @@ function looksAt(paths) {
 async function fetchMap(url, largest, patience) {
   try {
     const response = await fetch(url, { redirect: "error", signal: AbortSignal.timeout(patience) });
-    const { sourceRoot, sources, mappings } = await response.json();
-    return mappings.length > largest ? "" : JSON.stringify({ sourceRoot, sources, mappings });
+    const map = JSON.stringify(await response.json(), ["sourceRoot", "sources", "mappings", "sections", "offset", "line", "column", "map"]);
+    return map.length > largest ? "" : map;
   } catch {
     return "";
   }
 }
 
-const originCommands = { origins, looksWith, looksAt, fetchMap };
+const originCommands = { origins, looksWith, looksAt, reach, fetchMap };

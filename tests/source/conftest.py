@@ -38,7 +38,6 @@ def shop(page, tmp_path):
             result = vflow_live.patch(self.out, self.root, write=True)
             assert (result.diff, contents(self.root)) == ("", before)
             assert "!important" in result.leftover
-            assert "!important" not in result.edits[0].to_write
             return result.edits[0]
 
         def read(self, name):

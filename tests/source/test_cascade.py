@@ -48,10 +48,26 @@ def test_of_a_rule_that_a_sheet_repeats_the_last_changes(shop):
     assert site.read("site.css") == WIDE + WIDE.replace("20px", "28px")
 
 
-def test_a_package_is_overridden_only_beside_the_elements_own_rule(shop):
-    files = {"index.html": html(BODY, LINKS), "node_modules/kit.css": WIDE}
-    assert "from a package" in shop(files | {"site.css": "body { margin: 0 }"}).refusal().reason
-    assert shop(files | {"site.css": ".deal .price { top: 0 }"}).patch().files == ["site.css"]
+def test_a_package_is_overridden_from_the_sites_own_stylesheet(shop):
+    files = {"index.html": html(BODY, LINKS), "node_modules/kit.css": WIDE, "site.css": "body { margin: 0 }"}
+    assert shop(files).patch().files == ["site.css"]
+
+
+@pytest.mark.parametrize(
+    "css",
+    [
+        "@layer site { @layer defaults { p.price { font-size: 12px } } .price { font-size: 14px } }",
+        "@scope (.deal) { .price { font-size: 14px } } .price { font-size: 12px }",
+        "@scope (body) { :scope > .deal > p.price { font-size: 14px } } .price { font-size: 12px }",
+    ],
+)
+def test_an_edit_wins_among_nested_layers_and_scopes(shop, css):
+    assert shop({"site.css": css}, edit(".price", "font-size: 20px", min_width=None)).patch().edits[0].placed
+
+
+def test_the_browser_names_the_rule_that_wins(shop):
+    site = shop({"site.css": "@layer a { @layer b { p.price { font-size: 12px } } .price { font-size: 14px } }"})
+    assert '"winner": ".price"' in (site.out / "result.json").read_text()
 
 
 @pytest.mark.parametrize("added", [".price { font-size: 9px }", "div.deal > p { font-size: 9px }"])
@@ -96,9 +112,21 @@ def test_verify_sees_a_faded_element_and_a_rule_that_reaches_far_down_the_page(s
     assert [(each.element, each.property) for each in found] == [("p “$5”", "opacity"), ("p “Terms”", "font-weight")]
 
 
-def test_two_nameless_elements_get_a_class_each_though_a_script_changed_the_roots(shop):
-    body = '<div class="deal"><p>$5</p><h2>$6</h2></div><script>document.documentElement.className = ""</script>'
-    pages = {"index.html": html(body).replace("<html>", '<html class="no-js">'), "b.html": html(body, title="B")}
-    site = shop(pages | {"site.css": ".deal { top: 0 }"}, edit("p", "order: 1"), edit("h2", "order: 2"))
-    site.patch()
-    assert '<p class="deal-featured">$5</p><h2 class="deal-title">' in site.read("index.html")
+def test_verify_holds_a_looping_animation_still(shop, page):
+    css = WIDE + ".price { animation: pulse 9s -3s infinite }\n@keyframes pulse { to { opacity: 0; color: red } }"
+    site = shop({"site.css": css})
+    vflow_live.patch(site.out, site.root, write=True)
+    page.goto(site.url)
+    page.evaluate("document.getAnimations()[0].currentTime = 2000")
+    assert vflow_live.patch(site.out, verify=page).differences == []
+
+
+def test_verify_fails_if_the_patch_reaches_another_page(shop):
+    links = '<a href="about.html">About</a> <a href="logout.html">Leave</a>'
+    pages = {"index.html": html(BODY + links), "about.html": html('<a href="new.html">New</a>', title="About")}
+    site = shop(pages | {"site.css": WIDE, "logout.html": html("", title="Bye")})
+    vflow_live.patch(site.out, site.root, write=True)
+    write(site.root, {"new.html": html(BODY, title="New")})
+    found = vflow_live.patch(site.out, verify=site.root / "index.html", access=vflow_live.Access(sandbox=False))
+    assert found.other_pages == ["/about.html", "/new.html"]
+    assert [(each.viewport, each.element, each.page) for each in found.differences] == [("/new.html", "p “$5”", "28px")]

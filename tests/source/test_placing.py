@@ -3,12 +3,14 @@
 import json
 import os
 import subprocess
+from dataclasses import replace
 
 import pytest
 
 import vflow_live
-from tests.support.patching import BODY, LARGER, WIDE, contents, edit, html, record, write
+from tests.support.patching import BODY, LARGER, WIDE, contents, edit, html, move, record, write
 from vflow_live.base.errors import InputError
+from vflow_live.source import changes, tree, writing
 
 SPACED = {"index.html": html(BODY, '<link rel="stylesheet" href="my styles/a b.css">')}
 
@@ -19,16 +21,92 @@ def test_a_rule_for_the_same_widths_gets_the_value_in_its_own_unit(shop):
     assert site.read("site.css") == WIDE.replace("20px; /* large */", "28px; /* large */\n    color: #aa0000;")
 
 
-def test_a_rule_that_serves_another_page_stays(shop):
-    site = shop({"site.css": WIDE, "about.html": html('<p class="price">$9</p>', title="About")})
+def test_a_rule_that_serves_another_page_stays_and_a_guarded_one_follows(shop):
+    files = {"site.css": WIDE, "about.html": html('<p class="price">$9</p>', title="About")}
+    site = shop(files, edit(".price", "font-size: 28px", guard=(":has(h1)", ":has(.deal)")))
     site.patch()
-    assert site.read("site.css") == WIDE[:-2] + "\n  .deal .price {\n    font-size: 28px;\n  }\n}\n"
+    rule = "  :root:has(h1):has(.deal) .price {\n    font-size: 28px;\n  }\n"
+    assert site.read("site.css") == f"{WIDE}\n/* Change .price */\n@media (min-width: 48em) {{\n{rule}}}\n"
 
 
-def test_an_element_with_no_name_of_its_own_gets_a_class(shop):
-    site = shop({"site.css": WIDE, "about.html": html(BODY, title="About")})
-    assert site.patch().files == ["index.html", "site.css"]
-    assert '<p class="price price-featured">' in site.read("index.html")
+def test_a_guard_that_other_pages_may_meet_goes_into_the_page_itself(shop):
+    site = shop({"site.css": WIDE, "about.html": html(BODY, title="About")}, replace(LARGER, guard=(":has(.deal)",)))
+    assert site.patch().files == ["index.html"]
+
+
+def test_an_astro_page_gets_a_style_element_with_every_mark_of_the_guard(page, site, tmp_path):
+    canonical = '<link rel="canonical" href="https://shop.example/">'
+    guard = (':has(link[href="https://shop.example/"])', ":has(.deal)")
+    url = site.add("/tea/", html(BODY, f"{canonical}<style>{WIDE}</style>"))
+    out = record(page, url, tmp_path / "out", replace(LARGER, guard=guard))
+    pages = dict.fromkeys(["src/pages/tea.astro", "src/pages/index.astro"], f"<Layout>{BODY}</Layout>\n")
+    root = write(tmp_path / "site", pages | {"scss/bootstrap/_type.scss": WIDE})
+    result = vflow_live.patch(out, root, write=True)
+    assert result.files == ["src/pages/tea.astro"]
+    assert "+<style is:global>" in result.diff
+    assert f":root{''.join(guard)} .deal .price {{" in result.diff
+    assert vflow_live.patch(out, root).diff == ""
+
+
+CARD = '<main class="card"><div><h2>Tea</h2><p class="price">$5</p></div><b>Buy</b></main>'
+MOVE = {
+    "html": "scroll-padding-bottom: 80px",
+    ".card": "display: grid; grid-template-columns: 200px minmax(0, 1fr); reading-flow: grid-rows",
+    ".card > div": "display: contents",
+    ".card h2": "grid-column: 1 / -1; text-wrap: balance",
+    ".price": "order: 1; margin-block: 4px 0",
+}
+
+
+def test_a_move_lands_in_one_piece_and_overrides_what_it_must(shop):
+    files = {"index.html": html(CARD), "site.css": ".price { margin-top: 30px !important }\n"}
+    diff = shop(files, move(MOVE, (":has(.card)",)), edit(".price", "order: -1", min_width=1000)).patch().diff
+    assert diff.count("/* Rearrange it */") == 1
+    assert "html:root:where(:has(.card)) {" in diff
+
+
+def test_a_move_with_a_rule_that_cannot_be_written_is_left_over_whole(shop):
+    site = shop({"index.html": html(CARD), "site.css": WIDE}, move(MOVE | {'b:not([a="{{"])': "order: 2"}))
+    assert "code" in site.refusal().reason
+
+
+@pytest.mark.parametrize("decoy", ["/* %s */", "@media print { %s }", ".promo { %s }"])
+def test_only_the_rule_itself_counts_as_written(shop, decoy):
+    site = shop({"site.css": "body { top: 0 }\n"})
+    added = [line[1:] for line in vflow_live.patch(site.out, site.root).diff.splitlines()[4:] if "/*" not in line]
+    write(site.root, {"site.css": "body { top: 0 }\n" + decoy % "\n".join(added)})
+    assert site.patch().files == ["site.css"]
+
+
+def test_an_edit_that_does_not_read_back_is_left_over(shop, monkeypatch):
+    monkeypatch.setattr(changes._Layout, "rule", lambda *_: ["/* lost */"])
+    assert "would not read" in shop({"site.css": "body { top: 0 }"}).refusal().reason
+
+
+def test_pages_in_a_submodule_count(shop):
+    site = shop({"site.css": WIDE, "blog/post.html": html(BODY, '<link rel="stylesheet" href="../site.css">', "Post")})
+    for folder in (site.root, site.root / "blog"):
+        subprocess.run(["git", "init", "-q", folder], check=True)
+    assert vflow_live.patch(site.out, site.root).files == ["index.html"]
+
+
+def test_the_rules_to_write_give_the_variant_on_its_page_alone(shop, page, monkeypatch):
+    files = {"site.css": ".price { font-size: 9px !important }", "b.html": html('<p class="price">$1</p>', title="B")}
+    site = shop(files, edit(".price", "font-size: 28px", guard=(":has(.deal)",)))
+    monkeypatch.setattr(tree, "LARGEST_FILE", 30)
+    refused = site.refusal()
+    assert (refused.places, "larger than" in refused.reason) == (["site.css"], True)
+    for name, size in (("index.html", "28px"), ("b.html", "9px")):
+        page.goto((site.root / name).as_uri())
+        page.add_style_tag(content=refused.to_write)
+        assert page.locator(".price").evaluate("(p) => getComputedStyle(p).fontSize") == size
+
+
+def test_sass_gets_nothing_that_libsass_would_work_out(shop):
+    site = shop({"site.css": WIDE}, edit(".price", "bottom: max(8px, env(safe-area-inset-bottom))", spares_touch=True))
+    diff = vflow_live.patch(site.out, write(site.root, {"site.scss": WIDE})).diff
+    assert 'bottom: #{"max(8px, env(safe-area-inset-bottom))"};' in diff
+    assert '(#{"not (pointer: coarse)"})' in diff
 
 
 def test_a_class_that_a_script_builds_counts_as_shared(shop):
@@ -102,26 +180,26 @@ def test_a_source_that_has_changed_is_not_guessed_at(shop):
     refused = site.refusal()
     assert "changed since the run" in refused.reason
     assert "site.css:6" in refused.places
-    assert ".deal .price { font-size: 1.75rem; }" in refused.to_write
+    assert "font-size: 28px !important;" in refused.to_write
 
 
-def test_two_candidates_are_both_named_and_a_source_map_decides(shop):
+def test_of_two_candidates_neither_changes_unless_a_source_map_decides(shop):
     site = shop({"site.css": WIDE})
     (site.root / "site.css").unlink()
     write(site.root, {"a/_one.scss": WIDE, "a/_two.scss": WIDE})
-    assert site.refusal().places == ["a/_one.scss:6", "a/_two.scss:6"]
+    assert vflow_live.patch(site.out, site.root).files == ["index.html"]
     source_map = {"version": 3, "sources": ["../../a/_two.scss"], "mappings": "AAAA;;;;;EAKE"}
     site = shop({"site.css": WIDE + "/*# sourceMappingURL=site.css.map */", "site.css.map": json.dumps(source_map)})
     assert vflow_live.patch(site.out, site.root).files == ["a/_two.scss"]
 
 
-@pytest.mark.parametrize("where", ["node_modules/kit/site.css", "generated/site.css", "vendor/site.css"])
+@pytest.mark.parametrize("where", ["node_modules/kit/site.css", "generated/site.css", "bootstrap/site.css"])
 def test_packages_and_ignored_files_are_left_alone(shop, where):
     page = html(BODY, f'<link rel="stylesheet" href="{where}">')
     site = shop({where: WIDE, ".gitignore": "generated/\r\n", "index.html": page})
-    assert not site.refusal().placed
+    assert vflow_live.patch(site.out, site.root).files == ["index.html"]
     subprocess.run(["git", "init", "-q", site.root], check=True)
-    assert not site.refusal().placed
+    assert site.patch().files == ["index.html"]
 
 
 @pytest.mark.parametrize("link", [os.symlink, os.link])
@@ -129,18 +207,20 @@ def test_nothing_outside_the_root_is_written(shop, tmp_path, link):
     site = shop({"site.css": WIDE})
     outside = (site.root / "site.css").rename(tmp_path / "outside.css")
     link(outside, site.root / "site.css")
-    assert "link" in site.refusal().reason
+    assert (site.patch().files, outside.read_text()) == (["index.html"], WIDE)
 
 
 @pytest.mark.parametrize(
-    ("files", "reason"),
+    "files",
     [
-        ({"site.css": ".price { font-size: 20px !important }"}, "!important"),
-        ({"site.css": WIDE, "index.html": html(BODY.replace("<p", '<p style="font-size: 9px"'))}, "style attribute"),
+        {"site.css": ".price { font-size: 20px !important }"},
+        {"site.css": WIDE, "index.html": html(BODY.replace("<p", '<p style="font-size: 9px"'))},
     ],
 )
-def test_what_only_important_overrides_is_left_over(shop, files, reason):
-    assert reason in shop(files).refusal().reason
+def test_a_declaration_is_important_only_where_it_must_be(shop, files):
+    diff = shop(files, edit(".price", "font-size: 28px; top: 1px")).patch().diff
+    assert "font-size: 28px !important;" in diff
+    assert "top: 1px;" in diff
 
 
 def test_text_from_the_page_never_becomes_code(shop):
@@ -148,21 +228,19 @@ def test_text_from_the_page_never_becomes_code(shop):
     assert "code" in site.refusal().reason
 
 
-def test_all_files_change_or_none(shop, monkeypatch):
-    from vflow_live.source import changes
-
-    site = shop({"site.css": WIDE, "about.html": html(BODY, title="About")})
-    before, overwrite = contents(site.root), changes.overwrite
+def test_all_files_change_or_none(tmp_path, monkeypatch):
+    old, overwrite = {"index.html": "a", "site.css": "b"}, writing.overwrite
+    before = contents(write(tmp_path, old))
 
     def failing(path, content):
         if path.name == "site.css":
             raise InputError("The disk is full.")
         overwrite(path, content)
 
-    monkeypatch.setattr(changes, "overwrite", failing)
+    monkeypatch.setattr(writing, "overwrite", failing)
     with pytest.raises(InputError):
-        vflow_live.patch(site.out, site.root, write=True)
-    assert contents(site.root) == before
+        writing.write_all(tmp_path, old, dict.fromkeys(old, "new"))
+    assert contents(tmp_path) == before
 
 
 def test_no_secret_of_an_address_is_recorded(page, site, tmp_path):
@@ -194,52 +272,66 @@ TAILWIND = {
         ("Home.svelte", '<p onclick={() => a > "}"} class="mt-2 text-sm">é {drink}</p>', ""),
         ("home.astro", "---\nconst a = '<p>'\n---\n<p class='mt-2 text-sm'>&eacute; Tea</p>", ""),
         ("home.njk", '<h1>Shop</h1>{% if a > 1 %}<p class="mt-2 text-sm">{{ "<b>" }}</p>{% endif %}', ""),
-        ("Home.jsx", 'const A = () => <p className={cn("mt-2", "text-sm")}>é Tea</p>', "run time"),
-        ("Home.vue", '<template><p class="mt-2 text-sm" :class="more">é Tea</p></template>', "run time"),
-        ("home.njk", '<h1>Shop</h1><p class="mt-2 {{ size }} text-sm">é Tea</p>', "run time"),
-        (
-            "Home.jsx",
-            'const A = [<p className="mt-2 text-sm">é Tea</p>, <p className="mt-2 text-sm">é Tea</p>]',
-            "more",
-        ),
+        ("Home.jsx", 'const A = () => <p className={cn("mt-2 text-sm", sold && "line-through")}>é Tea</p>', ""),
+        ("Home.jsx", 'const A = () => <Text className="text-sm">é Tea</Text>', ""),
+        ("Home.vue", '<template><p class="mt-2 text-sm" :class="more">é Tea</p></template>', ""),
+        ("home.astro", "<p class:list={['mt-2 text-sm', { a: b }]}>é Tea</p>", ""),
+        ("home.twig", '<h1>Shop</h1><p class="mt-2 text-sm{% if a == "b" %} c{% endif %}">é Tea</p>', ""),
+        ("home.gohtml", '<h1>Shop</h1><p class="mt-2 text-sm {{ if .A }}c{{ else }}d{{ end }}">é Tea</p>', ""),
+        ("home.liquid", '<h1>Shop</h1><p class="mt-2 text-sm {{ more }}">é Tea</p>', ""),
+        ("Home.jsx", "const A = () => <p className={styles[size]}>é Tea</p>", "run time"),
+        ("Home.jsx", 'const A = () => <p className={cn("text-sm", more)}>{name}</p>', "other elements"),
+        ("Home.jsx", 'const A = [<p className="mt-2 text-sm">é Tea</p>, <p className="mt-2 text-sm">é Tea</p>]', "two"),
         ("[item].astro", '<p class="mt-2 text-sm">é Tea</p>', "other pages"),
     ],
 )
 def test_tailwinds_classes_change_where_they_are_written(tailwind_result, tmp_path, file, tag, reason):
     root = write(tmp_path, TAILWIND | {f"pages/{file}": tag})
     result = vflow_live.patch(tailwind_result, root, write=True)
-    new = (root / "pages" / file).read_text("utf-8")
-    if reason:
-        assert (new, reason in result.edits[0].reason, "md:text-xl" in result.edits[0].reason) == (tag, True, True)
-    else:
-        assert new == tag.replace("text-sm", "text-sm md:text-xl md:leading-tight")
+    assert result.files == ["input.css" if reason else f"pages/{file}"]
+    wanted = tag if reason else tag.replace("text-sm", "text-sm md:text-xl md:leading-tight")
+    assert (root / "pages" / file).read_text("utf-8") == wanted
+    assert vflow_live.patch(tailwind_result, root).files == []
+
+
+def test_classes_that_tailwind_merge_would_drop_become_a_rule(tailwind_result, tmp_path):
+    theme = TAILWIND["input.css"] + "@theme { --text-*: initial; --text-lead: 1.25rem; }"
+    tag = 'const A = () => <p className={cn("mt-2 text-sm", more)}>é Tea</p>'
+    root = write(tmp_path, TAILWIND | {"input.css": theme, "pages/Home.jsx": tag})
+    assert vflow_live.patch(tailwind_result, root).files == ["input.css"]
+
+
+@pytest.mark.parametrize(
+    ("scope", "wanted"),
+    [({"theme": ":where(.dark *)"}, 'class="mt-2 dark:text-white"'), ({"scheme": "dark"}, "color-scheme: dark")],
+)
+def test_a_theme_is_named_as_the_project_names_it(shop, scope, wanted):
+    page = html('<p class="mt-2">Tea</p>', '<link rel="stylesheet" href="dist/site.css">')
+    files = TAILWIND | {"index.html": page, "theme.css": "@custom-variant dark (&:where(.dark, .dark *));"}
+    files["input.css"] += '@import "./theme.css";'
+    site = shop(files, edit("p", "color: #ffffff", "colour", min_width=None, max_width=1920, **scope))
+    assert wanted in vflow_live.patch(site.out, site.root).diff
 
 
 @pytest.fixture(scope="module")
 def tailwind_result(browser, tmp_path_factory):
     page = html('<p class="mt-2 text-sm">é Tea</p>', '<link rel="stylesheet" href="dist/site.css">')
+    larger = edit("p", "font-size: 20px", guard=(":has(h1)",))
     root = write(tmp_path_factory.mktemp("built"), TAILWIND | {"index.html": page})
     with browser.new_context() as context:
-        return record(context.new_page(), (root / "index.html").as_uri(), root / "out", edit("p", "font-size: 20px"))
-
-
-def test_a_new_class_is_never_one_that_a_package_styles(shop):
-    head = '<link rel="stylesheet" href="site.css"><link rel="stylesheet" href="node_modules/kit.css">'
-    pages = {"index.html": html(BODY, head), "about.html": html(BODY, title="About")}
-    site = shop(pages | {"site.css": WIDE, "node_modules/kit.css": ".price-featured { color: red }"})
-    assert "price-featured" not in site.patch().diff
+        return record(context.new_page(), (root / "index.html").as_uri(), root / "out", larger)
 
 
 def test_one_of_the_elements_that_a_loop_renders_is_picked_by_its_place(page, tmp_path):
     head = '<link rel="stylesheet" href="dist/site.css">'
     built = html('<div id="teas"><p class="mt-2 text-sm">Green</p><p class="mt-2 text-sm">Black</p></div>', head)
     write(tmp_path / "built", TAILWIND | {"index.html": built})
-    out = record(page, (tmp_path / "built/index.html").as_uri(), tmp_path / "out", edit("p + p", "font-size: 20px"))
+    second = edit("p + p", "font-size: 20px", guard=(":has(#teas)",))
+    out = record(page, (tmp_path / "built/index.html").as_uri(), tmp_path / "out", second)
     loop = 'const A = () => <div id="teas">{teas.map((tea) => <p className="mt-2 text-sm">{tea}</p>)}</div>'
     root = write(tmp_path / "site", TAILWIND | {"pages/Home.jsx": loop, "pages/Shop.jsx": '<div id="teas" />'})
-    assert vflow_live.patch(out, root, write=True).files == ["input.css", "pages/Home.jsx"]
-    assert 'className="mt-2 text-sm teas-text"' in (root / "pages/Home.jsx").read_text()
-    assert ".teas-text:nth-child(2) {" in (root / "input.css").read_text()
+    assert vflow_live.patch(out, root, write=True).files == ["input.css"]
+    assert ":root:has(#teas) p + p {" in (root / "input.css").read_text()
     assert vflow_live.patch(out, root).files == []
 
 

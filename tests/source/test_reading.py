@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from tests.support.patching import html, write
 from vflow_live.page.source_maps import SourceMap
 from vflow_live.source import markup, scripts
+from vflow_live.source.borrowing import Borrowing
 from vflow_live.source.changes import NewClasses, changed_texts
 from vflow_live.source.names import comparable
 from vflow_live.source.project import Project
@@ -121,6 +122,8 @@ def test_any_text_parses_and_every_place_is_exact(text):
         ("._card_1a2b3_7>._title_1a2b3_12", ".card > .title"),
         (".Home_title__x1Y_z", ".title"),
         (".page-module__Ab12_c__title", ".title"),
+        (".page-module-scss-module___8aEwW__title", ".title"),
+        ("._8aEwW_card .EgL3uq_title", ".card .title"),
         (".hero[data-v-1a2b3c4d] a", ".hero :deep(a)"),
         (".hero.svelte-1x2y3z p:where(.svelte-1x2y3z)", ".hero P"),
         ('a[data-astro-cid-abcdefgh][href="/"]', "a[href='/']"),
@@ -133,6 +136,26 @@ def test_a_built_selector_is_known_in_the_source(built, written):
 def test_a_source_map_is_read_as_far_as_needed():
     found = SourceMap(json.dumps({"sourceRoot": "src/", "sources": ["a", "b"], "mappings": "AAAA,gBCEA;;ADDA"}))
     assert [found.origin(0, 20), found.origin(1, 0), found.origin(2, 0)] == [("src/b", 2), None, ("src/a", 1)]
+
+
+def test_a_source_map_may_have_sections():
+    parts = [({"line": 0, "column": 0}, "a"), ({"line": 0, "column": 50}, "b"), ({"line": 3, "column": 0}, "c")]
+    sections = [{"offset": offset, "map": {"sources": [name], "mappings": "AAEA"}} for offset, name in parts]
+    found = SourceMap(json.dumps({"sections": sections}))
+    assert [found.origin(0, 49), found.origin(0, 50), found.origin(3, 1)] == [("a", 2), ("b", 2), ("c", 2)]
+
+
+@pytest.mark.parametrize(("other", "name"), [("' class=b'", "className"), ('<i class="b" />', "class")])
+def test_jsx_gets_the_attribute_that_its_other_tags_have(other, name):
+    text = f"const a = [<p>Tea</p>, {other}]"
+    changed = changed_texts({"a.jsx": text}, [NewClasses(scripts.jsx_tags("a.jsx", text)[0], ["a"])])
+    assert changed["a.jsx"].replace("'a'", '"a"').startswith(f'const a = [<p {name}="a">')
+
+
+def test_a_new_rule_is_spelled_so_that_no_other_extends_it(tmp_path):
+    borrowing = Borrowing(Project(write(tmp_path, {"a.scss": ".h2 { @extend h2 } .b { @extend .btn-#{$kind} }"})))
+    spelled = borrowing.out_of_reach('.a:nth-child(2) > h2[b="h2"] .btn-red', sheet(""))
+    assert spelled == '.a:nth-child(2) > *|h2[b="h2"] [class~="btn-red"]'
 
 
 @pytest.mark.parametrize(

@@ -11,10 +11,20 @@ from vflow_live.variant.stylesheet import CssEdit, Target, written
 from vflow_live.variant.verifier.parts import Scope
 
 
-def edit(selector, declarations, kind="size", min_width=768, spared=(), **scope):
-    pairs = tuple(tuple(part.strip() for part in each.split(":", 1)) for each in declarations.split(";"))
-    made = Edit(kind, "scale", f"Change {selector}", (Change((0,), pairs),), kind)
-    return CssEdit(made, {(0,): Target([selector], spared=spared)}, scope=Scope(min_width, **scope))
+def _pairs(declarations):
+    return tuple(tuple(part.strip() for part in each.split(":", 1)) for each in declarations.split(";"))
+
+
+def edit(selector, declarations, kind="size", min_width=768, spared=(), guard=(), **scope):
+    made = Edit(kind, "scale", f"Change {selector}", (Change((0,), _pairs(declarations)),), kind)
+    return CssEdit(made, {(0,): Target([selector], spared=spared)}, guard, scope=Scope(min_width, **scope))
+
+
+def move(rules, guard=()):
+    """One edit of several rules, given by their selectors."""
+    changes = tuple(Change((number,), _pairs(each)) for number, each in enumerate(rules.values()))
+    targets = {(number,): Target([selector]) for number, selector in enumerate(rules)}
+    return CssEdit(Edit("layout", "order", "Rearrange */ {{ it", changes, "layout"), targets, guard, scope=Scope(768))
 
 
 def record(page, url, out, *chosen, everywhere=False):

@@ -16,6 +16,8 @@ from vflow_live.page.source_maps import SourceMap
 LARGEST_MAP = 5_000_000
 """In bytes. Without its map a rule is still found, by its selector and values."""
 MAP_PATIENCE_MS = 500
+MOST_ASKED = 8
+"""Targets for which DevTools is asked which rule wins."""
 Json = dict[str, Any]
 
 
@@ -39,6 +41,7 @@ class Cascade(World):
             if any("@import" in text for text in foreign.values()):
                 foreign = {each["sourceURL"]: self._text(each) for each in headers if not each["isInline"]}
             found: Json = self._run("origins", targets, foreign)
+            self._add_winners(targets, found["targets"])
             edited = {name for each in found["targets"] for own in each["longhands"].values() for name in own}
             rules = [rule for rule in found["rules"] if rule["count"] and not edited.isdisjoint(rule["values"])]
             for header in headers:
@@ -53,6 +56,25 @@ class Cascade(World):
     def looks_at(self, paths: Sequence[str]) -> list[Json | None]:
         return list(self._run("looksAt", paths))
 
+    def reach(self, rules: Sequence[Json]) -> Json:
+        return dict(self._run("reach", rules))
+
+    def _add_winners(self, asked: Sequence[Mapping[str, Any]], targets: Sequence[Json]) -> None:
+        """DevTools lists the rules of an element from the weakest on, with layers and scopes taken into account."""
+        with contextlib.suppress(Refused):
+            root = self._send("DOM.getDocument", {"depth": 0})["root"]["nodeId"]
+            for own, target in list(zip(asked, targets, strict=True))[:MOST_ASKED]:
+                node = self._send("DOM.querySelector", {"nodeId": root, "selector": own["selector"]})
+                longhands = {longhand for name in own.get("at_rest", ()) for longhand in target["longhands"][name]}
+                rules = (each["rule"] for each in self._send("CSS.getMatchedStylesForNode", node)["matchedCSSRules"])
+                setting = [
+                    rule["selectorList"]["text"]
+                    for rule in rules
+                    if rule["origin"] == "regular"
+                    and not longhands.isdisjoint(each["name"] for each in rule["style"]["cssProperties"])
+                ]
+                target["winner"] = next(reversed(setting), "")
+
     def _text(self, header: Json) -> str:
         try:
             return str(self._send("CSS.getStyleSheetText", {"styleSheetId": header["styleSheetId"]})["text"])
@@ -64,7 +86,7 @@ class Cascade(World):
         text = self._text(header)
         places = [(rule, offset) for rule in rules for offset in _offsets(rule["selector"], text)]
         if places and (source_map := self._map(header, self._tab.injector.about().url)):
-            with contextlib.suppress(LookupError, ValueError):
+            with contextlib.suppress(LookupError, ValueError, TypeError, RecursionError):
                 for rule, at in places:
                     if place := source_map.origin(text.count("\n", 0, at), at - text.rfind("\n", 0, at) - 1):
                         rule.setdefault("sources", []).append(place)

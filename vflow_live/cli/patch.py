@@ -19,6 +19,9 @@ from vflow_live.cli import options
 if TYPE_CHECKING:
     from vflow_live.source.results import SourcePatch
 
+MOST_LINES, LONGEST_LINE = 300, 500
+"""Of a diff in the terminal."""
+
 
 @click.command()
 @click.argument("results", type=Path, metavar="DIR")
@@ -27,9 +30,9 @@ if TYPE_CHECKING:
 @click.option("--write", is_flag=True, help="Change the source. Without this, the diff is only shown and saved.")
 @click.option("--verify", metavar="TARGET", help="Compare this rebuilt page with the variant.")
 @options.access
-@options.out
+@click.option("--out", type=Path, metavar="DIR", help="Folder for the diff.  [default: beside the results]")
 @options.as_json
-def patch(results: Path, out: Path, as_json: bool, access: Access, **given: Any) -> None:
+def patch(results: Path, out: Path | None, as_json: bool, access: Access, **given: Any) -> None:
     """Write a variant into the site's CSS, SCSS, Less, components or Tailwind classes.
 
     DIR is the --out folder of `optimize` or `variants`, or a page's folder from `batch`.
@@ -37,13 +40,16 @@ def patch(results: Path, out: Path, as_json: bool, access: Access, **given: Any)
 
     Example: vflow patch vflow-out --source . --write
     """
-    if given["verify"] is not None:
+    if given["verify"] is not None or given["source"] is None:
         comparison = vflow_live.patch(results, access=access, **given)
         options.finish(comparison.to_dict(), _printable(repr(comparison)), as_json)
         sys.exit(0 if comparison else 1)
+    from vflow_live.api.saved import result_file
+    from vflow_live.source.api import patch_source
+
+    out = out or result_file(results).parent
     claim(out, [DIFF, LEFTOVER])
-    result = vflow_live.patch(results, **given)
-    result.save(out)
+    result = patch_source(results, given["source"], given["variant"], given["write"], out)
     options.finish(result.to_dict(), _printable(_summary(result, out)), as_json)
 
 
@@ -61,7 +67,14 @@ def _summary(result: SourcePatch, out: Path) -> str:
         lines = [f"The source already has {share}." if placed else "No edit has a certain place in the source."]
     if result.leftover:
         lines.append(f"Load {out / LEFTOVER} on the page until you have written the rest.")
-    return "\n\n".join(filter(None, [result.diff.rstrip(), *map(str, result.edits), "\n".join(lines)]))
+    return "\n\n".join(filter(None, [_abridged(result.diff), *map(str, result.edits), "\n".join(lines)]))
+
+
+def _abridged(diff: str) -> str:
+    """Of a minified file's line it shows the end, where new rules go."""
+    lines = diff.rstrip().split("\n")
+    shown = [line if len(line) <= LONGEST_LINE else f"{line[0]}…{line[-LONGEST_LINE:]}" for line in lines[:MOST_LINES]]
+    return "\n".join(shown + [f"This is shortened. {DIFF} has all of it."] * (shown != lines))
 
 
 def _printable(text: str) -> str:

@@ -5,6 +5,7 @@ import itertools
 import json
 from bisect import bisect_right
 from collections.abc import Iterator
+from typing import Any
 
 _DIGITS = {
     letter: value for value, letter in enumerate("ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/")
@@ -16,10 +17,24 @@ class SourceMap:
 
     def __init__(self, text: str | bytes) -> None:
         content = json.loads(text)
-        root = str(content["sourceRoot"] or "").rstrip("/") if "sourceRoot" in content else ""
-        self._sources = [f"{root}/{name}" if root else str(name) for name in content["sources"]]
-        self._unread = _segments(str(content["mappings"]))
+        self._sources: list[str] = []
+        self._unread = self._read(content, 0, 0)
         self._segments: list[tuple[int, int, int, int]] = []
+
+    def _read(self, content: dict[str, Any], top: int, left: int) -> Iterator[tuple[int, int, int, int]]:
+        """The segments of a map that starts at this line and column. An index map holds others in its sections."""
+        if "sections" in content:
+            for section in content["sections"]:
+                line, column = section["offset"]["line"], section["offset"]["column"]
+                yield from self._read(section["map"], top + line, column + left * (not line))
+            return
+        root, first = (
+            str(content["sourceRoot"] or "").rstrip("/") if "sourceRoot" in content else "",
+            len(self._sources),
+        )
+        self._sources += [f"{root}/{name}" if root else str(name) for name in content["sources"]]
+        for line, column, source, written in _segments(str(content["mappings"])):
+            yield top + line, column + left * (not line), first + source, written
 
     def origin(self, line: int, column: int) -> tuple[str, int] | None:
         """The file and the line. The map is decoded only as far as that."""

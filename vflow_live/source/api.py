@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, overload
 
 from vflow_live.base.errors import InputError
 from vflow_live.browser.access import Access
-from vflow_live.source import changes, record
+from vflow_live.source import changes, record, writing
 from vflow_live.source.joining import joined
 from vflow_live.source.planning import Planner
 from vflow_live.source.project import Project
@@ -45,17 +45,24 @@ def patch(
         raise InputError("--verify looks at the rebuilt site, so it goes without --source and --write. Run it last.")
     if verify is None and source is None:
         raise InputError("Say where the site's source is, as in --source . or name the rebuilt page with --verify.")
-    saved = record.load(Path(results), variant)
     if verify is not None:
         from vflow_live.source.verify import compare
 
-        return compare(saved, verify, access or Access())
+        return compare(record.load(Path(results), variant), verify, access or Access())
+    return patch_source(Path(results), Path(source or "."), variant, write)
+
+
+def patch_source(results: Path, source: Path, variant: str | None, write: bool, out: Path | None = None) -> SourcePatch:
+    """The diff is saved in `out` before any file changes."""
+    saved = record.load(results, variant)
     saved = replace(saved, edits=joined(saved.edits))
-    project = Project(Path(source or "."))
-    edits, planned = Planner(project, saved).plan()
-    texts = changes.changed_texts(project.texts, planned)
+    project = Project(source)
+    edits, texts = Planner(project, saved).plan()
     leftover = "\n".join(own.css for own, edit in zip(saved.edits, edits, strict=True) if not edit.placed)
     result = SourcePatch(edits, list(texts), changes.diff(project.texts, texts), leftover, written=False)
+    if out:
+        writing.keep_the_way_back(out, project.texts, result.diff)
+        result.save(out)
     if write:
-        changes.write_all(project.root, project.texts, texts)
+        writing.write_all(project.root, project.texts, texts)
     return replace(result, written=write and bool(texts))

@@ -15,10 +15,6 @@ _RECORDED_WORDS = 100
 """Longer words may have been cut short."""
 
 
-class Shared(Unplaced):
-    """The tag was found, but it renders other elements too."""
-
-
 class Elements:
     def __init__(self, project: Project, usage: Usage, passing: set[str]) -> None:
         """`passing` are the classes that the patch itself adds or removes, which a tag may have or lack."""
@@ -29,20 +25,15 @@ class Elements:
 
     def own_tags(self, target: Target) -> list[Tag]:
         """For each element of a target, a tag whose class list is written out and serves nothing else."""
-        tags = self.tags_of_page(target)
-        for tag in tags:
-            if any(tag in self.candidates(twin) for twin in target.twins):
-                raise Shared("its class list serves other elements too", self._place(tag))
-        return tags
-
-    def tags_of_page(self, target: Target) -> list[Tag]:
-        """The same, but a tag may render the target's twins too."""
         tags = [self._only(node) for node in target.nodes]
-        for tag, node in zip(tags, target.nodes, strict=True):
+        for tag in tags:
             if not self._usage.file_is_own(tag.file):
-                raise Shared("its component may serve other pages too", *self._places(tag, node))
-            if not target.complete:
-                raise Shared("its class list serves other elements too", self._place(tag))
+                raise Unplaced("its component may serve other pages too")
+            if not target.complete or any(tag in self.candidates(twin) for twin in target.twins):
+                raise Unplaced("its class list serves other elements too")
+            is_singled_out = tag.span and letters(tag.words or "") and target.namesakes == 0
+            if tag.locals or ((tag.computed or tag.is_component) and not is_singled_out):
+                raise Unplaced("its class list is built at run time, and may serve other elements")
         return tags
 
     def candidates(self, node: Node) -> list[Tag]:
@@ -56,6 +47,8 @@ class Elements:
             for word in words:
                 worded = [file for file in worded if word in self._project.texts[file].lower()]
             found = [tag for tag in self._fitting(node, worded) if letters(tag.words or "")]
+            if not found and words:
+                found = self._calls(node)
             if not found:  # in the page's own file, with the very parent that the element has
                 own = [file for file in files if file in self._usage.headed]
                 found = [
@@ -65,26 +58,14 @@ class Elements:
         return self._known[node]
 
     def _only(self, node: Node) -> Tag:
-        found = self.candidates(node)
-        if not found:
-            raise Unplaced("its class list is built at run time, or the source has changed since the run")
-        if len(found) > 1:
-            raise Unplaced("more than one tag in the source could be its element", *map(self._place, found))
-        if found[0].computed or found[0].locals:
-            raise Unplaced("its class list is built at run time", *self._places(found[0], node))
+        if len(found := self.candidates(node)) != 1:
+            raise Unplaced("no one tag in the source is its element")
         return found[0]
 
-    def _places(self, tag: Tag, node: Node) -> list[str]:
-        """Where a shared component is given this element's words, or else the tag itself."""
-        users = self._usage.users(tag.file)[:MOST_PARSED] if letters(node.words) else []
-        users = [file for file in users if node.words.split()[0].lower() in self._project.texts[file].lower()]
-        calls = [each for file in users for each in self._project.tags(file) if each.is_component]
-        calls = [each for each in calls if letters(each.words or "") == letters(node.words)]
-        calls = [each for each in calls if self._usage.file_is_own(each.file)]
-        return [self._place(each) for each in calls or [tag]]
-
-    def _place(self, tag: Tag) -> str:
-        return self._project.place(tag.file, tag.start)
+    def _calls(self, node: Node) -> list[Tag]:
+        """Tags with the element's words and a part of its classes, whose rest may be written in any file."""
+        files = self._project.holding(max(node.words.split(), key=len))
+        return [tag for tag in self._fitting(node, files) if tag.classes and letters(tag.words or "")]
 
     def _fitting(self, node: Node, files: list[str]) -> list[Tag]:
         tags = (tag for file in files for tag in self._project.tags(file)) if len(files) <= MOST_PARSED else ()
@@ -111,7 +92,7 @@ class Elements:
             return False
         written = {*tag.classes, *map(letters, tag.locals)} - self._passing
         shown = {letters(local) if tag.locals and (local := local_name(each)) else each for each in node.classes}
-        return written <= shown if tag.computed else written == shown - self._passing
+        return written <= shown if tag.computed or tag.is_component else written == shown - self._passing
 
     def _has_its_parent(self, tag: Tag, node: Node) -> bool:
         parent = tag.parent

@@ -26,7 +26,8 @@ class Tag:
     locals: list[str] = field(default_factory=list)
     """Those that it takes from a CSS module."""
     span: tuple[int, int] | None = None
-    """Where the class list is written, inside its quotes."""
+    """Where the class list is written, inside its quotes. Of one that is computed, a part that always counts."""
+    class_attribute: str = "class"
     computed: bool = False
     """Whether it may get further classes at run time."""
     repeated: bool = False
@@ -62,6 +63,8 @@ class Tag:
         return None if None in before or any(each.is_component or each.repeated for each in tags) else len(tags) - 1
 
 
+JOINERS = "(?:cn|cx|clsx|class[nN]ames|twMerge|twJoin)"
+"""Functions that join class lists."""
 _STAND_INS = {"template", "slot", "component", "router-link", "nuxt-link"}
 _BOXLESS = {"script", "style", "link", "noscript", "meta"}
 _VOID = {"area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "source", "track", "wbr"}
@@ -80,7 +83,11 @@ _ATTRIBUTE = re.compile(
 )
 _VALUE = re.compile(rf""""(?:{_CODE}|[^"])*+"|'(?:{_CODE}|[^'])*+'|[^\s>]*""", re.S)
 _IN_BRACES = re.compile(r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|`(?:\\.|[^`\\])*`|[{}]""", re.S)
-_EXPRESSION = re.compile(r"\S*?(?:\{%\s*if.*?endif\s*%\}|\{.*\}|<[?%].*[?%]>|(?<!\S)@[A-Z(].*)\S*", re.S)
+_BRANCH = r"\{[%{]-?\s*(?:if|unless|with|range|for)\b"
+_TEMPLATE_CODE = re.compile(
+    rf"{_BRANCH}.*\}}|[^\s{{]*?(?:(?!{_BRANCH}[^}}]*\}}+\s)\{{.*\}}|<[?%].*[?%]>|(?<!\S)@[A-Z(].*)\S*", re.S
+)
+_JOINED = re.compile(rf"""\{{\s*(?:\[|{JOINERS}\()\s*(["'])(?P<list>[^"'\\]*)\1\s*[,)\]]""")
 
 
 def parse(file: str, text: str) -> tuple[list[Tag], list[Sheet]]:
@@ -151,10 +158,18 @@ def _read_attributes(tag: Tag, text: str, braces: bool) -> tuple[dict[str, str],
 
 
 def _note(tag: Tag, name: str, value: str, span: tuple[int, int]) -> None:
-    written = _EXPRESSION.sub(" ", value) if re.search("[{<@]", value) else value
-    if name == "class":
+    code = _TEMPLATE_CODE.search(value) if re.search("[{<@]", value) else None
+    written = _TEMPLATE_CODE.sub(" ", value) if code else value
+    if name in ("class", "class:list") and (joined := _JOINED.match(value)):
+        tag.classes, tag.computed = joined["list"].split(), True
+        tag.span = span[0] + joined.start("list"), span[0] + joined.end("list")
+    elif name == "class" and code:
+        tag.classes, tag.computed = html.unescape(written).split(), True
+        is_apart = re.match(r"[^}]*\}+\s", code[0])  # or the code may go on with the word before it
+        before = value[: code.start()] if is_apart else re.sub(r"\S+$", "", value[: code.start()])
+        tag.span = (span[0], span[0] + len(before.rstrip())) if before.strip() else None
+    elif name == "class":
         tag.classes, tag.span = html.unescape(written).split(), span
-        tag.computed |= written != value
     elif name in ("id", ":id"):
         tag.id = value if name == "id" and written == value else None
     elif re.fullmatch(r"[\w-]*:class|class:.*|\[(ng)?class.*|v-bind", name):

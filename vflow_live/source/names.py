@@ -6,10 +6,11 @@ import unicodedata
 
 _MODULE_CLASSES = [
     r"_(?P<name>.+)_[a-z\d]{5}_\d+",  # Vite
-    r"[\w-]+?-module(?:-s?css-module)?__[\w-]{6}__(?P<name>.+)",  # Turbopack
+    r"[\w-]+?-module(?:-s?css-module)?__[\w-]{6,7}?__(?P<name>.+)",  # Turbopack
     r"[\w-]+?-module(?:--|__)(?P<name>.+?)(?:--|___?)[\w-]{5,8}",  # Gatsby, webpack
     r"[A-Za-z\d-]+__?(?P<name>.+?)___?(?![a-z]{5})[\w-]{5}",  # webpack
     r"[A-Za-z\d-]+_(?P<name>[^_].*?)__[\w-]{5}",  # Next.js, Create React App
+    r"_?(?=[\w-]{0,5}[A-Z\d])(?![A-Z][a-z]{5})[\w-]{6}_(?P<name>[a-zA-Z][\w-]*)",  # Lightning CSS
 ]
 _SCOPE = r"\[(?:data-v-\w+|data-astro-cid-\w+)\]|\.(?:svelte-[a-z\d]{5,8}|astro-[a-zA-Z\d]{8})(?![\w-])"
 _NAME = re.compile(r"([.#])((?:[\w-]|\\.)+)")
@@ -26,6 +27,8 @@ def local_name(built: str) -> str | None:
 
 def module_of(built: str) -> str:
     """What all classes of one CSS module share: its name, or its hash."""
+    if re.fullmatch(_MODULE_CLASSES[-1], built) and not any(re.fullmatch(each, built) for each in _MODULE_CLASSES[:-1]):
+        return built.removesuffix(f"_{local_name(built)}")
     return built.split("_")[-2] if built.startswith("_") else re.split(r"-module|_", built)[0]
 
 

@@ -12,6 +12,7 @@ from vflow_live.source.tree import COMPONENTS, PAGES, SCRIPTS, STYLES, Tree, is_
 LARGEST_COMPONENT = 300_000
 """In characters. A larger script is a bundle."""
 _FROM_A_PACKAGE = re.compile(r"(^|/)(vendors?|third[-_]party)/")
+_STYLES_OF_A_PACKAGE = re.compile(r"(^|/)(plugins|libs|(bootstrap|bulma|foundation|font-?awesome)[\d.-]*)/.*\.\w+ss$")
 _BANNER = re.compile(r"""\ufeff?\s*(@charset[^;]*;\s*)?/\*![^/]{0,200}?\bv?\d+\.\d+\.\d""")
 
 
@@ -31,27 +32,20 @@ class Project(Tree):
         """By its folder, or by a banner that gives the file's own name with a version, if it is not compiled here."""
         is_built_here = is_a(file, (".css",)) and stem_of(file) in self._entries
         banner = None if is_built_here else _BANNER.match(self.texts[file])
-        return bool(_FROM_A_PACKAGE.search(file) or (banner and letters(stem_of(file)) in letters(banner[0])))
+        is_filed_so = _FROM_A_PACKAGE.search(file) or _STYLES_OF_A_PACKAGE.search(file)
+        return bool(is_filed_so or (banner and letters(stem_of(file)) in letters(banner[0])))
 
     def _parts(self, file: str) -> tuple[list[Tag], list[Sheet]]:
         if file not in self._parsed:
-            text = self.texts[file]
-            if is_a(file, (".html",)) and stem_of(file) in self._templates:  # the next build would undo a change
-                self._parsed[file] = [], []
-            elif is_a(file, STYLES) and not self.is_compiled(file) and not self.is_from_a_package(file):
-                language = file.lower().rpartition(".")[2]
-                self._parsed[file] = [], [Sheet(file, text, 0, len(text), language, ".module." in file)]
-            elif is_a(file, (*PAGES, *COMPONENTS)):
-                self._parsed[file] = markup.parse(file, text)
-            else:
-                has_jsx = is_a(file, SCRIPTS) and ("</" in text or "/>" in text) and len(text) < LARGEST_COMPONENT
-                self._parsed[file] = scripts.jsx_tags(file, text) if has_jsx else [], []
+            is_built = is_a(file, (".html",)) and stem_of(file) in self._templates  # the next build would undo a change
+            is_foreign = is_a(file, STYLES) and (self.is_compiled(file) or self.is_from_a_package(file))
+            self._parsed[file] = ([], []) if is_built or is_foreign else parsed(file, self.texts[file])
         return self._parsed[file]
 
     def is_compiled(self, file: str) -> bool:
         if not is_a(file, (".css",)) or ".module." in file:
             return False
-        is_mapped = "sourceMappingURL=" in self.texts[file]
+        is_mapped = "sourceMappingURL=" in self.texts[file] or "! tailwindcss v" in self.texts[file]
         has_original = file.endswith(".min.css") and file.removesuffix("min.css") + "css" in self.texts
         return is_mapped or has_original or stem_of(file) in self._entries
 
@@ -65,3 +59,12 @@ class Project(Tree):
         """The names of the files that a preprocessor would compile."""
         kinds = ".scss", ".sass", ".less", ".styl"
         return {stem_of(file) for file in self.texts if is_a(file, kinds) and not _FROM_A_PACKAGE.search(file)}
+
+
+def parsed(file: str, text: str) -> tuple[list[Tag], list[Sheet]]:
+    if is_a(file, STYLES):
+        return [], [Sheet(file, text, 0, len(text), file.lower().rpartition(".")[2], ".module." in file)]
+    if is_a(file, (*PAGES, *COMPONENTS)):
+        return markup.parse(file, text)
+    has_jsx = is_a(file, SCRIPTS) and ("</" in text or "/>" in text) and len(text) < LARGEST_COMPONENT
+    return scripts.jsx_tags(file, text) if has_jsx else [], []

@@ -109,16 +109,6 @@ class Rule:
         return any(start <= high and low <= end for start, end in self.widths)
 
 
-class ShortSelector(NamedTuple):
-    """A selector that matches exactly a target's elements on the page."""
-
-    above: str
-    depth: int
-    """How far up the element is that `above` names."""
-    join: str
-    own: str
-
-
 @dataclass(eq=False)
 class Target:
     """Some elements, and what an edit sets on them."""
@@ -135,9 +125,17 @@ class Target:
     count: int
     complete: bool
     """Whether `nodes` and `twins` are all there are."""
-    short: list[ShortSelector]
     settings: Sequence[str] = ()
     """Of `print`, `screen`, `prefers-contrast` and `forced-colors`, those for which the site styles what this sets."""
+    namesakes: int | None = None
+    """How many other elements have the tag and the words of one of its own. None if that was not recorded."""
+    winner: str | None = None
+    """By DevTools, the selectors of the strongest rule that sets any of this. Empty for no rule, None if unknown."""
+
+    @property
+    def is_traced(self) -> bool:
+        """Whether the site's rules are recorded for all of its elements."""
+        return 0 < self.count <= len(self.nodes)
 
     @cached_property
     def sets(self) -> set[str]:
@@ -158,8 +156,8 @@ class Screen:
     """Whether the page loads styles that Tailwind compiled."""
     looks: dict[str, Any]
     edits: list[Origin]
-    taken: Sequence[str] = ()
-    """Classes of the page's stylesheets, packages included, that a new one could clash with."""
+    sheets: Sequence[str] = ()
+    """The addresses of the stylesheets that the page links for every screen."""
 
 
 @dataclass(eq=False)
@@ -300,7 +298,7 @@ def _nodes(recorded: list[dict[str, Any]]) -> list[Node]:
 def _targets(edit: dict[str, Any], nodes: list[Node]) -> Iterator[Target]:
     for each in edit["targets"]:
         own, twins = ([nodes[number] for number in each[key]] for key in ("nodes", "twins"))
-        yield _made(Target, each, nodes=own, twins=twins, short=[ShortSelector(**short) for short in each["short"]])
+        yield _made(Target, each, nodes=own, twins=twins)
 
 
 def _made(kind: type[T], recorded: dict[str, Any], **given: object) -> T:

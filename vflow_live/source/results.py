@@ -1,6 +1,6 @@
 """What `patch` returns."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from textwrap import indent
 from typing import Any
@@ -51,8 +51,11 @@ class SourcePatch:
         )
 
     def save(self, folder: Path | str) -> None:
-        """Write changes.patch, and leftover.css if any edit is left over."""
-        write_outputs(Path(folder), {DIFF: as_bytes(self.diff)} | ({LEFTOVER: self.leftover} if self.leftover else {}))
+        """Write changes.patch, and leftover.css if any edit is left over. An empty diff replaces no earlier one."""
+        files: dict[str, str | bytes] = {LEFTOVER: self.leftover} if self.leftover else {}
+        if self.diff or not (Path(folder) / DIFF).exists():
+            files[DIFF] = as_bytes(self.diff)
+        write_outputs(Path(folder), files)
         discard(Path(folder), [] if self.leftover else [LEFTOVER])
 
     def __repr__(self) -> str:
@@ -80,6 +83,8 @@ class Comparison:
     viewports: list[str]
     differences: list[Difference]
     """Styles first, since changes of size and place follow from them."""
+    other_pages: list[str] = field(default_factory=list)
+    """The paths of those that were opened, to see whether the patch reaches them."""
 
     def __bool__(self) -> bool:
         return not self.differences
@@ -89,7 +94,9 @@ class Comparison:
 
     def __repr__(self) -> str:
         if self:
-            return f"{self.target} looks like the variant at {', '.join(self.viewports)}."
+            count = counted(len(self.other_pages), "other page")
+            others = f" The patch reaches no other page that was opened ({count})." * bool(self.other_pages)
+            return f"{self.target} looks like the variant at {', '.join(self.viewports)}.{others}"
         lines = [f"  {each}" for each in self.differences[:MOST_SHOWN]]
         more = [f"  and {len(self.differences) - MOST_SHOWN} more, which --json lists"] * (
             len(lines) < len(self.differences)

@@ -1,5 +1,6 @@
 """Finds the block in the source that a rule of the page was built from."""
 
+import contextlib
 import posixpath
 import re
 from collections.abc import Callable, Sequence
@@ -19,10 +20,6 @@ _ALWAYS_KEPT = re.compile(r"font-size|line-height|font-weight|color|background-c
 _SHORTHANDS = {"line-height": "font", "row-gap": "gap", "column-gap": "gap"}
 _RELEASED = re.compile(r"[@/]v?\d+\.\d+\.\d+/")
 """As in the address of a package on a CDN."""
-
-
-class FromPackage(Unplaced):
-    """A rule is not the site's own."""
 
 
 class Written(NamedTuple):
@@ -55,27 +52,34 @@ class Rules:
         """What an earlier run of this patch may have written. It does not count as a change to the source."""
 
     def written(self, rule: Rule, screen: Screen) -> Written:
-        paths = [*(file for file, _ in rule.sources), rule.file, rule.url]
-        named = nearest(rule.file or rule.url, self._project.texts)
-        is_copied = all(map(self._project.is_from_a_package, named)) if named else _RELEASED.search(rule.url)
-        if is_copied or any(re.search("(node_modules|bower_components)/", path) for path in paths):
-            places = named if is_copied and named else [next(filter(None, paths))]
-            raise FromPackage(f"its rule {rule.selector} comes from a package", *places)
+        if any(map(self.is_from_a_package, [*(file for file, _ in rule.sources), rule.file or rule.url])):
+            raise Unplaced(f"its rule {rule.selector} comes from a package")
         if rule not in self._known:
             self._known[rule] = self._candidates(rule, screen)
-        if not (found := self._known[rule]):
-            if changed := self._with_selector(rule):
-                raise Unplaced(f"its rule {changed[0].selector} has changed since the run", *map(self.place, changed))
-            reason = f"its rule {comparable(rule.selector, True)} is not written in the source"
-            raise Unplaced(f"{reason}: a package or a compiler makes it, or it has changed", *filter(None, paths[:1]))
-        if len(found) > 1:
-            raise Unplaced(f"more than one rule in the source could be {found[0].selector}", *map(self.place, found))
+        if len(found := self._known[rule]) != 1:
+            raise Unplaced(f"no one rule in the source is {rule.selector}")
         if component := _component_of(rule):
             self._homes[component] = found[0].sheet.file
         return found[0]
 
-    def check_unchanged(self, sheet: Sheet, screen: Screen, target: Target) -> None:
-        """Raises Unplaced if the sheet gives the target's elements a value that the browser never got."""
+    def is_from_a_package(self, path: str) -> bool:
+        named = nearest(path, self._project.texts)
+        is_copied = all(map(self._project.is_from_a_package, named)) if named else _RELEASED.search(path)
+        return bool(is_copied or re.search("(node_modules|bower_components)/", path))
+
+    def check_unchanged(self, origin: Origin, target: Target) -> None:
+        """Raises Unplaced if the source gives the target's elements a value that the browser never got."""
+        sheets: list[Sheet] = []
+        for rule in origin.winners(target) if target.is_traced else ():
+            named = nearest(rule.file or rule.url, self._project.texts)
+            if len(named) == 1 and not self._may_bundle(named[0]) and not self.is_from_a_package(rule.url):
+                sheets += self._project.sheets(named[0])
+            with contextlib.suppress(Unplaced):
+                sheets.append(self.written(rule, origin.screen).sheet)
+        for sheet in dict.fromkeys(each for each in sheets if not is_a(each.file, COMPONENTS)):
+            self._check_sheet(sheet, origin.screen, target)
+
+    def _check_sheet(self, sheet: Sheet, screen: Screen, target: Target) -> None:
         last: dict[tuple[str, ...], tuple[Written, Declaration, str]] = {}
         for key, same in self._by_selector(sheet).items() if not sheet.is_module else ():
             for each in same if any(_surely_matches(key, node) for node in target.nodes) else ():

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import tree_sitter_typescript
 from tree_sitter import Language, Node, Parser
 
-from vflow_live.source.markup import Tag
+from vflow_live.source.markup import JOINERS, Tag
 from vflow_live.source.tree import as_bytes, as_text
 
 Literal = str | list["Literal"] | dict[str, "Literal"] | None
@@ -42,6 +42,7 @@ def jsx_tags(file: str, text: str) -> list[Tag]:
         opening = node.child_by_field_name("open_tag") or node
         if node.type in _ELEMENTS and (name := opening.child_by_field_name("name")):
             tags.append(tag := Tag(file, _text(name), offset(node.start_byte), offset(name.end_byte), parent))
+            tag.class_attribute = "className"
             tag.repeated = not is_child and parent is not None
             for attribute in opening.children_by_field_name("attribute"):
                 if written := _note(tag, attribute):
@@ -57,6 +58,9 @@ def jsx_tags(file: str, text: str) -> list[Tag]:
             if parent and is_child:
                 parent.content.append(_string(node))
             ahead += _inside(node, parent)
+    if any(tag.class_attribute == "class" for tag in tags):  # as in Solid and Preact
+        for tag in tags:
+            tag.class_attribute = "class"
     return tags
 
 
@@ -84,6 +88,7 @@ def _note(tag: Tag, attribute: Node) -> Node | None:
         return None
     name, value = _text(attribute.named_children[0]), _unwrapped(attribute.named_children[-1])
     written = _string(value)
+    tag.class_attribute = "class" if name == "class" else tag.class_attribute
     if name == "id":
         tag.id = written
     elif name in ("class", "className") and written is not None:
@@ -93,6 +98,10 @@ def _note(tag: Tag, attribute: Node) -> Node | None:
         local = re.fullmatch(r"""\w*(?:[sS]tyles?|css|classes|\bs)(?:\.(\w+)|\[["']([\w-]+)["']\])""", _text(value))
         tag.locals = [local[1] or local[2]] if local else []
         tag.computed |= not local
+        if re.fullmatch(JOINERS, _text(value.child_by_field_name("function"))):
+            lists = [each for each in value.named_children[-1].named_children if _string(each)]
+            tag.classes = [word for each in lists for word in _text(each)[1:-1].split()]
+            return next(iter(lists), None)
         if value.type == "template_string":
             tag.classes = re.sub(r"\S*\$\{.*\}\S*", " ", _text(value)[1:-1], flags=re.S).split()
     return None

@@ -19,7 +19,7 @@ _CSS = re.compile(rf"(?P<comment>/\*.*?(?:\*/|\Z)|<!--|-->)|{_TOKENS}", re.S | r
 _PREPROCESSED = re.compile(rf"(?P<comment>/\*.*?(?:\*/|\Z)|//[^\r\n]*)|{_FILLED_STRING}|{_TOKENS}", re.S | re.I)
 _GAP = r"(?:\s|/\*.*?\*/)*+"
 _DECLARATION = re.compile(rf"([$@*]?[\w-]+\*?|--\*){_GAP}:{_GAP}(.*?)\s*(!\s*(?:important|default))?$", re.S | re.I)
-_CONDITION = re.compile(r"@(media|supports|container|include|variant)\b")
+_CONDITION = re.compile(r"@@?(media|supports|container|include|variant)\b")
 _COMMENT = re.compile(rf"({_STRING})|/\*.*?\*/|(?<![:\w/])//[^\n]*", re.S)
 
 
@@ -29,6 +29,7 @@ class Declaration:
     value: str
     start: int
     value_start: int
+    is_important: bool = False
 
 
 @dataclass(eq=False)
@@ -91,15 +92,26 @@ class Sheet:
     end: int
     language: str = "css"
     is_module: bool = False
+    opening: str = ""
+    """The start tag of a style element that the file does not have yet."""
 
     @property
     def nests(self) -> bool:
         return self.language in ("scss", "less")
 
+    @property
+    def is_whole(self) -> bool:
+        """Whether it ends outside any block, statement or comment, so that a rule can follow."""
+        return self._root is not None
+
+    @cached_property
+    def _root(self) -> Block | None:
+        return _parsed(self)
+
     @cached_property
     def root(self) -> Block:
         """Empty if the braces do not balance, since no place in such a sheet is certain."""
-        return _parsed(self) or Block("", self.start, self.start, None, self.end)
+        return self._root or Block("", self.start, self.start, None, self.end)
 
 
 def _nested(selector: str, outer: str) -> str:
@@ -114,6 +126,8 @@ def _parsed(sheet: Sheet) -> Block | None:
     for token in (_PREPROCESSED if sheet.nests else _CSS).finditer(text, sheet.start, sheet.end):
         sign = token[0]
         if token["comment"]:
+            if sign.startswith("/*") and not sign.endswith("*/"):
+                return None
             continue
         brackets = max(0, brackets + (sign == "(") - (sign == ")"))
         if brackets or sign not in ("{", "}", ";"):
@@ -133,14 +147,14 @@ def _parsed(sheet: Sheet) -> Block | None:
                 return None
             block.end, block, depth = token.end(), block.parent, depth - 1
         start = -1
-    return root if block is root and not brackets else None
+    return root if block is root and not brackets and start < 0 else None
 
 
 def _add_statement(block: Block, text: str, start: int, end: int) -> None:
     block.last_statement = end
     if found := _DECLARATION.match(text, start, end):
         name = found[1] if found[1].startswith(("--", "$", "@")) else found[1].lower()
-        block.declarations.append(Declaration(name, found[2], start, found.start(2)))
+        block.declarations.append(Declaration(name, found[2], start, found.start(2), "imp" in (found[3] or "").lower()))
     else:
         block.last_call = start
 

@@ -1,7 +1,7 @@
 """A Tailwind project's own scales, read from its settings. What only running them would tell is left out."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from vflow_live.source.project import Project
 from vflow_live.source.scripts import Literal, exported
@@ -53,6 +53,12 @@ class Theme:
     """The one that brings in the utilities."""
     scales: dict[str, Scale]
     prefix: str = ""
+    dark: str = ""
+    """What `dark:` goes by: `media`, `class`, or nothing that is known."""
+    is_known: bool = True
+    """Whether a new class is sure to be compiled, and to mean what it does elsewhere."""
+    is_alone: bool = True
+    """Whether no other sheet brings in the utilities."""
 
 
 def theme_of(project: Project) -> Theme | None:
@@ -72,12 +78,25 @@ def theme_of(project: Project) -> Theme | None:
     ]
     if found[0].startswith("@tailwind") or (found[1] and not found[2] and configs):
         settings = exported(project.texts[configs[0]]) if len(configs) == 1 and "@config" not in sheet.text else None
-        return _from_settings(sheet, settings)
+        return replace(_from_settings(sheet, settings), is_alone=len(entries) == 1)
     prefix = re.search(r"prefix\((\w+)\)", found[3])
     imports = re.findall(r"""@import\s+["']([^"'.][^"']*)""", sheet.text)
     is_known = len(entries) == 1 and "@config" not in sheet.text
     is_known &= all(re.match(r"tailwindcss|tw-animate|https?:|@fontsource", each) for each in imports)
-    return Theme(4, sheet, _from_blocks(project) if is_known else {}, f"{prefix[1]}:" if prefix else "")
+    scales, start = _from_blocks(project) if is_known else {}, f"{prefix[1]}:" if prefix else ""
+    is_plain = is_known and "important" not in found[3]
+    return Theme(4, sheet, scales, start, _dark_of(project), is_plain, is_alone=len(entries) == 1)
+
+
+def _dark_of(project: Project) -> str:
+    texts = (project.texts[file] for file in project.holding("variant") if is_a(file, (*STYLES, *COMPONENTS)))
+    own = [
+        each
+        for text in texts
+        for each in re.findall(r"@(?:custom-variant\s+dark\b|variant\s+dark\s*(?=\())([^;]*)", text)
+    ]
+    by_class = all(re.fullmatch(r"\s*\(&:(where|is)\((\.dark, ?)?\.dark \*\)\)", each) for each in own)
+    return "class" * by_class if own else "media"
 
 
 def _from_blocks(project: Project) -> dict[str, Scale]:
@@ -98,8 +117,8 @@ def _from_blocks(project: Project) -> dict[str, Scale]:
 
 def _from_settings(sheet: Sheet, settings: Literal) -> Theme:
     if not isinstance(settings, dict):
-        return Theme(3, sheet, {})
-    prefix, theme = settings.get("prefix"), settings.get("theme", {})
+        return Theme(3, sheet, {}, is_known=False)
+    prefix, theme = settings.get("prefix", ""), settings.get("theme", {})
     extended = theme.get("extend", {}) if isinstance(theme, dict) else None
     scales = {}
     if isinstance(theme, dict) and isinstance(extended, dict) and "presets" not in settings:
@@ -107,7 +126,11 @@ def _from_settings(sheet: Sheet, settings: Literal) -> Theme:
             base, more = theme.get(key, dict(_DEFAULTS[3][name])), extended.get(key, {})
             if isinstance(base, dict) and isinstance(more, dict) and {*theme, *extended}.isdisjoint(others):
                 scales[name] = _flattened(base | more)
-    return Theme(3, sheet, scales, prefix if isinstance(prefix, str) else "")
+    mode, core = settings.get("darkMode", "media"), settings.get("corePlugins", {})
+    dark = "class" if mode in ("class", "selector", ["class"], ["selector"]) else "media" * (mode == "media")
+    is_known = {"separator", "important", "presets", "blocklist"}.isdisjoint(settings) and isinstance(prefix, str)
+    is_known &= isinstance(core, dict) and set(core) <= {"preflight", "container"}
+    return Theme(3, sheet, scales, prefix if isinstance(prefix, str) else "", dark, is_known)
 
 
 def _flattened(settings: dict[str, Literal]) -> Scale:

@@ -34,7 +34,7 @@ OTHERS = (
 )
 """Never edited, but a class that they name may be on any page."""
 MOST_FILES = 200_000
-LARGEST_FILE = 5_000_000
+LARGEST_FILE = 8_000_000
 
 _NEVER = {"node_modules", ".git", "bower_components", "site-packages"}
 _BUILT = {"dist", "build", "out", "_site", "coverage", ".next", ".nuxt", ".output", ".svelte-kit", ".astro", ".vite"}
@@ -55,11 +55,13 @@ class Tree:
         self.root = root.resolve()
         self.texts: dict[str, str] = {}
         """Encoding one gives the file's bytes again, whatever they were."""
-        self._read_only: set[str] = set()
+        self.is_whole = True
+        """False if pages may lie where they were not read: behind a link, or in a submodule that is not checked out."""
+        self._obstacles: dict[str, str] = {}
         self._holding: dict[str, list[str]] = {}
         wanted = (*STYLES, *SCRIPTS, *COMPONENTS, *PAGES, *OTHERS)
         folders: dict[str, bool] = {"": True}
-        for count, name in enumerate(_listed_by_git(self.root) or _walked(self.root)):
+        for count, name in enumerate(self._names()):
             if count >= MOST_FILES:
                 raise InputError(f"{root} has more than {MOST_FILES:,} files. Give --source the site's own folder.")
             is_wanted = name.lower().endswith(wanted) and not _NO_PART.search(name)
@@ -71,10 +73,25 @@ class Tree:
             self._holding[text] = sorted(name for name, content in self.texts.items() if text in content)
         return self._holding[text]
 
-    def may_write(self, name: str) -> bool:
-        """A link, or a file with a second name, may lead out of the root."""
+    def obstacle(self, name: str) -> str:
+        """Why a file must not be written; empty if it may. A link, or a second name, may lead out of the root."""
         path = self.root / name
-        return name not in self._read_only and path.resolve() == path and path.stat().st_nlink == 1
+        return self._obstacles.get(name) or "is a link" * (path.resolve() != path or path.stat().st_nlink > 1)
+
+    def _names(self) -> Iterator[str]:
+        """Git lists a repository within its own as one entry."""
+        for listed in _listed_by_git(self.root) or _walked(self.root):
+            name = listed.rstrip("/")
+            path = self.root / name
+            if not _NEVER.isdisjoint(name.split("/")):
+                continue
+            if not path.is_dir():
+                yield name
+                continue
+            inner = [] if path.is_symlink() else list(_walked(self.root, f"{name}/"))
+            self.is_whole &= bool(inner) or (path.is_symlink() and path.resolve().is_relative_to(self.root))
+            self._obstacles |= dict.fromkeys(inner, f"belongs to another repository; give --source {name}")
+            yield from inner
 
     def is_legacy(self, name: str) -> bool:
         """Whether the file is in an encoding other than UTF-8."""
@@ -107,7 +124,7 @@ class Tree:
             content = file.read(LARGEST_FILE + 1 if path.stat().st_size > LARGEST_FILE else -1)
         is_wide = content.startswith(_UTF_16)
         if is_wide or len(content) > LARGEST_FILE:
-            self._read_only.add(name)
+            self._obstacles[name] = "is in UTF-16" if is_wide else f"is larger than {LARGEST_FILE // 10**6} MB"
         self.texts[name] = content.decode("utf-16", "replace") if is_wide else as_text(content)
 
 

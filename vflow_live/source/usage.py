@@ -4,7 +4,7 @@ import itertools
 import posixpath
 import re
 from functools import cached_property
-from urllib.parse import unquote
+from urllib.parse import unquote, urlsplit
 
 from vflow_live.source.names import letters
 from vflow_live.source.project import Project
@@ -50,7 +50,9 @@ class Usage:
         texts = self._project.texts
         pages = [file for file in texts if is_a(file, (*PAGES, *OTHER_PAGES, ".astro")) or _PAGE_FOLDER.search(file)]
         is_alone = len(pages) == 1 and is_a(pages[0], PAGES) and self._is_page(pages[0])
-        return self._variant.everywhere or (is_alone and not any(map(_ROUTER.search, texts.values())))
+        return self._variant.everywhere or (
+            is_alone and self._project.is_whole and not any(map(_ROUTER.search, texts.values()))
+        )
 
     def file_is_own(self, file: str) -> bool:
         """Whether what this file renders or styles shows on no other page."""
@@ -68,22 +70,27 @@ class Usage:
             self._known[name, within] = self._are_own(files) and (bool(within) or not self._may_be_built(name))
         return self._known[name, within]
 
-    def is_borrowed(self, name: str) -> bool:
-        """Whether other rules take their declarations from this class's, so that they would change with it."""
-        word = re.escape(name) + r"(?![\w-])"
-        taking = re.compile(
-            rf"extend[ (][^;{{}}]*\.{word}|composes:[^;]*\b{word}|[;{{]\s*\.{word}\s*(\(\s*\))?\s*[;}}]"
-        )
-        return any(name in text and taking.search(text) for text in self._borrowing)
+    def keeps_to_page(self, names: list[str]) -> bool:
+        """Whether a selector that needs all of these classes and ids, each with its sign, matches on no other page."""
+        return self.is_whole_site or any(self.name_is_own(name[1:]) for name in names)
+
+    def styles_only_this_page(self, file: str) -> bool:
+        """A bundler may put a stylesheet that one page imports on all of them. A template may link one by code."""
+        users, name = self.users(file), file.rpartition("/")[2]
+        naming = {each for each in self._project.holding(name) if not is_a(each, STYLES)}
+        is_only_linked = all(is_a(user, PAGES) for user in users) and naming.issubset(users)
+        return (is_a(file, PAGES) or (is_a(file, STYLES) and is_only_linked)) and self.file_is_own(file)
 
     @cached_property
-    def _borrowing(self) -> list[str]:
-        less = [
-            *(file for file in self._project.texts if is_a(file, (".less",))),
-            *self._project.holding('lang="less"'),
-        ]
-        signs = (file for sign in ("@extend", "composes") for file in self._project.holding(sign))
-        return [self._text(file) for file in {*less, *signs}]
+    def page_file(self) -> str:
+        """The file that is served at the page's address; empty if that is not certain, or a build may replace it."""
+        path = re.escape(unquote(urlsplit(self._variant.address).path).removesuffix(".html").rstrip("/"))
+        routed = re.compile(rf"(.*/)?src/pages{path}(/index)?\.astro")
+        found = [file for file in self._project.texts if routed.fullmatch(file)]
+        if not found and len(self._addressed) == 1 and self._project.tags(file := self._addressed[0]):
+            is_built = re.search(r"""<meta name=["']?generator""", self._text(file), re.I)
+            found = [file] if self._has_title(file, surely=True) and not is_built else []
+        return found[0] if len(found) == 1 and not self.users(found[0]) else ""
 
     def naming(self, name: str) -> list[str]:
         """The files that may put a name on an element. The words of a page do not count, nor does a variable."""
@@ -172,6 +179,8 @@ class Usage:
         """Whether all roads from these files lead to one page."""
         if self._variant.everywhere:
             return True
+        if not self._project.is_whole:
+            return False
         pages, seen = set(), set(files)
         ahead = list(files)
         while ahead:

@@ -3,6 +3,7 @@
 import math
 import re
 from collections import Counter
+from collections.abc import Mapping
 from functools import cached_property
 
 from vflow_live.source.project import Project
@@ -17,6 +18,8 @@ PILL = "999px"
 _LENGTH = re.compile(r"(-?(?:\d+\.?\d*|\.\d+))(px|rem)?")
 _VARIABLE = re.compile(r"(?<![\w.-])((?:[\w-]+\.)?)([$@][\w-]+)")
 _WITH_FALLBACK = re.compile(r"var\((--[\w-]+), ([^()]*)\)")
+_ARITHMETIC = re.compile(r"(?<![\w-])(min|max|clamp|round)\(|\b(rgb|hsl)a?\([^,]*$|\b(rgb|hsl)a?\(var")
+"""What Less or LibSass would try to work out, and fail at."""
 _FITTING_NAMES = {
     "font-size": r"font|text|type|fs",
     "padding|margin|.*gap": r"spac|gap|pad|gutter",
@@ -108,21 +111,25 @@ class Values:
 
         ends = (("min", origin.min_width), ("max", origin.max_width))
         parts = [same.removeprefix("@media").strip()] if same else [limit(end, size) for end, size in ends if size]
-        is_less = sheet.language == "less"  # which cannot parse a `not` in brackets
-        parts += [f'(~"{each[1:-1]}")' if is_less and each.startswith("(not") else each for each in origin.features]
+        parts += [f"({_verbatim(each[1:-1], sheet)})" if each.startswith("(not") else each for each in origin.features]
         is_needed = origin.spares_print or "screen" in origin.settings
         if (is_needed or (parts and not same)) and "screen" not in (same or ""):
             parts = ["screen", *(each.removeprefix("all and ") for each in parts if each != "all")]
         return f"@media {' and '.join(parts)}" if parts else ""
 
-    def spelled(self, name: str, value: str, origin: Origin, target: Target, sheet: Sheet, at: int) -> str:
+    def declarations(
+        self, declarations: Mapping[str, str], origin: Origin, target: Target, sheet: Sheet, at: int
+    ) -> dict[str, str]:
+        return {name: self._spelled(name, own, origin, target, sheet, at) for name, own in declarations.items()}
+
+    def _spelled(self, name: str, value: str, origin: Origin, target: Target, sheet: Sheet, at: int) -> str:
+        if sheet.nests and (_ARITHMETIC.search(value) or (sheet.language == "less" and "/" in value)):
+            return _verbatim(value, sheet)
         rem, unit = origin.screen.rem, _unit(name, origin, target, sheet)
 
         def part(text: str) -> str:
             if found := _WITH_FALLBACK.fullmatch(text):
                 return f"var({found[1]})" if self._project.holding(f"{found[1]}:") else text
-            if sheet.language == "less" and re.search(r"\b(clamp|min|max)\(.* [+-] ", text):
-                return f'~"{text}"'  # or Less would add up lengths of different units
             if variable := self._variable(name, text, sheet, at, rem):
                 return variable
             if re.fullmatch(r"#(\w)\1(\w)\2(\w)\3", text) and re.search(r"#[\da-f]{3}\s*[;}]", sheet.text):
@@ -153,6 +160,11 @@ class Values:
             if is_seen and plain(own, rem) == wanted and re.search(fitting, variable):
                 return prefixes[file] + variable
         return None
+
+
+def _verbatim(css: str, sheet: Sheet) -> str:
+    """So that a preprocessor passes it on as it is."""
+    return {"less": f'~"{css}"', "scss": f'#{{"{css}"}}'}.get(sheet.language, css)
 
 
 def _unit(name: str, origin: Origin, target: Target, sheet: Sheet) -> str:

@@ -6,11 +6,14 @@ from collections.abc import Iterator
 from vflow_live.base.errors import InputError
 from vflow_live.browser.access import Access
 from vflow_live.browser.cascade import Cascade, Json
-from vflow_live.browser.loader import Target, opened
+from vflow_live.browser.loader import Target, one_browser, opened
 from vflow_live.browser.screenshots import Camera
+from vflow_live.browser.tab import Tab
 from vflow_live.measure.tour import tour
+from vflow_live.source.other_pages import Reach, patched_rules
 from vflow_live.source.record import SavedVariant, Screen
 from vflow_live.source.results import Comparison, Difference
+from vflow_live.source.values import PILL
 
 SLACK = {"style": 0.06, "box": 1}
 """Units round differently, and boxes are in whole pixels."""
@@ -22,18 +25,27 @@ def compare(variant: SavedVariant, target: Target, access: Access) -> Comparison
     if not variant.screens:
         raise InputError("This result does not record how the variant looks. Run `vflow optimize` again.")
     differences: list[Difference] = []
-    name = ""
-    for screen in variant.screens:
-        with opened(target, screen.device, access) as loader:
-            tab, name = loader.tab(), loader.name
-            if tab.emulate(screen.device):
-                tab.settle()
-            found = list(_differences(screen, Cascade(tab)))
-            if found:  # the run may have scrolled to pictures and parts that load only then
-                tour(tab, Camera(tab), [], screen.looks["screens"])
-                found = list(_differences(screen, Cascade(tab)))
-            differences += sorted(found, key=lambda each: (each.property == "place", each.property == "size"))
-    return Comparison(name or "The page", [str(screen.device) for screen in variant.screens], differences)
+    name, patched, reach = "", [], Reach(access)
+    with one_browser():
+        for screen in variant.screens:
+            with opened(target, screen.device, access) as loader:
+                tab, name = loader.tab(), loader.name
+                differences += _of_screen(screen, tab)
+                if loader.ours and not variant.everywhere:
+                    patched += patched_rules(screen, tab)
+                    if screen is variant.screens[-1]:  # a page on disk is served only while it is open
+                        differences += reach.differences(patched, tab, screen.device)
+    return Comparison(name or "The page", [str(screen.device) for screen in variant.screens], differences, reach.opened)
+
+
+def _of_screen(screen: Screen, tab: Tab) -> list[Difference]:
+    if tab.emulate(screen.device):
+        tab.settle()
+    found = list(_differences(screen, Cascade(tab)))
+    if found:  # the run may have scrolled to pictures and parts that load only then
+        tour(tab, Camera(tab), [], screen.looks["screens"])
+        found = list(_differences(screen, Cascade(tab)))
+    return sorted(found, key=lambda each: (each.property == "place", each.property == "size"))
 
 
 def _differences(screen: Screen, cascade: Cascade) -> Iterator[Difference]:
@@ -71,7 +83,15 @@ def _named(path: str, now: Json) -> str:
 def _restyled(looks: Json, style: str, now: Json) -> set[tuple[str, str, str]]:
     """Each property that differs, with both values. The last properties are recorded for edited elements alone."""
     pairs = zip(looks["properties"], looks["styles"][int(style)].split(";"), now["style"].split(";"), strict=False)
-    return {(name, was, shown) for name, was, shown in pairs if not _alike(was, shown, SLACK["style"])}
+    return {(name, was, shown) for name, was, shown in pairs if not _looks_alike(name, was, shown)}
+
+
+def _looks_alike(name: str, first: str, second: str) -> bool:
+    """All radii from a pill's on are fully round."""
+    if name == "border-radius":
+        most = float(PILL.removesuffix("px"))
+        first, second = (_NUMBER.sub(lambda found: str(min(float(found[0]), most)), each) for each in (first, second))
+    return _alike(first, second, SLACK["style"])
 
 
 def _alike(first: str, second: str, slack: float) -> bool:

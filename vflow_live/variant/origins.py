@@ -17,7 +17,10 @@ def recorded(screen: Screen, made: Sequence[CssEdit], conditions: Conditions) ->
     """Empty if the page does not tell: the variant is still good, and `patch` then gives instructions."""
     edits = [_edit(each) for each in made]
     targets = [target for edit in edits for target in edit["targets"]]
-    asked = [{"selector": each["selector"], "properties": _properties(each)} for each in targets]
+    asked = [
+        {"selector": each["selector"], "properties": _properties(each), "at_rest": [*each["declarations"]]}
+        for each in targets
+    ]
     try:
         screen.show()
         cascade = Cascade(screen.page.tab)
@@ -30,6 +33,7 @@ def recorded(screen: Screen, made: Sequence[CssEdit], conditions: Conditions) ->
     for rule in found["rules"]:
         rule["url"], rule["file"] = _path(rule["url"]), _path(rule["file"])
         rule["sources"] = sorted({(_path(file), line) for file, line in rule.get("sources", [])})
+    found["sheets"] = [*map(_path, found["sheets"])]
     return {"device": asdict(screen.device), "edits": edits, **found, "looks": looks}
 
 
