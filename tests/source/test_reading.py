@@ -218,3 +218,10 @@ def test_what_the_project_compiles_is_neither_edited_nor_a_package(tmp_path):
     project = Project(write(tmp_path, files | {"kit.css": "/*! Kit v1.2.3 */"}))
     assert list(filter(project.is_from_a_package, project.texts)) == ["kit.css"]
     assert list(filter(project.tags, project.texts)) == ["b.html"]
+
+
+def test_output_is_known_by_its_content_under_any_name(tmp_path):
+    files = {"main.scss": ".deal { &__price { top: 0 } }", "site.css": ".kit{top:0}.deal__price{top:0}"}
+    files |= {"built.css": ".ring { --tw-ring-inset: 0 }", "own.css": ".deal { top: 0 } .note { top: 0 }"}
+    project = Project(write(tmp_path, files))
+    assert sorted(filter(project.is_compiled, project.texts)) == ["built.css", "site.css"]

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import contextlib
+import gc
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, overload
@@ -57,7 +60,8 @@ def patch_source(results: Path, source: Path, variant: str | None, write: bool, 
     saved = record.load(results, variant)
     saved = replace(saved, edits=joined(saved.edits))
     project = Project(source)
-    edits, texts = Planner(project, saved).plan()
+    with _without_collecting():
+        edits, texts = Planner(project, saved).plan()
     leftover = "\n".join(own.css for own, edit in zip(saved.edits, edits, strict=True) if not edit.placed)
     result = SourcePatch(edits, list(texts), changes.diff(project.texts, texts), leftover, written=False)
     if out:
@@ -66,3 +70,15 @@ def patch_source(results: Path, source: Path, variant: str | None, write: bool, 
     if write:
         writing.write_all(project.root, project.texts, texts)
     return replace(result, written=write and bool(texts))
+
+
+@contextlib.contextmanager
+def _without_collecting() -> Iterator[None]:
+    """A large sheet is parsed into a million objects that all stay, and the collector would go over them many times."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()

@@ -11,6 +11,8 @@ from vflow_live.source.tree import COMPONENTS, PAGES, SCRIPTS, STYLES, Tree, is_
 
 LARGEST_COMPONENT = 300_000
 """In characters. A larger script is a bundle."""
+_PREPROCESSED = ".scss", ".sass", ".less", ".styl"
+_MOSTLY = 0.8
 _FROM_A_PACKAGE = re.compile(r"(^|/)(vendors?|third[-_]party)/")
 _STYLES_OF_A_PACKAGE = re.compile(r"(^|/)(plugins|libs|(bootstrap|bulma|foundation|font-?awesome)[\d.-]*)/.*\.\w+ss$")
 _BANNER = re.compile(r"""\ufeff?\s*(@charset[^;]*;\s*)?/\*![^/]{0,200}?\bv?\d+\.\d+\.\d""")
@@ -45,9 +47,26 @@ class Project(Tree):
     def is_compiled(self, file: str) -> bool:
         if not is_a(file, (".css",)) or ".module." in file:
             return False
-        is_mapped = "sourceMappingURL=" in self.texts[file] or "! tailwindcss v" in self.texts[file]
+        text = self.texts[file]
+        is_tailwinds = re.search(r"! tailwindcss v|--tw-[\w-]+:", text) and not re.search(
+            "@(tailwind|apply|import)", text
+        )
         has_original = file.endswith(".min.css") and file.removesuffix("min.css") + "css" in self.texts
-        return is_mapped or has_original or stem_of(file) in self._entries
+        is_marked = "sourceMappingURL=" in text or is_tailwinds
+        return bool(is_marked or has_original or stem_of(file) in self._entries or self._echoes_a_preprocessor(text))
+
+    def _echoes_a_preprocessor(self, css: str) -> bool:
+        """Output may have any name. But it has the words of its source's classes, and perhaps those of packages."""
+        words = _words_of_classes(css) if self._preprocessed else set()
+        return any(len(own & words) >= _MOSTLY * len(own) for own in self._preprocessed)
+
+    @cached_property
+    def _preprocessed(self) -> list[set[str]]:
+        """The words of the classes in each file that is no partial, and in all files together."""
+        files = [file for file in self.texts if is_a(file, _PREPROCESSED) and not self.is_from_a_package(file)]
+        words = {file: _words_of_classes(self.texts[file]) for file in files if ".module." not in file}
+        entries = [own for file, own in words.items() if not stem_of(file).startswith("_")]
+        return [own for own in (*entries, set().union(*words.values())) if own]
 
     @cached_property
     def _templates(self) -> set[str]:
@@ -57,8 +76,7 @@ class Project(Tree):
     @cached_property
     def _entries(self) -> set[str]:
         """The names of the files that a preprocessor would compile."""
-        kinds = ".scss", ".sass", ".less", ".styl"
-        return {stem_of(file) for file in self.texts if is_a(file, kinds) and not _FROM_A_PACKAGE.search(file)}
+        return {stem_of(file) for file in self.texts if is_a(file, _PREPROCESSED) and not _FROM_A_PACKAGE.search(file)}
 
 
 def parsed(file: str, text: str) -> tuple[list[Tag], list[Sheet]]:
@@ -68,3 +86,8 @@ def parsed(file: str, text: str) -> tuple[list[Tag], list[Sheet]]:
         return markup.parse(file, text)
     has_jsx = is_a(file, SCRIPTS) and ("</" in text or "/>" in text) and len(text) < LARGEST_COMPONENT
     return scripts.jsx_tags(file, text) if has_jsx else [], []
+
+
+def _words_of_classes(styles: str) -> set[str]:
+    names = re.findall(r"(?<![\w/\"'])[.&][\w-]+(?=[^;{}()]{0,200}\{)", styles)
+    return set(re.findall(r"[A-Za-z]+", " ".join(names)))
