@@ -105,11 +105,9 @@ function origins(targets, foreign) {
       tag: element.localName,
       id: lastingId(element),
       classes: sourceClasses(element),
-      scopes: [...element.getAttributeNames(), ...element.classList].filter((name) => SCOPE_MARK.test(name)),
       words: worded.has(element) ? wordsOf(element) : "",
       parent: element.parentElement ? nodes.indexOf(element.parentElement) : -1,
       place: drawnSiblings(element).indexOf(element),
-      nth: [...(element.parentElement?.children ?? [])].indexOf(element) + 1,
       leading: edited.has(element) ? String(element.computedStyleMap().get("line-height")) : "",
       inline: edited.has(element) ? [.../** @type {Styled} */ (element).style].map(physicalName) : [],
     })),
@@ -244,7 +242,7 @@ function looksAt(paths) {
     }
     if (!(element instanceof HTMLElement)) return null;
     const words = wordsOf(element);
-    return { tag: element.localName, words, length: words.length, box: offsetBox(element), style: recordedLook(element, LOOK_OF_EDITED) };
+    return { tag: element.localName, words, length: words.length, shown: element.checkVisibility(), box: offsetBox(element), style: recordedLook(element, LOOK_OF_EDITED) };
   });
 }
 

@@ -130,3 +130,13 @@ def test_verify_fails_if_the_patch_reaches_another_page(shop):
     found = vflow_live.patch(site.out, verify=site.root / "index.html", access=vflow_live.Access(sandbox=False))
     assert found.other_pages == ["/about.html", "/new.html"]
     assert [(each.viewport, each.element, each.page) for each in found.differences] == [("/new.html", "p “$5”", "28px")]
+
+
+def test_verify_lets_a_slide_take_its_turn_but_not_an_edited_element_vanish(shop, page):
+    site = shop({"site.css": WIDE, "index.html": html(BODY + '<i style="position: absolute">Slide</i>')})
+    vflow_live.patch(site.out, site.root, write=True)
+    page.goto(site.url)
+    page.add_style_tag(content="i { display: none }")
+    assert vflow_live.patch(site.out, verify=page).differences == []
+    page.add_style_tag(content=".price { display: none }")
+    assert not vflow_live.patch(site.out, verify=page)

@@ -339,3 +339,41 @@ def test_a_heavy_rule_for_hover_does_not_undo_the_edit(shop):
     css = ".buy { color: #555; }\n.deal a.buy:hover { color: #000; }\n"
     page = html('<div class="deal"><a class="buy" href="/">Buy</a></div>')
     assert shop({"index.html": page, "site.css": css}, edit(".buy", "color: #aa0000", "colour")).patch().edits[0].placed
+
+
+@pytest.mark.parametrize("built", ["Home-module-scss-module___8aEwW__price", "EgL3uq_price"])
+def test_a_module_that_turbopack_or_lightning_css_built_is_found(page, site, tmp_path, built):
+    url = site.add("/", html(f'<p class="{built}">$5</p>', f"<style>{WIDE.replace('price', built)}</style>"))
+    out = record(page, url, tmp_path / "out", edit("p", "font-size: 28px"))
+    home = 'import styles from "./Home.module.scss"; const A = () => <p className={styles.price}>$5</p>'
+    root = write(tmp_path / "site", {"app/page.jsx": home, "app/Home.module.scss": WIDE})
+    assert "+    font-size: 28px; /* large */" in vflow_live.patch(out, root).diff
+
+
+def test_a_result_that_the_last_release_stored_is_placed(shop):
+    site = shop({"site.css": WIDE}, LARGER, edit("h1", "top: 1px"))
+    result = json.loads((site.out / "result.json").read_text())
+    (screen,) = result["origins"]
+    del screen["sheets"]
+    for target in (target for each in screen["edits"] for target in each["targets"]):
+        del target["winner"], target["namesakes"]
+        target["short"] = [{"above": "", "depth": 0, "join": "", "own": "p"}]
+    (site.out / "result.json").write_text(json.dumps(result))
+    assert [each.places for each in site.patch().edits] == [["site.css:7"], ["site.css:9"]]
+
+
+def test_a_template_without_a_head_gets_a_style_element_if_its_guard_may_hold_elsewhere(page, site, tmp_path):
+    site.add("/site.css", WIDE, mime="text/css")
+    out = record(page, site.add("/tea.html", html(BODY)), tmp_path / "out", replace(LARGER, guard=(":has(.deal)",)))
+    pages = dict.fromkeys(["tea.html", "coffee.html"], f"@@include('head.htm')\n{BODY}\n")
+    root = write(tmp_path / "site", pages | {"site.css": WIDE})
+    assert vflow_live.patch(out, root, write=True).files == ["tea.html"]
+    assert (root / "tea.html").read_text().endswith(f"</style>\n{BODY}\n")
+    assert vflow_live.patch(out, root).files == []
+
+
+def test_a_rule_counts_as_written_in_any_unit(shop):
+    site = shop({"site.css": "body { top: 0 }\n"})
+    site.patch()
+    write(site.root, {"site.css": site.read("site.css").replace("28px", "1.75rem") + "a { font-size: 9px }" * 3})
+    assert vflow_live.patch(site.out, site.root).diff == ""

@@ -11,6 +11,7 @@ from vflow_live.source.usage import Usage
 
 MOST_PARSED = 1000
 """Files that are parsed in search of one element or rule."""
+_MARKUP = (*PAGES, *COMPONENTS, *SCRIPTS)
 _RECORDED_WORDS = 100
 """Longer words may have been cut short."""
 
@@ -42,7 +43,7 @@ class Elements:
             names = sorted((local_name(each) or each for each in set(node.classes) - self._passing), key=len)
             words = re.findall(r"\b[a-z\d]+\b", node.words[:_RECORDED_WORDS].lower())[:4]
             files = self._project.holding(names[-1] if names else f"<{node.tag}")
-            files = [file for file in files if is_a(file, (*PAGES, *COMPONENTS, *SCRIPTS))]
+            files = [file for file in files if is_a(file, _MARKUP)]
             worded = files if words else []
             for word in words:
                 worded = [file for file in worded if word in self._project.texts[file].lower()]
@@ -64,7 +65,7 @@ class Elements:
 
     def _calls(self, node: Node) -> list[Tag]:
         """Tags with the element's words and a part of its classes, whose rest may be written in any file."""
-        files = self._project.holding(max(node.words.split(), key=len))
+        files = [file for file in self._project.holding(max(node.words.split(), key=len)) if is_a(file, _MARKUP)]
         return [tag for tag in self._fitting(node, files) if tag.classes and letters(tag.words or "")]
 
     def _fitting(self, node: Node, files: list[str]) -> list[Tag]:

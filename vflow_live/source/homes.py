@@ -13,7 +13,9 @@ from vflow_live.source.styles import Sheet
 from vflow_live.source.tree import PAGES, STYLES, is_a, nearest
 from vflow_live.source.usage import Usage
 
-_KNOWS_NESTING = re.compile(r"^(vite|astro|nuxt)\.config\.\w+$")
+_KNOWS_NESTING = re.compile(r"^vite\.config\.\w+$")
+"""Vite flattens nested rules. Other builds may pass them to a minifier that drops them."""
+_ADDRESS = re.compile(r"canonical|og:url|aria-current")
 MOST_TRIED = 30
 """Rules of the page that are looked for in the source."""
 
@@ -32,11 +34,13 @@ class Homes:
         self._usage = usage
         self._rules = rules
         self._tailwind = tailwind
-        self._new: dict[str, Sheet] = {}
+        self._new: dict[tuple[str, int], Sheet] = {}
+        self._used: list[Home] = []
 
     def of(self, origin: Origin) -> Home:
         home = self._best(origin)
-        is_bundled = not is_a(home.sheet.file, PAGES) and any(map(_KNOWS_NESTING.search, self._project.texts))
+        self._used += [home] * is_a(home.sheet.file, STYLES)
+        is_bundled = is_a(home.sheet.file, STYLES) and any(map(_KNOWS_NESTING.search, self._project.texts))
         return home._replace(nests=home.sheet.nests or is_bundled)
 
     def _best(self, origin: Origin) -> Home:
@@ -56,6 +60,8 @@ class Homes:
                 shared.append(home)
         if page and self._usage.file_is_own(page[0].sheet.file):  # and no shell for all routes of an app
             return page[0]
+        if not _ADDRESS.search(origin.guard) and (beside := self._in_the_body(origin)):
+            return Home(beside, top)
         if (shared := shared + page) and origin.guard:
             return shared[0]
         if shared:
@@ -78,10 +84,27 @@ class Homes:
             yield own[-1]
         elif end >= 0 and (is_astro or not self._project.holding("Content-Security-Policy")):
             at = len(text[:end].rstrip())
-            yield self._new.setdefault(file, Sheet(file, text, at, at, opening=opening))
+            yield self._new.setdefault((file, at), Sheet(file, text, at, at, opening=opening))
+
+    def _in_the_body(self, origin: Origin) -> Sheet | None:
+        """Where the page's template takes its head from another: a new style element before the edit's section."""
+        file = self._usage.template_file
+        if not file or self._project.obstacle(file) or self._project.holding("Content-Security-Policy"):
+            return None
+        text = self._project.texts[file]
+        around = [node for target in origin.targets for each in target.nodes[:1] for node in each.lineage]
+        named = {(node.tag, node.id, *node.classes) for node in around if node.id or node.classes}
+        found = [
+            tag for tag in self._project.tags(file) if not tag.parent and (tag.name, tag.id, *tag.classes) in named
+        ]
+        if len(found) != 1 or found[0].name in ("html", "body"):
+            return None
+        at = len(text[: found[0].start].rstrip())
+        return self._new.setdefault((file, at), Sheet(file, text, at, at, opening="<style>"))
 
     def _loaded(self, origin: Origin, top: int) -> Iterator[Home]:
         """The stylesheets of the rules that the browser got: first for the edit's elements, then for those around."""
+        yield from self._used  # so that the edits of a variant stand together
         if self._tailwind and is_a(self._tailwind.file, STYLES):
             yield Home(self._tailwind, top)
         lineage = [node for target in origin.targets for each in target.nodes[:1] for node in each.lineage]

@@ -14,6 +14,7 @@ from vflow_live.browser.tab import Tab
 from vflow_live.source.record import Screen
 from vflow_live.source.results import Difference
 from vflow_live.source.utilities import UTILITY
+from vflow_live.source.values import plain
 
 MOST_PAGES = 20
 _ACTS = re.compile(r"(log|sign)[-_]?(out|off)|delete|remove|destroy|cancel|unsubscribe|/(add|clear|empty)\b", re.I)
@@ -22,19 +23,22 @@ _FILE = re.compile(r"\.(?!html?$|php$|aspx?$)\w{2,5}$", re.I)
 
 
 def patched_rules(screen: Screen, tab: Tab) -> list[Json]:
-    """What styles the edited elements now, and did not in the run."""
+    """What styles the edited elements now, and did not in the run. Selectors may differ from build to build."""
     targets = [target for edit in screen.edits for target in edit.targets]
     now = Cascade(tab).origins([{"selector": each.selector, "properties": []} for each in targets], [])
-    known = {(rule.list, str(rule.widths), *each) for rule in screen.rules for each in rule.values.items()}
+
+    def effect(widths: object, name: str, value: str) -> tuple[str, str, str]:
+        return str(widths), name, plain(value, screen.rem) or value.replace(" ", "")
+
     found = []
     for target, own in zip(targets, now["targets"], strict=True):
-        for rule in (rule for rule in now["rules"] if set(own["nodes"]) & set(rule["nodes"])):
-            values = {name: rule["values"][name] for name in sorted(target.sets & rule["values"].keys())}
-            new = [each for each in values.items() if (rule["list"], str(rule["widths"]), *each) not in known]
-            node = now["nodes"][min(set(own["nodes"]) & set(rule["nodes"]))]
-            found += [
-                {"list": rule["list"], "name": name, "value": value, "on": _on(rule, node)} for name, value in new
-            ]
+        old = [rule for rule in screen.rules if not set(target.nodes).isdisjoint(rule.nodes)]
+        known = {effect(rule.widths, *each) for rule in old for each in rule.values.items()}
+        for rule in now["rules"]:
+            edited = [now["nodes"][number] for number in own["nodes"] if number in rule["nodes"]]
+            for name, value in rule["values"].items() if edited else ():
+                if name in target.sets and effect(rule["widths"], name, value) not in known:
+                    found.append({"list": rule["list"], "name": name, "value": value, "on": _on(rule, edited[0])})
     return found
 
 

@@ -4,6 +4,7 @@ A rule or a class list is changed only where that is shown to affect nothing els
 """
 
 import contextlib
+import functools
 import re
 from collections.abc import Iterator, Sequence
 
@@ -22,7 +23,7 @@ from vflow_live.source.stylesheets import Stylesheets
 from vflow_live.source.tailwind import Tailwind
 from vflow_live.source.tailwind_theme import theme_of
 from vflow_live.source.usage import Usage
-from vflow_live.source.values import Values
+from vflow_live.source.values import QUERY_EM, Values
 
 MOST_PLACES = 5
 _PLAIN_VALUE = re.compile(r"(?!.*(/[*/]|url\(|expression\())[\w\s#.,%()+*/-]+", re.I | re.A)
@@ -38,6 +39,8 @@ class Planner:
         self._tailwind = Tailwind(theme) if theme and theme.is_known else None
         self._elements = Elements(project, usage, set(self._passing_classes()))
         values, borrowing = Values(project), Borrowing(project)
+        rem = variant.screens[0].rem if variant.screens else QUERY_EM
+        self._reread = functools.partial(Reread, project, values=values, rem=rem)
         self._rules = Rules(project, usage, self._elements, values, self._origins)
         self._stylesheets = Stylesheets(self._rules, usage, borrowing, values)
         self._homes = Homes(project, usage, self._rules, theme.sheet if theme and theme.is_alone else None)
@@ -52,11 +55,11 @@ class Planner:
                 placed[number] = self._changes(edit)
             except Unplaced as refusal:
                 refused[number] = refusal
+        before = self._reread({})
         while True:
-            before = Reread(self._project, {})
             changes = [change for own in placed.values() for change in own if not before.has(change)]
             texts = changed_texts(self._project.texts, changes)
-            after = Reread(self._project, texts)
+            after = self._reread(texts)
             lost = {number: each.file for number, own in placed.items() for each in own if not after.has(each)}
             if not lost:
                 break

@@ -36,15 +36,11 @@ class Node:
     tag: str
     id: str
     classes: list[str]
-    scopes: list[str]
-    """The marks by which Vue, Svelte or Astro keep a component's styles to it."""
     words: str
     place: int
     """Among the siblings that could be drawn, from 0."""
     inline: list[str]
     parent: Node | None
-    nth: int = 0
-    """As `:nth-child()` counts."""
     leading: str = ""
     """Its line height: a ratio, a length or `normal`."""
 

@@ -82,15 +82,22 @@ class Usage:
         return (is_a(file, PAGES) or (is_a(file, STYLES) and is_only_linked)) and self.file_is_own(file)
 
     @cached_property
-    def page_file(self) -> str:
-        """The file that is served at the page's address; empty if that is not certain, or a build may replace it."""
+    def template_file(self) -> str:
+        """The one file that is named as the page's address is; empty if there is none, or a build may replace it."""
         path = re.escape(unquote(urlsplit(self._variant.address).path).removesuffix(".html").rstrip("/"))
         routed = re.compile(rf"(.*/)?src/pages{path}(/index)?\.astro")
         found = [file for file in self._project.texts if routed.fullmatch(file)]
         if not found and len(self._addressed) == 1 and self._project.tags(file := self._addressed[0]):
             is_built = re.search(r"""<meta name=["']?generator""", self._text(file), re.I)
-            found = [file] if self._has_title(file, surely=True) and not is_built else []
+            is_named = re.search(rf"{path}(/index)?\.\w+$", f"/{file}") or self._has_title(file, surely=True)
+            found = [file] if is_named and self._has_title(file, surely=False) and not is_built else []
         return found[0] if len(found) == 1 and not self.users(found[0]) else ""
+
+    @cached_property
+    def page_file(self) -> str:
+        """The same, if it is sure to be this very page."""
+        file = self.template_file
+        return file if file and (is_a(file, (".astro",)) or self._has_title(file, surely=True)) else ""
 
     def naming(self, name: str) -> list[str]:
         """The files that may put a name on an element. The words of a page do not count, nor does a variable."""

@@ -61,6 +61,9 @@ def _differences(screen: Screen, cascade: Cascade) -> Iterator[Difference]:
                     viewport, f"body{path}", "the element", f"<{tag}>", f"<{now['tag']}>" if now else "gone"
                 )
             continue
+        is_edited = looks["styles"][int(style)].count(";") + 1 == len(looks["properties"])
+        if not now["shown"] and not is_edited:  # as the slides of a carousel take turns
+            continue
         element = _named(path, now)
         told[path] = _restyled(looks, style, now)
         inherited = told.get(path.rpartition("/")[0], set())
