@@ -33,6 +33,7 @@ const commands = {
   ...{ pageFront, failedParts, pageParts, liftScrollLock, lockedRows, withOverlays, maskedEdges, layoutBlocks },
   ...{ listFrames, enterFrame, unfolding, hasBars, newBars, showPinned, notePinned, coveredByBars, maskedPins },
   ...{ noteTexts, watchLater, stirred, passingTexts, laterChanges },
+  ...{ lateMarks, scriptedColours, nudge, unroll },
   ...selectorCommands,
   ...surveyCommands,
   ...originCommands,
@@ -99,6 +100,18 @@ const commands = {
 
   /** @param {number[]} ids */
   boxesOf: (ids) => ids.map((id) => inkOf(elementOf(id))).map(({ x, y, width, height }) => [x, y, width, height]),
+
+  /**
+   * The row of the screen that a link to an element would bring to the top. Null if it is not displayed.
+   * @param {number} id
+   */
+  linkedRow(id) {
+    const [element, contents] = [elementOf(id), new Range()];
+    const margins = [getComputedStyle(element).scrollMarginTop, getComputedStyle(document.documentElement).scrollPaddingTop];
+    contents.selectNodeContents(element);
+    const box = element.getClientRects()[0] ?? contents.getClientRects()[0];
+    return box ? margins.reduce((row, margin) => row - (parseFloat(margin) || 0), box.top) : null;
+  },
 
   /** @param {number[]} ids */
   visible: (ids) => ids.filter((id) => isVisible(elementOf(id))),

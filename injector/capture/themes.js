@@ -275,7 +275,7 @@ function propertiesBehind(line, among, properties) {
 }
 
 /**
- * A script may switch the theme by inline styles, which no rule of the site foretells. See browser/page_calls.py.
+ * A script may switch the theme by inline styles, which no rule of the site foretells. See browser/replies.py.
  * @param {string} selector
  */
 function scriptedColours(selector) {

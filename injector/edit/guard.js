@@ -281,7 +281,7 @@ function pageMarks(ids) {
 }
 
 /**
- * A Late of browser/page_calls.py.
+ * A Late of browser/replies.py.
  * @param {string[]} marks
  * @param {string} selector Matches what an edit changes.
  */

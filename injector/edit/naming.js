@@ -1,4 +1,4 @@
-// The commands that browser/selector_calls.py and browser/page_calls.py call.
+// The commands that browser/selector_calls.py calls.
 
 /** A carousel or a marquee has no more slides than this. */
 const MOST_SLIDES = 100;
@@ -43,9 +43,27 @@ function clonesOf(slide) {
   return frame && [slide, ...copies].some((each) => each.getClientRects().length && (isMarked(each) || waits(each))) ? copies : [];
 }
 
+/**
+ * A selector for the same elements in a slide and its clones, by what those slides alone hold. It counts no places,
+ * since a carousel makes more clones on a wider screen.
+ * @param {Element[]} all
+ * @param {Namer} namer
+ */
+function inEachCopy(all, namer) {
+  const slide = lineOf(all[0]).find((each) => clonesOf(each).length);
+  if (!slide?.parentElement) return null;
+  const copies = [slide, ...clonesOf(slide)];
+  const mark = featuresAgainst(copies, [...slide.parentElement.children].filter((each) => !copies.includes(each)))?.text;
+  const track = namer.list([slide.parentElement])?.[0];
+  if (!track || !mark || mark.includes(":not(")) return null;
+  const insides = ["", ...sharedOptions(all).map(({ text }) => ` ${text}`)];
+  const isExact = (/** @type {Element[]} */ found) => found.length === all.length && all.every((each) => found.includes(each));
+  const selector = insides.map((inside) => `${track} > ${tagOf(slide)}${mark}${inside}`).find((each) => isExact(matches(each)));
+  return selector ? [selector] : null;
+}
+
 const selectorCommands = {
   ...{ namesInUse, pageMarks, isLargePage, readSheet, guessIntent, withdraw, reinstate, strayRules },
-  ...{ lateMarks, scriptedColours, nudge, unroll },
 
   /**
    * From now on, use only the names that another load of the page has too.
@@ -72,9 +90,9 @@ const selectorCommands = {
     const namer = new Namer(true, own);
     return groups.map((ids) => {
       const [elements, all] = [ids.map(elementOf), withClones(ids.map(elementOf))];
-      const alone = namer.list(elements);
-      // A clone has nothing of its own but its place.
-      const selectors = alone && all.length > elements.length ? Object.assign(new Namer(true, own), { placeIsMeant: true }).list(all) : alone;
+      // Failing a mark, a clone has nothing of its own but its place.
+      const byPlace = () => namer.list(elements) && Object.assign(new Namer(true, own), { placeIsMeant: true }).list(all);
+      const selectors = all.length > elements.length ? (inEachCopy(all, namer) ?? byPlace()) : namer.list(elements);
       return selectors && { selectors, record: recordOf(matches(selectors.join())) };
     });
   },

@@ -1,8 +1,14 @@
+import re
+
 import pytest
 import rcssmin
+from hypothesis import given
+from hypothesis import strategies as st
 
 from vflow_live.page.edits import Change, Edit
 from vflow_live.rules.catalogue import Rule
+from vflow_live.variant.breakpoints import breakpoints
+from vflow_live.variant.portable import font_query
 from vflow_live.variant.specificity import specificity
 from vflow_live.variant.stylesheet import CssEdit, Target, written
 from vflow_live.variant.verifier.parts import Scope
@@ -84,8 +90,24 @@ def test_a_rule_is_for_the_font_size_that_it_was_checked_with(page):
     css = rcssmin.cssmin(written([css_edit("p", {"margin-top": "7px"}, font=16)]))
     page.set_content(f"<style>p {{ margin: 0 }} {css}</style><p>$49</p>")
     devtools, margins = page.context.new_cdp_session(page), {}
-    page.set_viewport_size({"width": 3840, "height": 800})
-    for size in (12, 16, 17, 20, 24):
+    for size in (16, 20, 24):
         devtools.send("Page.setFontSizes", {"fontSizes": {"standard": size}})
-        margins[size] = page.eval_on_selector("p", "e => getComputedStyle(e).marginTop")
-    assert margins == {12: "0px", 16: "7px", 17: "0px", 20: "0px", 24: "0px"}
+        for width in (360, 432, 1280, 2560):
+            page.set_viewport_size({"width": width, "height": 800})
+            margins.setdefault(size, set()).add(page.eval_on_selector("p", "e => getComputedStyle(e).marginTop"))
+    assert margins == {16: {"7px"}, 20: {"0px"}, 24: {"0px"}}
+
+
+@given(st.integers(240, 2400), st.none() | st.integers(0, 2000), st.integers(0, 2000))
+def test_the_font_query_is_short_and_holds_at_each_width_for_the_usual_size_alone(low, span, further):
+    query = font_query(16, low, None if span is None else low + span)
+    width = low + (further if span is None else min(further, span))
+
+    def holds(font):
+        ranges = re.findall(r"min-width: (\d+)em\)(?: and \(max-width: (\d+)px)?", query)
+        return any(int(start) * font <= width <= float(end or "inf") for start, end in ranges)
+
+    assert holds(16) and (width > 2560 or not holds(20))
+    assert low < 360 or len(query) < 450
+    in_pixels = re.sub(r"(\d+)em", lambda found: f"{16 * int(found[1])}px", query)
+    assert query.count(" and ") < 2 or breakpoints([in_pixels]) == []

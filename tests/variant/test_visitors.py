@@ -12,7 +12,7 @@ from tests.support import large_edits
 from tests.support.ab_pages import MODULES
 from tests.support.pages import style
 from tests.support.selectors import edits_for, matched
-from vflow_live.browser.page_calls import Late
+from vflow_live.browser.replies import Late
 from vflow_live.variant.guard import guarded, marks_in, unguarded
 from vflow_live.variant.portable import with_calc
 from vflow_live.variant.stylesheet import written
@@ -42,7 +42,7 @@ def test_the_stylesheet_means_the_same_after_each_minifier(page):
     def looks(sheet):
         """On its own page, on another, and with a larger font."""
         found = []
-        for name, font in (("repairs", 16), ("returns", 16), ("repairs", 17)):
+        for name, font in (("repairs", 16), ("returns", 16), ("repairs", 20)):
             devtools.send("Page.setFontSizes", {"fontSizes": {"standard": font}})
             page.set_content(large_edits.markup(f"<style>{sheet}</style>").replace("id=repairs", f"id={name}"))
             found.append(page.evaluate(large_edits.VALUES))
@@ -122,3 +122,17 @@ def test_a_slide_and_its_clone_get_the_same_edit(page, mark):
         <div class=track style="display: flex; translate: -100%">{slides}</div></div></main>"""
     page.set_content(markup)
     assert matched(page, markup, written(edits_for(page, ".slide:nth-child(2) h2"))) == ["One", "One"]
+
+
+def test_a_card_of_a_carousel_keeps_its_edit_however_many_clones_there_are(page):
+    def shop(clones):
+        names = ["rose", "gold", "steel", "black"]
+        cards = [f"<article class=card><img src=/{name}.png alt=''><h3>{name}</h3></article>" for name in names]
+        return f"""<style>.card {{ flex: 0 0 25% }}</style><main><h1>Shop</h1><div style="overflow: hidden">
+            <div class=track style="display: flex; translate: {-25 * clones}%">
+            {"".join(cards[-clones:] + cards + cards[:clones])}</div></div></main>"""
+
+    page.set_content(shop(4))
+    page.eval_on_selector(".card:nth-child(5) h3", "e => e.className = 'current'")
+    css = written(edits_for(page, ".current"))
+    assert [matched(page, shop(clones), css) for clones in (4, 2)] == [["rose"] * 3, ["rose"] * 2]

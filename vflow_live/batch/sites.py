@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from vflow_live.base.errors import InputError
 from vflow_live.batch.jobs import Job
-from vflow_live.browser.targets import Site, local_site
+from vflow_live.browser.targets import Site, local_site, split_fragment
 
 Stamps = dict[str, list[int] | None]
 """The size and time of each file, or None for one that is not there."""
@@ -49,7 +49,7 @@ class Sites:
             return file.resolve() not in self._logins
 
         try:
-            if not (site := local_site(target, on_read) or local_site(target.partition("#")[0], on_read)):
+            if not (site := local_site(split_fragment(target)[0], on_read)):
                 return None
         except InputError as error:
             return str(error)

@@ -11,7 +11,17 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from vflow_live.base.errors import Refused
 from vflow_live.browser.device import Size
-from vflow_live.browser.replies import FrameFound, Front, LaterChanges, NotedComponent, Parts, Pinned, ShownText
+from vflow_live.browser.replies import (
+    FrameFound,
+    Front,
+    Late,
+    LaterChanges,
+    NotedComponent,
+    Parts,
+    Pinned,
+    ScriptedColours,
+    ShownText,
+)
 from vflow_live.browser.selector_calls import SelectorCalls
 
 if TYPE_CHECKING:
@@ -148,6 +158,21 @@ class Injector(SelectorCalls):
         """Returns whether there was one."""
         return bool(self._run("liftScrollLock"))
 
+    # What a page does by itself
+
+    def late(self, marks: Sequence[str], selector: str) -> Late:
+        return Late(**self._run("lateMarks", marks, selector))
+
+    def scripted_colours(self, selector: str) -> ScriptedColours:
+        return ScriptedColours(**self._run("scriptedColours", selector))
+
+    def nudge(self, by: int) -> bool:
+        """Scroll as a visitor would, if the page's content is out of the reach of the browser's own scrolling."""
+        return bool(self._run("nudge", by))
+
+    def unroll(self) -> None:
+        self._run("unroll")
+
     # Elements
 
     def about(self) -> About:
@@ -173,6 +198,11 @@ class Injector(SelectorCalls):
 
     def boxes_of(self, elements: Sequence[int]) -> list[list[float]]:
         return list(self._run("boxesOf", elements))
+
+    def linked_row(self, element: int) -> float | None:
+        """The row of the screen that a link to an element would bring to the top. None if it is not displayed."""
+        row: float | None = self._run("linkedRow", element)
+        return row
 
     def describe(self, elements: Sequence[int]) -> list[Description]:
         return [Description(**each) for each in self._run("describe", elements)]

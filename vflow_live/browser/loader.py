@@ -2,8 +2,6 @@
 
 import contextlib
 import datetime
-import os
-import re
 from collections.abc import Callable, Iterator
 from contextvars import ContextVar
 from dataclasses import dataclass
@@ -20,7 +18,7 @@ from vflow_live.browser.device import DESKTOP, Device
 from vflow_live.browser.driven import BorrowedTab
 from vflow_live.browser.session import Browsers, Session
 from vflow_live.browser.tab import Tab
-from vflow_live.browser.targets import is_local, reachable
+from vflow_live.browser.targets import is_local, reachable, split_fragment
 from vflow_live.browser.waiting import LOADING_LIMIT_MS, QUIET_MS
 
 Target = str | Path | Any
@@ -81,10 +79,9 @@ class Loader:
         if isinstance(target, str | Path):
             self.name = without_secrets(str(target))
             self.device = device or DESKTOP
-            whole = re.match("https?://", str(target), re.I) or os.path.exists(target)  # noqa: PTH110
-            place, *fragment = (str(target),) if whole else str(target).partition("#")
+            place, fragment = split_fragment(target)
             url = stack.enter_context(reachable(place))
-            self._url = type(url)("".join([url, *fragment]))
+            self._url = type(url)(url + fragment)
             self._session = self._reused.session(access) if self._reused else Session(access)
             if self._reused:
                 stack.callback(self._session.close_pages)

@@ -1,5 +1,6 @@
 """What the injector tells of a page that has just arrived, or is being checked."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple, TypedDict
 
 
@@ -67,3 +68,18 @@ class LaterChanges(NamedTuple):
     """How far down the page they reach; 0 if there are none."""
     inside: bool
     """Whether one is in a scroller, or could be anywhere."""
+
+
+class Late(NamedTuple):
+    """What the browser reads only after it may have drawn an edit's first element."""
+
+    marks: Sequence[str] = ()
+    ends: Sequence[str] = ()
+    """Selectors for what comes after all those, and what the site's other pages have too."""
+
+
+class ScriptedColours(NamedTuple):
+    unless: str
+    """Pseudo-classes without weight that hold until a script gives the elements another ground."""
+    inks: dict[str, str]
+    """For a colour of the site's text, the custom property that it comes from."""

@@ -17,7 +17,6 @@ from vflow_live.base.arrays import Image
 from vflow_live.base.errors import InputError, Refused
 from vflow_live.browser.device import Size
 from vflow_live.browser.injector import Injector, SurfaceFound, SurfaceWindow
-from vflow_live.browser.page_calls import PageCalls
 from vflow_live.browser.tab import Tab
 from vflow_live.browser.waiting import QUIET_MS
 from vflow_live.page import images
@@ -94,12 +93,11 @@ class Camera:
     def unroll(self) -> None:
         """Have the browser scroll a page that a script moves by a transform, until the tab is released."""
         self._injector.find_surfaces()
-        script = PageCalls(self._tab)
-        if script.nudge(_NUDGE):
+        if self._injector.nudge(_NUDGE):
             self.pause(AFTER_TOUR_MS)
-            script.nudge(-_NUDGE)
+            self._injector.nudge(-_NUDGE)
             self.pause(AFTER_TOUR_MS)
-            script.unroll()
+            self._injector.unroll()
             self.pause()
 
     def tour(self, found: list[SurfaceFound]) -> None:

@@ -5,6 +5,7 @@ import errno
 import functools
 import http.server
 import mimetypes
+import os
 import re
 import threading
 from collections.abc import Callable, Iterator
@@ -66,6 +67,15 @@ class _LocalUrl(str):
 def is_local(url: str) -> bool:
     """Whether a URL from `reachable` stands for a file."""
     return isinstance(url, _LocalUrl)
+
+
+def split_fragment(target: str | Path) -> tuple[str, str]:
+    """What to open, and the `#fragment` to add to its URL. A URL keeps its own, and a file may have # in its name."""
+    text = str(target)
+    if re.match("https?://", text, re.I) or os.path.exists(os.path.expanduser(text)):  # noqa: PTH110, PTH111
+        return text, ""
+    place, mark, fragment = text.rpartition("#") if os.path.exists(text.rpartition("#")[0]) else text.partition("#")  # noqa: PTH110
+    return place, mark + fragment
 
 
 @contextlib.contextmanager

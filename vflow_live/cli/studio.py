@@ -1,7 +1,6 @@
 """The commands behind the browser extension: studio, serve and extension."""
 
 import contextlib
-import os
 import threading
 from pathlib import Path
 
@@ -25,20 +24,19 @@ def studio(target: str | None, strict: bool, no_sandbox: bool) -> None:
 
     from vflow_live.base.files import bundled
     from vflow_live.base.urls import web_address
-    from vflow_live.browser.targets import reachable
+    from vflow_live.browser.targets import reachable, split_fragment
     from vflow_live.cli.pages import DEMO_PAGE
     from vflow_live.studio import pairing, window
     from vflow_live.studio.server import Server
 
-    target = target or str(bundled(DEMO_PAGE))
-    target, *fragment = (target,) if os.path.exists(target) else target.partition("#")  # noqa: PTH110
+    target, fragment = split_fragment(target or bundled(DEMO_PAGE))
     with (
         reachable(target) as url,
         Server(pairing.new_token(), 0, {} if web_address(target) == url else {url: target}, strict) as server,
         sync_playwright() as playwright,
         window.launched(playwright.chromium, sandbox=not no_sandbox) as context,
     ):
-        window.open_panel(context, server.code, "".join([url, *fragment]))
+        window.open_panel(context, server.code, url + fragment)
         options.remark("Draw a path on the page. Close the browser to finish.")
         window.wait_until_closed(context)
 

@@ -16,7 +16,7 @@ from vflow_live.measure.notes import on_view
 from vflow_live.measure.request import Listed, Request, Selector
 from vflow_live.measure.results import View
 from vflow_live.measure.screen import Measurement, measure, numbered
-from vflow_live.measure.tour import MOST_SCREENS, Tour, stand, top_of, tour
+from vflow_live.measure.tour import MOST_SCREENS, Tour, stand, tour
 from vflow_live.page.capture import Capture
 from vflow_live.page.components import Box, Component
 from vflow_live.page.names import placed, title_of
@@ -106,7 +106,8 @@ class LivePage:
         if not (selector := self.request.start):
             return selecting.anchor(self.tab, self._url)
         first, *others = selecting.all_of(self.tab, selector)
-        return selecting.one_of(self.tab, selector, self.notes) if others or top_of(self.tab, first) is None else first
+        is_sure = not others and self.tab.injector.linked_row(first) is not None
+        return first if is_sure else selecting.one_of(self.tab, selector, self.notes)
 
     def _is_as_listed(self, number: Listed) -> bool:
         return number < len(self._numbered) and self._numbered[number] in self.tab.find(number.selector)

@@ -13,14 +13,6 @@ from vflow_live.page.components import Box
 
 MOST_SCREENS = 40
 """How far a visit is followed, unless the path lies further down. Next to no attention is left by then."""
-_TOP = """function () {
-  const room = (element, name) => parseFloat(getComputedStyle(element)[name]) || 0;
-  const margin = room(this, "scrollMarginTop") + room(document.documentElement, "scrollPaddingTop");
-  const contents = new Range();
-  contents.selectNodeContents(this);
-  const box = this.getClientRects()[0] ?? contents.getClientRects()[0];
-  return box ? box.top - margin : null;
-}"""
 
 
 @dataclass(frozen=True)
@@ -69,7 +61,7 @@ def tour(
     span, whole = min(window.y + window.h, size[1]) - top, surface.size[1] - window.h
     passed = max((each.bottom - top + span * MARGIN for each in places.elements), default=0)
     pinned = bool(path) and places.elements[-1].pinned
-    begin = 0.0 if start is None else max(min((top_of(tab, start) or 0) - top, whole), 0)
+    begin = 0.0 if start is None else max(min((injector.linked_row(start) or 0) - top, whole), 0)
     depth = min(max(begin + max(screens, pinned * pinned_screens) * span, passed), whole)
     found = [reach(each.tucked) for each in places.elements]
     if depth <= 0:
@@ -87,10 +79,3 @@ def tour(
     complete = not pinned or depth >= min(whole, MOST_SCREENS * span)
     goes_on = depth < whole and injector.goes_on_below(index, len(content))
     return Tour(pictures, found, index, min(depth, len(content) - span), complete, goes_on, begin)
-
-
-def top_of(tab: Tab, element: int) -> float | None:
-    """The row of the screen that a link to an element would bring to the top. None if it is not displayed."""
-    call = {"expression": f"({_TOP}).call(vflow.elementOf({element}))", "contextId": tab.injector.context}
-    row: float | None = tab.send("Runtime.evaluate", call)["result"]["value"]
-    return row

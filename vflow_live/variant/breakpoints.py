@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Iterable, Sequence
-from itertools import pairwise
+from itertools import filterfalse, pairwise
 from typing import Literal
 
 Band = tuple[int, int | None]
@@ -20,6 +20,8 @@ DESKTOP = (1200, 1920)
 _USUAL = (NARROWEST, 393, 430, 500, 600, 680, 768, 880, 1024, 1100, 1366, 1536, *DESKTOP, WIDEST)
 """Common screens, and steps between them where things wrap."""
 _NEAR = 0.04
+LARGER_FONT = 1.25
+"""Browsers offer 20 px as the next default font size after 16."""
 
 _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 
@@ -30,7 +32,7 @@ def breakpoints(queries: Iterable[str], axis: Axis = "width", other: int = 0) ->
     Their lengths are in pixels. Orientations and aspect ratios count where the `other` side is given.
     """
     found = set()
-    for query in queries:
+    for query in filterfalse(_asks_for_the_font, queries):
         for sign, size in _tests(query, axis, r"([\d.]+)px"):
             found.add(math.ceil(float(size)) if sign in (">=", "<") else math.floor(float(size)) + 1)
         ratios = [ratio for _, ratio in _tests(query, "aspect-ratio", r"([\d.]+(?: */ *[\d.]+)?)")]
@@ -41,6 +43,14 @@ def breakpoints(queries: Iterable[str], axis: Axis = "width", other: int = 0) ->
                 found |= {math.ceil(turn), math.floor(turn) + 1}
     least, most = (NARROWEST, WIDEST) if axis == "width" else (LOWEST, TALLEST)
     return sorted(size for size in found if least < size <= most)
+
+
+def _asks_for_the_font(query: str) -> bool:
+    """That of portable.py is a chain of short ranges, each of which starts where the one before it ends."""
+    ranges = re.findall(r"\(min-width: *([\d.]+)px\) and \(max-width: *([\d.]+)px\)", query)
+    ends = [float(end) for each in ranges for end in each]
+    joints = zip(ends[1::2], ends[2::2], strict=False)
+    return len(ranges) > 1 and all(abs(end - start) < 1 for end, start in joints) and ends[1] < LARGER_FONT * ends[0]
 
 
 def _tests(query: str, feature: str, value: str) -> list[tuple[str, str]]:

@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 from functools import reduce
 
 from vflow_live.browser.injector import Injector
-from vflow_live.browser.page_calls import Late
+from vflow_live.browser.replies import Late
 from vflow_live.measure.live_page import Screen
 from vflow_live.page.edits import Edit
 

@@ -4,32 +4,23 @@ import math
 import re
 from itertools import pairwise
 
+from vflow_live.variant.breakpoints import LARGER_FONT, NARROWEST, WIDEST
 from vflow_live.variant.verifier.parts import USUAL_FONT
-
-_STEP = 1.059
-"""Just under the ratio of 17 px to 16."""
-_NARROWEST, _WIDEST = 240, 4096
 
 
 def font_query(font: float, low: int | None, high: int | None) -> str:
-    """Holds at these widths for visitors with the usual default font size, or the one that was checked.
+    """Holds at these widths unless the visitor's default font is a size larger than the usual or the checked one.
 
-    In a query, an em is that size. So a narrow range in pixels and the same range in ems overlap for these visitors
-    alone. One calc() could say so, but csso deletes any block whose query has one.
+    In a query, an em is that size. So with larger type, a range that starts in ems and ends in pixels is empty. One
+    calc() could say so, but csso deletes any block whose query has one.
     """
-    least, most = sorted((font, USUAL_FONT))
-    edges = [low or _NARROWEST]
-    while edges[-1] <= min(high or _WIDEST, _WIDEST):
-        edges.append(int(edges[-1] * _STEP))
-
-    def above(width: int) -> str:
-        return f"screen and (min-width: {width}px) and (min-width: {math.floor(100 * width / most) / 100:g}em)"
-
-    def below(width: int) -> str:
-        return f"(max-width: {width}px) and (max-width: {math.ceil(100 * width / least) / 100:g}em)"
-
-    ranges = [f"{above(start)} and {below(end)}" for start, end in pairwise(edges)]
-    return ", ".join(ranges + [above(edges[-1])] * (edges[-1] > _WIDEST))
+    font = max(font, USUAL_FONT)
+    edges = [math.floor((low or NARROWEST) / font)]
+    while edges[-1] * font <= min(high or WIDEST, WIDEST / LARGER_FONT) or len(edges) < 2:
+        edges.append(math.ceil(edges[-1] * LARGER_FONT) - 1)
+    ranges = [f"(min-width: {start}em) and (max-width: {math.ceil(end * font)}px)" for start, end in pairwise(edges)]
+    ranges = [f"(max-width: {math.ceil(edges[0] * font)}px)"] * (not low) + ranges
+    return ", ".join(ranges + [f"(min-width: {edges[-1]}em)"] * (not high or high > edges[-1] * font))
 
 
 def with_calc(value: str) -> str:

@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 
-from vflow_live.browser.page_calls import PageCalls
 from vflow_live.browser.selector_calls import Named
 from vflow_live.browser.tab import Tab
 from vflow_live.measure.live_page import Screen
@@ -39,11 +38,11 @@ class SelectorWriter:
             guard = self._guard.of(edit, selectors) if self._guarded else ()
             boost = self._boost(edit, selectors)
             targets = {elements: self._target(edit, elements, each) for elements, each in named.items()}
-            made, page = CssEdit(edit, targets, guard, boost), PageCalls(self._tab)
-            made = replace(made, late=page.late(guard, made.selector))
+            made, injector = CssEdit(edit, targets, guard, boost), self._tab.injector
+            made = replace(made, late=injector.late(guard, made.selector))
             coloured = [each for key, own in selectors.items() if _colours(edit, key) for each in own]
             if coloured:
-                made = replace(made, colours=page.scripted_colours(", ".join(coloured)))
+                made = replace(made, colours=injector.scripted_colours(", ".join(coloured)))
             self._known[edit] = made
         return self._known[edit]
 

@@ -9,7 +9,7 @@ from textwrap import indent
 from typing import NamedTuple
 from xml.dom import DOMException
 
-from vflow_live.browser.page_calls import Late, ScriptedColours
+from vflow_live.browser.replies import Late, ScriptedColours
 from vflow_live.page.edits import Declarations, Edit, precedence
 from vflow_live.variant.guard import guarded
 from vflow_live.variant.portable import font_query, with_calc
@@ -18,7 +18,7 @@ from vflow_live.variant.verifier.parts import Part, Scope, sets_colours
 
 BOOST = ":not(#_)"
 """Matches everything, and weighs as much as an id."""
-_FONT_NOTE = "/* This query leaves the page as it is for visitors who have changed their font size. */\n"
+_FONT_NOTE = "/* This query leaves the page as it is for visitors who have chosen a larger font size. */\n"
 _CSSUTILS = threading.Lock()
 """cssutils keeps global state."""
 
@@ -69,9 +69,7 @@ class CssEdit:
 
     @property
     def media(self) -> str:
-        """Without the font size, which the whole stylesheet asks for. csso deletes a query that has `(not (...))`."""
-        plain = replace(self.scope, font=None, spares_touch=False).media(self.recolours)
-        return plain + " and (pointer: fine)" * self.scope.spares_touch
+        return self.scope.media(self.recolours)
 
     @property
     def milder(self) -> "CssEdit | None":
@@ -141,7 +139,7 @@ def written(edits: Sequence[CssEdit], explained: bool = True) -> str:
                 f"@media {_nested(media) if ranges else media}" + _block("\n".join(each.text(tidied) for each in same))
                 for media, same in groupby(ordered, key=lambda each: each.media)
             )
-            return f"{_FONT_NOTE}@media {ranges}{_block(rules)}" if ranges else rules
+            return "@media screen" + _block(f"{_FONT_NOTE}@media {ranges}{_block(rules)}") if ranges else rules
         finally:
             cssutils.setSerializer(theirs)
 

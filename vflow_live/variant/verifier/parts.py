@@ -56,6 +56,7 @@ class Scope:
     """The browser's default font size with which it was checked, in pixels."""
 
     def media(self, recolours: bool) -> str:
+        """Without the font size, which a whole stylesheet asks for."""
         sizes = {
             "min-width": self.min_width,
             "max-width": self.max_width,
@@ -64,11 +65,8 @@ class Scope:
         }
         limits = [f"({name}: {size}px)" for name, size in sizes.items() if size]
         limits += [f"(prefers-color-scheme: {self.scheme})"] if self.scheme else []
-        limits += ["(not (pointer: coarse))"] if self.spares_touch else []
+        limits += ["(pointer: fine)"] if self.spares_touch else []  # csso deletes a query that has `(not (...))`
         limits += ["(prefers-contrast: no-preference)", "(forced-colors: none)"] if recolours else []
-        if self.font:  # An em is the visitor's default font size. Any other asks for a width that no screen has.
-            least, most = sorted((self.font, USUAL_FONT))
-            limits.append(f"(min-width: calc(max(1em - {most:g}px, {least:g}px - 1em) * 10000))")
         return " and ".join(["screen", *limits])
 
 
