@@ -22,7 +22,7 @@ test: .venv/installed-dev browser firefox webkit node_modules/.package-lock.json
 LOWEST := .venv/lowest
 test-lowest: .venv/installed-dev browser
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(LOWEST)
-	$(BIN)/uv pip install --quiet --python $(LOWEST) --resolution lowest-direct --editable ".[cluster]"
+	$(BIN)/uv pip install --quiet --python $(LOWEST) --resolution lowest-direct --editable ".[cluster,mcp]"
 	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n 2 tests/cli/every_command.py
 
 lint: .venv/installed-dev node_modules/.package-lock.json

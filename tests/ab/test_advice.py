@@ -1,5 +1,6 @@
 """What the analysis advises is safe to do as copied, and files that would mislead it are caught."""
 
+import json
 import random
 import shlex
 from dataclasses import replace
@@ -11,6 +12,7 @@ from tests.support.ab_pages import html
 from vflow_live.ab.analysis import analyze
 from vflow_live.api.results import Variant
 from vflow_live.base.errors import InputError
+from vflow_live.base.files import write_outputs
 
 WON = "control,64120,1911\na,63987,2203\n"
 
@@ -51,6 +53,15 @@ def test_the_winner_ships_as_it_was_exported(vflow, totals, tmp_path):
     assert (unsure.command, "hero-2" in unsure.about) == ("", True)
 
 
+def test_an_export_into_another_folder_is_not_taken_for_an_earlier_one(vflow, totals, tmp_path):
+    for folder, size in (("vflow-out", 31), ("second", 32)):
+        optimized(tmp_path / folder, size)
+        said = vflow("ab", "export", folder, "--to", "snippet", "--name", "hero", "--out", folder)
+    assert analyze(totals(WON)).step.command == ""
+    offered = shlex.split(said.split("run: vflow ")[1].splitlines()[0])
+    assert " ".join(last_command(vflow(*offered))) == "patch second/tested/hero --source . --variant a --out second"
+
+
 def test_a_stylesheet_that_was_edited_ships_as_a_link(vflow, totals, tmp_path):
     optimized(out := tmp_path / "vflow-out", 31)
     (out / "variant.css").write_text("h1 { font-size: 33px }")
@@ -60,12 +71,23 @@ def test_a_stylesheet_that_was_edited_ships_as_a_link(vflow, totals, tmp_path):
     assert "33px" in (tmp_path / "index.variant.css").read_text()
 
 
+def test_a_compared_stylesheet_can_be_exported_after_another_run_and_ships_as_a_link(vflow, totals, tmp_path):
+    designs = [{"export": None}, {"export": {"variant": "a"}}]
+    result = json.dumps({"format": 1, "kind": "compare", "target": "index.html", "designs": designs})
+    write_outputs(out := tmp_path / "vflow-out", {"result.json": result, "design-a.css": "h1 { font-size: 33px }"})
+    write_outputs(out, {"result.json": json.dumps({"format": 1, "kind": "inspect"})})
+    vflow("ab", "export", out, "--to", "snippet")
+    (tmp_path / "index.html").write_text(html(""))
+    vflow(*last_command(vflow("ab", "analyze", totals(WON))))
+    assert "33px" in next(tmp_path.glob("index.*.css")).read_text()
+
+
 def test_a_worse_variant_is_switched_off(vflow, folder, totals, tmp_path):
-    vflow("ab", "export", folder, "--to", "snippet", "--goal-url", "/thanks", "--out", "my test")
-    said = vflow("ab", "analyze", totals("control,6000,180\na,6000,0\nb,6000,185\n"), "--out", "my test")
+    vflow("ab", "export", folder, "--to", "snippet", "--goal-url", "/thanks", "--weights", "3,1,1", "--out", "my test")
+    said = vflow("ab", "analyze", totals("control,18000,540\na,6000,0\nb,6000,185\n"), "--out", "my test")
     assert "Switch off a:" in said and "tracked" in said and "Keep the test running" not in said
     again = vflow(*last_command(said), "--json")
-    assert [each["name"] for each in again["variants"]] == ["control", "b"]
+    assert {each["name"]: each["weight"] for each in again["variants"]} == pytest.approx({"control": 0.75, "b": 0.25})
     assert "thanks" in (tmp_path / "my test/snippet.js").read_text()
 
 

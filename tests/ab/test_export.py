@@ -62,7 +62,7 @@ def test_stylesheets_of_an_earlier_run_are_never_exported(tmp_path):
 def test_no_variant_is_said_and_cannot_be_exported(tmp_path, vflow):
     save_variants(variants(1), tmp_path)
     save_variants([], tmp_path, asked=3)
-    assert "No edit helps" in (tmp_path / "report.html").read_text()
+    assert "may still find a small improvement" in (tmp_path / "report.html").read_text()
     assert "nothing to test" in vflow("ab", "export", tmp_path, "--to", "snippet", status=2)
 
 

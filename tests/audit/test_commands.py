@@ -17,21 +17,25 @@ def run(tmp_path, monkeypatch):
 
     def run(*words):
         done = CliRunner().invoke(vflow, words, standalone_mode=False, catch_exceptions=False)
-        return json.loads(Path("vflow-out/result.json").read_bytes()), done.stdout
+        out = words[words.index("--out") + 1] if "--out" in words else "vflow-out"
+        return json.loads(Path(out, "result.json").read_bytes()), done.stdout
 
     return run
 
 
 def test_the_commands_lead_from_under_a_banner_to_a_visible_button(run):
     Path("my page.html").write_text(landing(".go { background: none }", DIALOG), "utf-8")
-    covered, said = run("inspect", "my page.html", "--no-sandbox")
+    covered, said = run("inspect", "my page.html", "--no-sandbox", "--out", "mine")
     [banner] = covered["findings"]
-    assert banner["command"] == "vflow inspect 'my page.html' --hide '#veil' --hide '#ask' --no-sandbox"
+    assert banner["command"] == "vflow inspect 'my page.html' --out mine/next --hide '#veil' --hide '#ask' --no-sandbox"
     assert said.index(banner["message"]) < said.index(banner["command"]) < said.index("viewing order")
     [faint] = run(*arguments(banner["command"]))[0]["findings"]
     rate = run(*arguments(faint["command"]))[0]["match_rate"]
     assert rate["before"] < 0.05 < 0.3 < rate["after"]
-    assert "background-color" in Path("vflow-out/variant.css").read_text()
+    assert "background-color" in Path("mine/next/next/variant.css").read_text()
+    assert json.loads(Path("mine/result.json").read_bytes()) == covered
+    assert "--source . --out mine/next/next" in Path("mine/next/next/report.html").read_text("utf-8")
+    assert not Path("vflow-out").exists()
 
 
 def test_variants_without_a_path_say_which_they_took_and_what_they_hid(run):

@@ -25,6 +25,16 @@ def test_a_phone_and_a_window_of_its_size_have_baselines_of_their_own(site, tmp_
     assert baseline.folder_for(tmp_path, WINDOW).name == "390x664-window"
 
 
+def test_an_earlier_baseline_of_a_device_with_a_windows_pixels_is_still_found_once_updated(site, tmp_path):
+    device = Device(400, 300, 1, user_agent="Kiosk", name="Kiosk")
+    vflow_live.check(site.add("/", f"{BODY}<h1>Tents</h1>"), tmp_path, viewport=device, update=True)
+    index = next(tmp_path.iterdir()).rename(tmp_path / "400x300") / baseline.INDEX
+    index.write_text(json.dumps(json.loads(index.read_text("utf-8")) | {"format": 2}))
+    url = site.add("/", f"{BODY}<h1>Stoves</h1>")
+    assert vflow_live.check(url, tmp_path, viewport=device, update=True).outcomes[0].status == "updated"
+    assert vflow_live.check(url, tmp_path, viewport=device)
+
+
 def test_on_a_shorter_page_changed_pixels_lie_on_what_changed_and_a_group_names_its_members(site, tmp_path, page):
     def shop(gap, colour):
         links = "".join(f"<p style='color: {colour}; margin: 9px'>{name}</p>" for name in ("Solo", "Duo", "Family"))

@@ -91,7 +91,9 @@ def analyze(
         )
     notes = counts.notes
     folders = [path.parent, *([Path(exports)] if exports else []), Path(OUT)]
-    exported = tested.found(folders, list(arms)[1:], counts.experiment)
+    named_first = [Path(exports)] if exports and Path(exports) != Path(OUT) else []
+    searches = (tested.found(each, list(arms)[1:], counts.experiment) for each in (named_first, [*folders, Path()]))
+    exported = next(filter(None, searches), [])
     if weights is None:
         folders += [each.folder for each in exported]
         intended = _likeliest(splits.candidates(counts, list(arms), folders), [arm.visitors for arm in arms.values()])

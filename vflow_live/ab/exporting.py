@@ -78,6 +78,7 @@ def export(
         "--goal-click": goal_click,
         "--goal-url": [*map(without_secrets, goal_urls)],
         "--without": list(without),
+        "--weights": split if weights else {},
     }
     kept = tested.keep(Path(folder), Path(out), name, names, options, intended)
     return {

@@ -29,6 +29,10 @@ class Saved:
     target: str
     stylesheets: dict[str, str]
     """Each variant's name and text, without the control."""
+    files: dict[str, str]
+    """The name of each one's stylesheet."""
+    is_ours: bool
+    """Whether the result holds edits that `patch` can place."""
 
 
 def save_variants(variants: Sequence[BaseVariant], folder: Path | str, asked: int | None = None) -> dict[str, Any]:
@@ -79,10 +83,11 @@ def load(place: Path) -> Saved:
             files = {"a": "variant.css"} if result["edits"] else {}
         else:
             files = {variant["name"]: STYLESHEETS[variant["name"]] for variant in result["variants"]}
-        target = str(result["target"])
+            why = "no variant was worth a test. Try another path, or --strength bold."
+        target, is_ours = str(result["target"]), result["kind"] in saved.EDITED
     if not files:
         raise InputError(f"{folder} has nothing to test: {why}")
-    return Saved(target, {name: read_stylesheet(folder / sheet) for name, sheet in files.items()})
+    return Saved(target, {name: read_stylesheet(folder / sheet) for name, sheet in files.items()}, files, is_ours)
 
 
 def read_stylesheet(path: Path) -> str:
@@ -97,12 +102,18 @@ def _own(result: dict[str, Any]) -> dict[str, Any]:
 
 
 def _shortfall(found: int, asked: int) -> list[str]:
+    from vflow_live.variant.worth import WORTH_A_TEST
+
+    worth = f"is both plain to see and predicted to lift the rate by {WORTH_A_TEST - 1:.0%} or more"
     advice = "Another path, fewer locks or --strength bold may give"
     if not found:
-        return [f"No edit helps, so there is no variant to test. {advice} some."]
+        return [
+            f"There is no variant to test: no design that passed every check {worth}. {advice} some. "
+            "`vflow optimize` may still find a small improvement to ship without a test."
+        ]
     if found < asked:
         return [
-            f"Found only {found} of the {asked} variants asked for: no other approach passed every check, "
-            f"helped enough and looked different. {advice} more."
+            f"Found only {found} of the {asked} variants asked for: no other design that passed every check "
+            f"and differs from these {worth}. {advice} more."
         ]
     return []

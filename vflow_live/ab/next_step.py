@@ -42,7 +42,7 @@ def _shipping(winner: str, exports: Sequence[Tested]) -> Step:
         link = ways_to_ship(export.target, export.folder, export.files[winner])[1]
         return Step(
             f"Link variant {winner} into your page",
-            f"It was edited, so it ships as a stylesheet. {link.about}",
+            f"It was written or edited by hand, so it ships as a stylesheet. {link.about}",
             link.command,
         )
     step = into_source(export.folder, winner)
@@ -56,7 +56,14 @@ def _switching_off(worse: Sequence[str], exports: Sequence[Tested]) -> Step:
         return Step(title, about, "")
     export = exports[0]
     without = [*export.options["--without"], *map(folded, worse)]
-    options = export.options | {"--without": without, "--out": Path(*export.folder.parts[:-2])}
+    weights = [
+        f"{name}={share:.6g}" for name, share in export.options.get("--weights", {}).items() if name not in without
+    ]
+    options = export.options | {
+        "--weights": ",".join(weights),
+        "--without": without,
+        "--out": Path(*export.folder.parts[:-2]),
+    }
     return Step(
         title,
         f"{about} Put its script in the place of the old one.",

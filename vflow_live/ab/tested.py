@@ -10,7 +10,7 @@ from typing import Any
 from vflow_live.ab import folder as folders
 from vflow_live.base.errors import InputError
 from vflow_live.base.files import as_written, read_text, to_json, write_outputs
-from vflow_live.base.outputs import RESULT, STYLESHEET
+from vflow_live.base.outputs import RESULT
 from vflow_live.base.text import folded
 
 FORMAT = 1
@@ -29,7 +29,7 @@ class Tested:
     files: dict[str, str]
     """The name of each variant's stylesheet."""
     edited: list[str]
-    """The variants whose stylesheet was changed by hand, so that the result no longer describes it."""
+    """The variants whose stylesheet was written or changed by hand, so that the result does not describe it."""
     options: dict[str, Any]
     """Those of `ab export` that say where and how the test ran."""
 
@@ -45,26 +45,29 @@ def keep(
     """Copy the variants of these `names` from `place` into a folder of their own under `out`, with `more` files."""
     source, saved = folders.result_file(place), folders.load(place)
     result = read_text(source)
-    is_one = json.loads(result)["kind"] == "optimize"
-    files = {name: STYLESHEET if is_one else folders.STYLESHEETS[name] for name in names}
+    files = {name: saved.files[name] for name in names}
     earlier = _read(source.parent)
     edited = [
         name
         for name, file in files.items()
-        if not as_written(source.parent, file) or (earlier and name in earlier.edited)
+        if not (saved.is_ours and as_written(source.parent, file)) or (earlier and name in earlier.edited)
     ]
     stylesheets = {name: saved.stylesheets[name] for name in names}
     record = {"format": FORMAT, "experiment": experiment, "files": files, "edited": edited, "options": options}
     homes = (out / FOLDER / (experiment + f"-{count}" * (count > 1)) for count in itertools.count(1))
     home = next(each for each in homes if not each.exists() or _holds(each, stylesheets))
-    every = {STYLESHEET if is_one else folders.STYLESHEETS[name]: css for name, css in saved.stylesheets.items()}
+    every = {saved.files[name]: css for name, css in saved.stylesheets.items()}
     write_outputs(home, {RESULT: result, _RECORD: to_json(record), **every, **more})
     return home
 
 
 def found(places: Iterable[Path], variants: Collection[str], experiment: str | None) -> list[Tested]:
-    """The exports under any of `places` that results with these variants could be of, the latest first."""
-    records = {file.resolve(): file for place in places for file in (place / FOLDER).glob(f"*/{_RECORD}")}
+    """The exports that results with these variants could be of, the latest first.
+
+    They may lie in any of `places` or in a folder within one, since an export may have had another --out.
+    """
+    patterns = (f"{FOLDER}/*/{_RECORD}", f"*/{FOLDER}/*/{_RECORD}")
+    records = {file.resolve(): file for place in places for each in patterns for file in place.glob(each)}
     kept = (_read(file.parent) for file in sorted(records.values(), key=lambda file: -file.stat().st_mtime_ns))
     return [
         each

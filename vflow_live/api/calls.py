@@ -18,7 +18,7 @@ from vflow_live.browser.device import Device
 from vflow_live.browser.loader import Target, opened
 from vflow_live.browser.tab import Tab
 from vflow_live.measure.devices import Viewport, devices, one_device
-from vflow_live.measure.invocation import Invocation, repeated
+from vflow_live.measure.invocation import Invocation, next_folder, out_folder, repeated
 from vflow_live.measure.request import Region, Request, SelectorLike, selectors
 from vflow_live.search.options import Options
 from vflow_live.search.settings import Settings
@@ -56,9 +56,8 @@ def inspect(
         raise InputError("boxes= is for a screenshot. On a live page, add a fixed component with regions=.")
     if not is_picture:
         access = access or Access()
-        asked = Invocation(
-            str(target) if isinstance(target, str | Path) else "", access=access, structure=structure, model=model
-        )
+        name = str(target) if isinstance(target, str | Path) else ""
+        asked = Invocation(name, access=access, structure=structure, model=model, out=next_folder(out_folder()))
         return inspect_page(target, request, one_device(viewport), model, access, asked)
     if request.start:
         raise InputError("A screenshot is seen all at once, so it has no start. Leave out --from, or give the page.")
@@ -134,7 +133,7 @@ def _variants(
         suggested = {"strict": request.strict, "start": request.start, "suggested_path": default.path}
         suggested = {name: value for name, value in suggested.items() if value}
         asked = Invocation(str(target), chosen, loader.access, (), options.get("structure"), options.get("model"))
-        asked = asked.asking(request)
+        asked = replace(asked, out=str(out_folder())).asking(request)
         named = [*repeated("--path", default.path or request.path), *repeated("--lock", request.lock)]
         named += repeated("--separate", selectors(options.get("separate", ())))
         again = "" if loader.borrowed else _command(asked, named, settings, count)

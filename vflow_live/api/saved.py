@@ -11,7 +11,7 @@ from vflow_live.base.files import kind_in, read_text
 from vflow_live.base.outputs import RESULT, SET_ASIDE
 
 FORMAT = 1
-EDITED = tuple(SET_ASIDE)
+EDITED = ("variants", "optimize")
 """The kinds of result that hold our own edits."""
 
 
@@ -19,7 +19,7 @@ def result_file(place: Path, kinds: Collection[str] = EDITED) -> Path:
     """The result to export: a file that is named, or else a folder's latest of these kinds."""
     if place.suffix == ".json" and place.is_file():
         return place
-    earlier = [file for names in SET_ASIDE.values() if (file := place / names[RESULT]).is_file()]
+    earlier = [file for kind in kinds if (file := place / SET_ASIDE[kind][RESULT]).is_file()]
     if kind_in(place) in kinds or not earlier:
         return place / RESULT
     return max(earlier, key=lambda file: file.stat().st_mtime_ns)

@@ -2,6 +2,8 @@
 
 OUT = "vflow-out"
 """The folder that they go to, unless another is named."""
+NEXT = "next"
+"""The folder within it to which the commands of a report write, if they would replace that report."""
 REPORT, RESULT = "report.html", "result.json"
 STYLESHEET = "variant.css"
 DIFF, LEFTOVER = "changes.patch", "leftover.css"
@@ -13,6 +15,7 @@ OUTPUTS = {
 SET_ASIDE = {
     "variants": {RESULT: "variants.json", REPORT: "variants.html"},
     "optimize": {RESULT: "optimize.json"},
+    "compare": {RESULT: "compare.json", REPORT: "compare.html"},
 }
 """The names that files of these jobs get when another kind of job takes their place, so that they can be exported."""
 

@@ -10,7 +10,7 @@ from vflow_live.base import outputs
 from vflow_live.base.numbers import counted
 from vflow_live.base.shell import shell
 from vflow_live.base.urls import without_secrets
-from vflow_live.measure.invocation import Invocation
+from vflow_live.measure.invocation import Invocation, next_folder
 from vflow_live.project.file import ProjectPage
 from vflow_live.regression.rerun import Rerun
 
@@ -116,7 +116,7 @@ class Job:
         cls, page: ProjectPage, update: bool, limit_s: float, rerun: Rerun | None = None, out: Path = Path(outputs.OUT)
     ) -> "Job":
         files = page.options.get("structure"), page.options.get("model")
-        asked = Invocation(page.target, page.viewports, page.access, (), *files, next_folder(out, page.name))
+        asked = Invocation(page.target, page.viewports, page.access, (), *files, next_folder(out / page.name))
         return cls(page, update and page.job == "check", limit_s, without_secrets(page.target), asked, rerun)
 
     @property
@@ -140,8 +140,3 @@ class Job:
 
     def error(self, message: str, crashed: bool = False) -> JobResult:
         return JobResult(self.row(status="error", message=message), crashed=crashed)
-
-
-def next_folder(out: Path, name: str) -> str:
-    """Where the commands in a job's report write, so that they leave the batch's own report alone."""
-    return (out / name / "next").as_posix()

@@ -13,11 +13,11 @@ from vflow_live.base.files import reading
 from vflow_live.base.outputs import OUT
 from vflow_live.base.urls import origin, web_address, without_secrets
 from vflow_live.batch import sitemaps
-from vflow_live.batch.jobs import Row, next_folder
+from vflow_live.batch.jobs import Row
 from vflow_live.batch.lists import read_list
 from vflow_live.browser.access import Access
 from vflow_live.browser.device import Device
-from vflow_live.measure.invocation import Invocation, spelt
+from vflow_live.measure.invocation import Invocation, next_folder, spelt
 from vflow_live.measure.request import Request
 from vflow_live.project.check_settings import CheckOptions
 from vflow_live.project.file import JOBS, ProjectPage, folder_name, is_project, name_for, read_project
@@ -69,7 +69,7 @@ def plan(
         )
         pages += _by_viewport(page)
         if page.job == "check":
-            asked = Invocation(str(jobs), (), access, model=options.get("model"), out=next_folder(out, page.name))
+            asked = Invocation(str(jobs), (), access, model=options.get("model"), out=next_folder(out / page.name))
             reruns[page.name] = rerun_of(
                 asked.asking(Request.of(options)), place, cast(CheckOptions, options), [], [own.name]
             )

@@ -13,6 +13,7 @@ from vflow_live.base.outputs import RESULT, SET_ASIDE
 from vflow_live.cli import options, pages
 from vflow_live.cli.numbers import as_listed
 from vflow_live.cli.summaries import by_viewport, closed
+from vflow_live.measure.invocation import offered
 
 _NEXT_STEP = {
     "snippet": "Paste snippet.html into the page's <head>, or serve snippet.js from there without async or defer.",
@@ -164,10 +165,11 @@ def export(directory: Path, to: str, out: Path, as_json: bool, **given: Any) -> 
         _NEXT_STEP[to],
     ]
     if (earlier := directory / SET_ASIDE["variants"][RESULT]).is_file() and earlier != folder.result_file(directory):
-        lines.append(f"This is the stylesheet of `optimize`. For the variants made before it, export {earlier}.")
+        lines.append(f"This is the folder’s latest result. For the variants made before it, export {earlier}.")
     if to == "snippet" and not (given["goal_click"] or given["goal_urls"]):
         lines.append("Call vflow.goal() when a visitor converts, or export with --goal-click or --goal-url.")
     lines.append(f"The variants are kept in {result['tested']}, to ship the winner from.")
+    lines.append(f"Once you have results, run: {offered('ab analyze', 'results.csv', options={'--out': out})}")
     lines.append("Once the script is in the page, these previews show each variant and count nothing:")
     lines += [f"  {link}" for link in result["previews"].values()]
     options.finish(result, closed(lines, result["notes"], f"Files: {', '.join(result['files'])}"), as_json)

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from vflow_live.base.outputs import RESULT
+from vflow_live.base.outputs import NEXT, RESULT
 from vflow_live.base.urls import without_secrets
 from vflow_live.cli.options import OUT
 from vflow_live.measure.request import Listed, Selector, selectors
@@ -17,7 +17,8 @@ def as_listed(target: str, out: Path, given: dict[str, Any]) -> dict[str, Any]:
     chosen = {name: selectors(given[name]) for name in ("path", "lock") if name in given}
     if not any(isinstance(each, int) for steps in chosen.values() for each in steps):
         return given
-    listed: dict[Selector, Selector] = {each: each for each in _listed(target, [out, Path(OUT)])}
+    folders = [out, *[out.parent] * (out.name == NEXT), Path(OUT)]
+    listed: dict[Selector, Selector] = {each: each for each in _listed(target, folders)}
     return given | {name: [listed.get(each, each) for each in steps] for name, steps in chosen.items()}
 
 

@@ -19,7 +19,17 @@ from vflow_live.browser.access import Access
 
 Decorator = Callable[[Callable[..., None]], Callable[..., None]]
 
-out = click.option("--out", type=Path, default=OUT, show_default=True, metavar="DIR", help="Folder for the results.")
+
+def _kept(context: click.Context, _: click.Parameter, folder: Path) -> Path:
+    from vflow_live.measure.invocation import saving_to
+
+    context.with_resource(saving_to(folder))
+    return folder
+
+
+out = click.option(
+    "--out", type=Path, default=OUT, callback=_kept, show_default=True, metavar="DIR", help="Folder for the results."
+)
 as_json = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON instead of a summary.")
 model = click.option("--model", type=Path, metavar="FILE", help="A model from `vflow train`, for the bundled one.")
 everywhere = click.option("--everywhere", is_flag=True, help="Leave out the guard that keeps a stylesheet to its page.")

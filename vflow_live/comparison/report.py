@@ -5,12 +5,11 @@ from pathlib import Path
 
 from vflow_live.comparison import summary
 from vflow_live.comparison.designs import Design, where
-from vflow_live.measure.invocation import shell
 from vflow_live.measure.results import View
 from vflow_live.report import layers, pictures
 from vflow_live.report.document import render
 from vflow_live.report.marks import Sheet
-from vflow_live.report.shipping import Step, argument
+from vflow_live.report.shipping import Step, export_command
 from vflow_live.variant.verifier.verify import Evidence
 
 
@@ -47,9 +46,7 @@ def _next_step(designs: Sequence[Design], winner: Design | None, is_exported: bo
     if winner and winner.kind != "control":
         if is_exported and winner.kind == "stylesheet":
             about = "Writes a script that tests each exported stylesheet against the page as it is."
-            return Step(
-                "Test on real visitors", about, shell(["vflow", "ab", "export", argument(folder), "--to", "snippet"])
-            )
+            return Step("Test on real visitors", about, export_command(folder))
         return Step("Test on real visitors", "vflow ab plan says how many visitors a test needs.", "")
     if best.serious:
         return Step(

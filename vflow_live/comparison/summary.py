@@ -4,8 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from vflow_live.base.numbers import counted, percent, times
 from vflow_live.comparison.designs import Design, DesignScreen, told
-from vflow_live.regression.report import _literal as literal
-from vflow_live.regression.report import _printable as printable
+from vflow_live.regression.report import literal, printable
 
 _LISTED = 8
 

@@ -25,7 +25,7 @@ from vflow_live.comparison.asked import CompareOptions, Stylesheet
 from vflow_live.comparison.designs import Design, DesignScreen
 from vflow_live.comparison.ranking import WORDS_UNREAD, Ranking
 from vflow_live.comparison.steps import Step, counterparts
-from vflow_live.measure.invocation import Invocation
+from vflow_live.measure.invocation import Invocation, next_folder, out_folder
 from vflow_live.measure.live_page import LivePage, Screen, region_name
 from vflow_live.measure.notes import loader_notes
 from vflow_live.measure.request import Request
@@ -147,7 +147,8 @@ class Trial:
     def _whole(self, screen: Screen, loader: Loader) -> WholePage:
         from vflow_live.comparison.pages import WholePage
 
-        asked = Invocation(loader.name, [screen.device], loader.access).asking(self._request)
+        asked = Invocation(loader.name, [screen.device], loader.access, out=next_folder(out_folder()))
+        asked = asked.asking(self._request)
         return WholePage.of(screen, asked, with_snapshot=len(self._viewports) == 1)
 
     def page(self, place: int, loader: Loader, access: Access) -> None:

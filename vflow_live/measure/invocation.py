@@ -1,17 +1,41 @@
 """Commands that are right as copied: they open the same page in the same way as the run that offers them."""
 
+import contextlib
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from vflow_live.base.outputs import OUT
+from vflow_live.base.outputs import NEXT, OUT
 from vflow_live.base.shell import shell as shell
 from vflow_live.base.urls import without_secrets
 from vflow_live.browser.access import Access
 from vflow_live.browser.device import DESKTOP, Device
 from vflow_live.measure.request import Request
 from vflow_live.page.components import Box
+
+_OUT = ContextVar("out", default=Path(OUT))
+
+
+@contextlib.contextmanager
+def saving_to(folder: Path) -> Iterator[None]:
+    """Within the block, `out_folder` is this one."""
+    token = _OUT.set(folder)
+    try:
+        yield
+    finally:
+        _OUT.reset(token)
+
+
+def out_folder() -> Path:
+    """The --out of the command that is running, which the commands that it offers keep."""
+    return _OUT.get()
+
+
+def next_folder(report: Path) -> str:
+    """Where the commands of the report in this folder write, so that they leave it alone."""
+    return (report / NEXT).as_posix()
 
 
 @dataclass(frozen=True)

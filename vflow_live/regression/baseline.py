@@ -45,7 +45,7 @@ _SPACING = ("margin", "padding", "border", "gap")
 _PICTURE = re.compile(r"((view-\d+-)?(page|scroller-\d+)|screen-\d+)\.png")
 
 
-def folder_for(root: Path, device: Device | Size) -> Path:
+def folder_for(root: Path, device: Device | Size, recording: bool = False) -> Path:
     """A window's is named by its size, and a device's by its name too. A bare size is a caller's own page."""
     if not isinstance(device, Device):
         return root / f"{device[0]}x{device[1]}"
@@ -54,6 +54,8 @@ def folder_for(root: Path, device: Device | Size) -> Path:
     traits = astuple(replace(device, name=""))
     name = "window" if is_window else folder_name(device.name).lower() or f"{zlib.crc32(repr(traits).encode()):08x}"
     if (own := shared.with_name(f"{shared.name}-{name}")).exists():
+        return own
+    if recording and not is_window and (device.scale or 1) == 1:  # under its size alone it would pass for a window's
         return own
     scale = _scale_in(shared)
     is_ours = is_window if scale is None else math.isclose(scale, device.scale or 1, abs_tol=0.01)

@@ -52,7 +52,9 @@ class Checking:
         self._settings = settings
         self._model = load_model(settings.model)
         is_known = loader.ours or not loader.device.is_like(DESKTOP)
-        self._folder = baseline.folder_for(root, loader.device if is_known else loader.device.size)
+        device = loader.device if is_known else loader.device.size
+        self._folder = baseline.folder_for(root, device)
+        self._new_folder = baseline.folder_for(root, device, recording=True)
         self._baseline = baseline.read(self._folder)
         self._loads = 0
         self._format = FORMAT
@@ -114,7 +116,7 @@ class Checking:
             second = self._take(self._loader.again(), snapshot.selectors, masks, with_variant=False)
             varying = self._varying(snapshot, second)
         if changes["status"] != "unchanged":
-            baseline.write(self._folder, snapshot)
+            baseline.write(self._new_folder, snapshot)
         if take.variant:
             changes["status"] = "failed"  # no baseline can approve these
             changes["findings"], changes["crops"] = take.variant, []

@@ -103,7 +103,7 @@ def plain(outcomes: Sequence[Outcome]) -> str:
         lines.append(f"{outcome.verdict}: {outcome.label}")
         lines += [f"  • {line}" for line in _listed(outcome.findings)]
         lines += [f"  {line}" for line in _remarks(outcome)]
-    return "\n".join(map(_printable, [*lines, *([tally(outcomes)] if len(outcomes) > 1 else [])]))
+    return "\n".join(map(printable, [*lines, *([tally(outcomes)] if len(outcomes) > 1 else [])]))
 
 
 def markdown(outcomes: Sequence[Outcome], ran: datetime) -> str:
@@ -116,12 +116,12 @@ def markdown(outcomes: Sequence[Outcome], ran: datetime) -> str:
         "|---|---|---|---|",
     ]
     for each in outcomes:
-        status = f"**{each.status}**" if each.bad else _literal(each.verdict[0].lower() + each.verdict[1:])
-        first = _literal(each.findings[0].message if each.findings else each.error)
-        lines.append(f"| {_literal(each.name)} | {each.size} | {status} | {first} |")
+        status = f"**{each.status}**" if each.bad else literal(each.verdict[0].lower() + each.verdict[1:])
+        first = literal(each.findings[0].message if each.findings else each.error)
+        lines.append(f"| {literal(each.name)} | {each.size} | {status} | {first} |")
     for each in outcomes:
         if details := [*_listed(each.findings), *_remarks(each)]:
-            lines += ["", f"### {_literal(each.label)}", "", *(f"- {_literal(line)}" for line in details)]
+            lines += ["", f"### {literal(each.label)}", "", *(f"- {literal(line)}" for line in details)]
     return "\n".join(lines) + "\n"
 
 
@@ -129,24 +129,24 @@ def junit(outcomes: Sequence[Outcome], ran: datetime) -> bytes:
     """A suite for each page and viewport, and a case for each layer that is on."""
     root = ElementTree.Element("testsuites", name="vflow check")
     for outcome in outcomes:
-        label = _printable(outcome.label)
+        label = printable(outcome.label)
         suite = ElementTree.SubElement(root, "testsuite", name=label, time=f"{outcome.seconds:.2f}")
         suite.set("timestamp", ran.astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%S"))
         if outcome.error:
             case = ElementTree.SubElement(suite, "testcase", classname=label, name="page")
-            ElementTree.SubElement(case, "error", message=_printable(outcome.error))
+            ElementTree.SubElement(case, "error", message=printable(outcome.error))
         for layer in outcome.layers:
             case = ElementTree.SubElement(suite, "testcase", classname=label, name=layer)
-            messages = [_printable(each.message) for each in outcome.findings if each.layer == layer]
+            messages = [printable(each.message) for each in outcome.findings if each.layer == layer]
             if messages and outcome.status == "failed":
                 ElementTree.SubElement(case, "failure", message=messages[0]).text = "\n".join(
-                    _printable(each.message + _also(each)) for each in outcome.findings if each.layer == layer
+                    printable(each.message + _also(each)) for each in outcome.findings if each.layer == layer
                 )
         if outcome.unseen and not outcome.bad:
             case = ElementTree.SubElement(suite, "testcase", classname=label, name="the rest of the page")
-            ElementTree.SubElement(case, "skipped", message=_printable(outcome.verdict))
+            ElementTree.SubElement(case, "skipped", message=printable(outcome.verdict))
         suite.set("skipped", str(len(suite.findall(".//skipped"))))
-        ElementTree.SubElement(suite, "system-out").text = "\n".join(map(_printable, _remarks(outcome)))
+        ElementTree.SubElement(suite, "system-out").text = "\n".join(map(printable, _remarks(outcome)))
     for element in (root, *root):
         element.set("tests", str(len(element.findall(".//testcase"))))
         element.set("failures", str(len(element.findall(".//failure"))))
@@ -193,10 +193,10 @@ def _remedy(varying: Varying) -> str:
     return f"Cover it with --mask {shell([varying.mask])}" if varying.mask else ""
 
 
-def _printable(text: str) -> str:
+def printable(text: str) -> str:
     return "".join(filter(str.isprintable, text))
 
 
-def _literal(text: str) -> str:
+def literal(text: str) -> str:
     """A page's text must not become a link, a mention, a table cell or HTML."""
-    return re.sub(r"([\\`*_\[\]<>|&~$#@!]|:(?=//)|(?<=www)\.)", r"\\\1", _printable(text))
+    return re.sub(r"([\\`*_\[\]<>|&~$#@!]|:(?=//)|(?<=www)\.)", r"\\\1", printable(text))
