@@ -102,6 +102,20 @@ def test_a_row_of_totals_is_no_variant_in_any_language(totals, name):
     assert ([each.name for each in found.variants], found.winner) == (["Control", "A"], "A")
 
 
+@pytest.mark.parametrize("first", ["Grand total,12000,420", "Yhteensä,12000,420", "Average,6000,210.5"])
+def test_a_summary_may_come_first(totals, first):
+    assert [each.name for each in analyze(totals(f"{first}\ncontrol,6000,180\na,6000,240\n")).variants] == [
+        "control",
+        "a",
+    ]
+
+
+def test_ids_that_are_rounded_only_further_down_are_refused(totals):
+    rows = "".join(f"{row if row < 2500 else '1.24770E+18'},{('control', 'a')[row % 2]},0\n" for row in range(5000))
+    with pytest.raises(InputError, match=r"line 2502.*spreadsheet has rounded"):
+        analyze(totals(rows, "visitor,variant,converted"))
+
+
 def test_an_arm_that_happens_to_be_the_sum_of_the_others_stays(totals):
     assert len(analyze(totals("control,2000,60\na,1000,30\nb,1000,30\n"), weights="2,1,1").variants) == 3
 
@@ -114,6 +128,8 @@ def test_an_arm_that_happens_to_be_the_sum_of_the_others_stays(totals):
         (lambda n: f"{n:.14e}", True),
         (lambda n: n // 10**4 * 10**4, True),
         (lambda n: n // 10**13 * 10**13, True),
+        (lambda n: f'"{n // 10**13 * 10**13:,}"', True),
+        (lambda n: f'"{n:,}"', False),
         (str, False),
         (lambda n: n // 10**6 * 10**3, False),
         (lambda n: f"{n:x}"[-8:], False),

@@ -33,8 +33,10 @@ CONTROL = re.compile(r"(\w[\W_]+)?(control|ctrl|original|baseline)([\W_]+(group|
 _AN_ARM = rf"{CONTROL.pattern}|[a-z]?\d*|(variant|variation|version|treatment|test)e?[\W_]*[a-z]?\d*"
 _TOTAL = (
     r"((grand|sub) ?)?(totals?|totale|totaal|totalt|sum|summe|summa|suma|somme|gesamt(summe|ergebnis)?|insgesamt"
+    r"|overall|all (users|visitors|variants|variations|traffic)"
     r"|total (g[eé]n[eé]ral|geral)|eindtotaal|razem|toplam|итого?|всего|合計|総計|合计|总计|합계)\W*"
 )
+_AVERAGE = r"(average|avg|mean|mittelwert|durchschnitt|moyenne|promedio|gemiddelde|среднее|平均|평균)\W*"
 _NOTHING = ("null", "(null)", "<null>", "undefined", "NaN", "<NA>", "#N/A", "N/A", "\\N", "(not set)")
 """What databases, scripts and spreadsheets write for no value."""
 _NO_ID = (
@@ -77,7 +79,7 @@ def read_counts(
 
 
 def _totals(table: Table, rows: Bools, control: str | None) -> Counts:
-    cells = table.cells[rows].drop(columns="visitor", errors="ignore")
+    cells = table.cells[rows & ~_matching(table, "variant", _AVERAGE)].drop(columns="visitor", errors="ignore")
     table = replace(table, cells=cells.apply(lambda column: column.cat.remove_unused_categories()))
     summary = _matching(table, "variant", _TOTAL)
     conversions = table.numbers("conversions", whole=True)
@@ -100,7 +102,7 @@ def _totals(table: Table, rows: Bools, control: str | None) -> Counts:
     for name, counts in (("visitors", visitors), ("conversions", conversions)):
         table.refuse(summary & (counts != counts[~summary].sum()), name, "is not the sum of the rows", "Correct it.")
     codes, names, lines = _variants(table, ~summary)
-    repeated = pd.Series(codes).duplicated().to_numpy() & ~summary
+    repeated = pd.Series(np.where(summary, -1, codes)).duplicated().to_numpy() & ~summary
     table.refuse(repeated, "variant", "is there twice", "Give each variant one row, with its totals so far.")
     arms = {names[codes[row]]: Arm(visitors[row], conversions[row]) for row in np.flatnonzero(~summary)}
     return Counts(arms, lines, True, notes)

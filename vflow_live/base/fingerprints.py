@@ -9,7 +9,7 @@ WIDTH = 136
 """Ids are read into this many bytes, so one that fills them may have been cut."""
 _SAMPLE, _ENOUGH = 2000, 8
 _POWER = re.compile(rb"-?\d(?:[.,]\d{1,14})?[eE]\+0?(?:1[1-9]|[2-9]\d)")
-_LONG = re.compile(rb"-?([1-9]\d{15,})(?:[.,]0+)?")
+_LONG = re.compile(rb"-?([1-9]\d{15,}|[1-9]\d{0,2}(?:\D{1,3}\d{3}){5,})(?:[.,]0+)?")
 
 
 def fingerprints(ids: NDArray[np.bytes_]) -> NDArray[np.uint64]:
@@ -32,11 +32,13 @@ def first_rounded(ids: NDArray[np.bytes_]) -> int | None:
 
     A spreadsheet writes a long number as 1.24770E+18, or keeps 15 digits and fills up with zeros.
     """
-    sample = [each.strip() for each in ids[:_SAMPLE].tolist()]
-    powers = [place for place, each in enumerate(sample) if _POWER.fullmatch(each)]
+    places = range(0, len(ids), max(len(ids) // _SAMPLE, 1))
+    sample = {place: ids[place].strip() for place in places}
+    powers = [place for place, each in sample.items() if _POWER.fullmatch(each)]
     if len(powers) > len(sample) / 100:  # one hexadecimal id in thousands reads as such a number
         return powers[0]
-    long = {found[1]: place for place, each in reversed([*enumerate(sample)]) if (found := _LONG.fullmatch(each))}
+    numbers = ((place, _LONG.fullmatch(each)) for place, each in reversed(sample.items()))
+    long = {re.sub(rb"\D", b"", found[1]): place for place, found in numbers if found}
     most = max((len(digits.rstrip(b"0")) for digits in long), default=0)
     # Six digits are what is left of 1.24770E+18. Other round ids, such as times in microseconds, are the site's own.
     return min(long.values()) if len(long) >= _ENOUGH and most in (6, 15) else None
