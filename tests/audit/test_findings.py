@@ -70,7 +70,7 @@ def test_the_path_needs_no_english_and_the_fold_is_that_of_the_device(page):
     words = ("Lampu yang mengikuti pasang", "Miliki satu", "Cara kerja", "Tentang")
     found = inspected(page, landing(".row { margin-top: 420px }", words=words), viewport="390x600")
     assert (found.suggested_path, [each.rule for each in found.findings]) == (PATH, ["action-below-fold"])
-    assert found.findings[0].command.endswith("--path .go --strength bold --viewport 390x600")
+    assert found.findings[0].command.endswith("--path .go --strength bold --viewport 390x600 --out vflow-out/next")
 
 
 @pytest.mark.parametrize(

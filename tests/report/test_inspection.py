@@ -51,7 +51,7 @@ def test_chosen_components_become_a_command_and_sorting_shows_the_top(page, spoi
     for words in ("About", "Row n", "A lamp", "About"):
         rows.filter(has_text=words).locator(".choose").click()
     [last] = (each.selector for each in spoilt[0].components if each.text == "Row n")
-    assert shlex.split(page.locator(".built code").inner_text())[3:] == ["--path", last, "--path", "h1"]
+    assert shlex.split(page.locator(".built code").inner_text())[5:] == ["--path", last, "--path", "h1"]
     rows.filter(has_text="Row n").locator(".copy").click()
     assert page.evaluate("getSelection().toString()").strip() == last
     rows.last.scroll_into_view_if_needed()
