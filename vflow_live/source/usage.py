@@ -87,7 +87,10 @@ class Usage:
         path = re.escape(unquote(urlsplit(self._variant.address).path).removesuffix(".html").rstrip("/"))
         routed = re.compile(rf"(.*/)?src/pages{path}(/index)?\.astro")
         found = [file for file in self._project.texts if routed.fullmatch(file)]
-        if not found and len(self._addressed) == 1 and self._project.tags(file := self._addressed[0]):
+        named = self._addressed
+        if len(named) > 1:  # a whole page beside a part of one is what a build made of it
+            named = [file for file in named if "<title" not in self._text(file).lower()]
+        if not found and len(named) == 1 and self._project.tags(file := named[0]):
             is_built = re.search(r"""<meta name=["']?generator""", self._text(file), re.I)
             is_named = re.search(rf"{path}(/index)?\.\w+$", f"/{file}") or self._has_title(file, surely=True)
             found = [file] if is_named and self._has_title(file, surely=False) and not is_built else []
