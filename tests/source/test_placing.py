@@ -366,6 +366,7 @@ def test_a_template_without_a_head_gets_a_style_element_if_its_guard_may_hold_el
     site.add("/site.css", WIDE, mime="text/css")
     out = record(page, site.add("/tea.html", html(BODY)), tmp_path / "out", replace(LARGER, guard=(":has(.deal)",)))
     pages = dict.fromkeys(["src/tea.html", "src/coffee.html"], f"@@include('head.htm')\n{BODY}\n")
+    pages["src/head.htm"] = '<link rel="stylesheet" href="site.css">'
     root = write(tmp_path / "site", pages | {"site.css": WIDE, "www/tea.html": html(BODY)})
     assert vflow_live.patch(out, root, write=True).files == ["src/tea.html"]
     assert (root / "src/tea.html").read_text().endswith(f"</style>\n{BODY}\n")
