@@ -281,25 +281,27 @@ function propertiesBehind(line, among, properties) {
 function scriptedColours(selector) {
   const elements = matches(selector);
   if (!elements.length || !document.querySelector("script, [onclick], [onchange], [oninput]")) return { unless: "", inks: {} };
-  const [line, outermost] = [lineOf(elements[0]), [document.documentElement, document.body]];
+  const line = lineOf(elements[0]);
   const opaque = line.findIndex((each, at) => at > 0 && rgba(getComputedStyle(each).backgroundColor)[3] === 1);
   const grounds = line.slice(0, opaque + 1 || undefined);
   /** @type {string[]} */
   const absent = [];
   let unless = "";
-  /** @type {(host: string, name: string) => void} */
-  const keepTo = (host, name) => {
-    const test = `${host}[style*="${name}"]`;
-    const holder = elements[0].parentElement?.closest(test);
-    if (!elements.some((each) => each.parentElement?.closest(test))) absent.push(`${test} *`);
+  /** @type {(name: string, among: Element[]) => void} */
+  const keepTo = (name, among) => {
+    const test = `[style*="${name}"]`;
+    // One more ancestor that sets it is a script's doing.
+    const holders = Math.max(...elements.map((each) => lineOf(each).slice(1).filter((outer) => outer.matches(test)).length));
+    absent.push(`${`${test} `.repeat(holders + 1)}*`);
+    const holder = among.slice(1).find((each) => each.matches(test));
     // The browser spells the attribute its own way once a script has touched it.
     const declared = (/** @type {string} */ text) => text.split(";").find((each) => each.includes(name))?.trim() ?? "";
     const spellings = [holder?.getAttribute("style") ?? "", /** @type {Styled} */ (holder)?.style.cssText ?? ""].map(declared);
     if (spellings.every((each) => /^[\w #%(),./:-]+$/.test(each)) && elements.every((each) => holder?.contains(each)))
-      unless += `:where(${[...new Set(spellings)].map((each) => `${host}[style*="${each}"] *`).join(", ")})`;
+      unless += `:where(${[...new Set(spellings)].map((each) => `[style*="${each}"] *`).join(", ")})`;
   };
-  for (const name of propertiesBehind(line, grounds, ["background", "background-color"]).slice(0, MOST_DORMANT)) keepTo("", `${name}:`);
-  for (const each of outermost) if (grounds.includes(each) && each !== elements[0]) keepTo(each.localName, "background");
+  for (const name of propertiesBehind(line, grounds, ["background", "background-color"]).slice(0, MOST_DORMANT)) keepTo(`${name}:`, line);
+  for (const name of ["background:", "background-color:"]) keepTo(name, grounds);
   const style = getComputedStyle(elements[0]);
   const inks = propertiesBehind(line, line, ["color"]).flatMap((name) => {
     const value = style.getPropertyValue(name);

@@ -71,16 +71,17 @@ def test_a_guard_reads_back_whole():
 
 THEMED = """<!doctype html><html {root}><style>:root {{ --paper: #fff; --page: var(--paper); --ink: #20242a }}
     body {{ background: var(--page); color: var(--ink) }} .offer {{ color: #b8bcc2 }}</style><script></script>
-    <h1>Tea, sooner</h1><p>It boils a cup in forty seconds.</p><p class=offer>Free delivery</p>"""
+    <main><h1>Tea, sooner</h1><p>It boils a cup in forty seconds.</p><p class=offer>Free delivery</p></main>"""
 NIGHTS = [
     "document.documentElement.style.setProperty('--paper', '#15181d')",
     "document.body.style.cssText = '--page: #15181d'",
     "document.body.style.backgroundColor = '#15181d'",
+    "document.querySelector('main').style.background = '#15181d'",
     "document.head.insertAdjacentHTML('beforeend', '<style>:root { --paper: #15181d; --ink: #eee }</style>')",
 ]
 
 
-@pytest.mark.parametrize("root", ["", "style=--paper:#fff"])
+@pytest.mark.parametrize("root", ["", "style=--paper:#fff", "style=background:#eee"])
 def test_a_colour_gives_way_to_a_theme_that_a_script_writes(page, root):
     page.set_content(THEMED.format(root=root))
     css = vflow_live.optimize(page, [".offer"], only="colour").css
