@@ -82,6 +82,6 @@ def test_everywhere_leaves_the_guard_out_and_warns(page, site):
 
 def test_everywhere_is_an_option_of_each_command_and_of_a_project(tmp_path):
     takers = {name.split()[-1] for name, each in commands() if "everywhere" in [option.name for option in each.params]}
-    assert takers == {"optimize", "variants", "batch"}
+    assert takers == {"optimize", "variants", "batch", "compare"}
     (file := tmp_path / "site.toml").write_text("job = 'optimize'\npath = 'h1'\neverywhere = true\npages = ['a.html']")
     assert read_project(file)[0].options["everywhere"] is True
