@@ -57,6 +57,21 @@ def test_ordered_items_keep_their_order(shop, change):
     assert offered(shop, [".mendable h3"], "Put", strength="bold") == []
 
 
+def test_figures_that_count_nothing_up_do_not_fix_an_order(shop):
+    shop.evaluate(
+        "why.querySelectorAll('h3 + p').forEach((each, i) => each.replaceChildren(`${[2, 9, 4][i]} colours`))"
+    )
+    assert offered(shop, [".mendable h3"], "Put “Mendable” first")
+
+
+def test_floated_columns_change_places_too(shop):
+    floated = "#why .cards { display: flow-root } #why .card { float: left; box-sizing: border-box; width: 33% }"
+    shop.add_style_tag(content=floated)
+    first = box(shop, ".quiet")
+    shipped(shop, [".mendable h3"], "Put “Mendable” first")
+    assert box(shop, ".mendable") == pytest.approx(first, abs=1)
+
+
 def test_a_short_line_is_lifted_above_its_headline(shop):
     height = box(shop, ".pitch")["height"]
     shipped(shop, [".rating"], "Move “Rated excellent by owners” above")

@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import Literal
 
 from vflow_live.page import words
@@ -177,11 +178,14 @@ class PageModel:
         prices = [[each for each in own if self.survey.price_of(each) and not each.struck] for own in inside]
         ladder = [max(own, key=lambda each: each.font).words for own in prices if own]  # a plan may be "Free"
         texts = [[each.words for each in own if each.words and self.meaning(each) != "price"] for own in inside]
-        if is_sorted(ladder) or any(is_sorted(list(column)) for column in zip(*texts, strict=False)):
+        columns = [list(column) for column in zip(*texts, strict=False)]
+        has_photos = all(any(each.tags[-1] == "img" and each.box.h > 120 for each in own) for own in inside)
+        by_chance = has_photos and len(items) < 4  # three products are as often sorted by something as not
+        if any(map(_counts_up, columns[:3])) or (not by_chance and any(map(is_sorted, [ladder, *columns]))):
             return True
         tops = [own[0].box.y for own in inside]
         staggered = self.capture.axis_of(nodes[items[0]].parent) == "across" and max(tops) - min(tops) > 20
-        return staggered or all(any(map(words.COUNTED.search, own[:3])) for own in texts)
+        return staggered or all(any(map(words.DATED.search, own[:3])) for own in texts)
 
     @cached_property
     def _meanings(self) -> dict[PageComponent, Meaning]:
@@ -198,6 +202,12 @@ class PageModel:
     @cached_property
     def _by_shape(self) -> dict[int, PageComponent]:
         return {each.shape: each for each in reversed(self.survey.components)}
+
+
+def _counts_up(texts: Sequence[str]) -> bool:
+    """Or down, as steps and ranks do."""
+    numbers = [int(found[1]) for text in texts if (found := words.NUMBERED.match(text))]
+    return len(numbers) == len(texts) and {b - a for a, b in pairwise(numbers)} in ({1}, {-1})
 
 
 def twins(capture: Capture, roles: Roles, shape: int) -> list[int]:

@@ -30,7 +30,8 @@ OFFER = re.compile(
     re.I,
 )
 SEQUENCE = re.compile(r"step|timeline|breadcrumb|paginat|rank|chat|message|comment|wizard|progress|feed", re.I)
-COUNTED = re.compile(r"^\W*(\w+ )?\d{1,4}\b|\bago\b|\d:\d\d|\b(19|20)\d\d\b|\d[./-]\d\d?[./-]\d")
+NUMBERED = re.compile(r"\W*(?:\w+ )?(\d{1,4})\b(?![.,]\d)")
+DATED = re.compile(r"\bago\b|\d:\d\d|\b(19|20)\d\d\b|\d[./-]\d\d?[./-]\d")
 _CURRENCY = re.compile(
     r"(?<![^\W\d])(USD|EUR|GBP|CHF|CAD|AUD|JPY|INR|SEK|SAR|AED|kr|zł|Kč|Ft|lei|TL|Rs|Rp|руб)(?![^\W\d])"
     r"|[円元원]|ر\.س|د\.إ|ج\.م|ريال|درهم|تومان"

@@ -153,6 +153,8 @@ def escaped(page: Relations, after: Layout, _: Edits) -> Ints:
     least = (
         np.minimum(before, np.where(page.is_control[inner, None] & page.boxed[inner, None], 10, (10, 5, 10, 5))) - SLACK
     )
+    bleeds = ((before < 2).sum(axis=1) >= 3) & (page.is_picture | page.is_frame)[inner]
+    least[bleeds] = np.minimum(least[bleeds], -SLACK)  # a card's picture may reach any of its edges
     scrolls_away = (before < 0.5) | (page.layout.edges[inner, 1:2] > 0.75 * page.capture.size[1])
     least[:, 3] = np.where(scrolls_away[:, 3] & _is_full_height(page, outer), -np.inf, least[:, 3])
     return inner[(_insets(after, inner, outer) < least).any(axis=1) & after.present[inner] & after.present[outer]]

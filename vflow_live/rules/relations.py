@@ -166,7 +166,13 @@ class Relations:
 
     @cached_property
     def columns(self) -> Lines:
-        return self._lines(self._next(DOWN, *self._ways), ACROSS, self._is_column)
+        """A text that is set flush with one neighbour is centred under another only by chance."""
+        lines = self._lines(self._next(DOWN, *self._ways), ACROSS, self._is_column)
+        misses, pairs = np.abs(offsets(self.layout, lines.pairs, ACROSS)), np.stack(lines.pairs)
+        centred = misses[:, 1] <= ROUGH
+        flush = pairs[:, ~centred & (misses.min(axis=1) <= EXACT)].ravel()
+        by_chance = centred & (misses[:, 0] > ROUGH) & np.isin(pairs, flush[~self.boxed[flush]]).any(axis=0)
+        return Lines((pairs[0, ~by_chance], pairs[1, ~by_chance]), ACROSS, lines.rigid[~by_chance])
 
     @cached_property
     def rows(self) -> Lines:

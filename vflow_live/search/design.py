@@ -177,11 +177,14 @@ class Design:
         )
 
     def is_row(self, block: int) -> bool:
-        return (
-            self.is_plain(block)
-            and self.styles[block]["display"].endswith(("flex", "grid"))
-            and self.capture.axis_of(block) == "across"
-        )
+        return self.is_plain(block) and self.as_flex(block) is not None and self.capture.axis_of(block) == "across"
+
+    def as_flex(self, block: int) -> dict[str, str] | None:
+        """What lets its children take an `order` and stay as they lie. Floated columns need a flex box for it."""
+        if self.styles[block]["display"].endswith(("flex", "grid")):
+            return {}
+        floated = all(self.styles[child]["float"] != "none" for child in self.capture.flow(block)[:60])
+        return {"display": "flex", "flex-wrap": "wrap"} if floated else None
 
     def content_span(self, node: int) -> tuple[float, float]:
         """The left and right edges of its content."""

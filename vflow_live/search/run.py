@@ -24,7 +24,11 @@ class Search:
 
     def run(self, approach: str, state: State = (), banned: Collection[Edit] = ()) -> State:
         evaluator = self.evaluator
-        edits = [edit for edit in self._allowed[approach] if not any(map(edit.excludes, banned))]
+        edits = [
+            edit
+            for edit in self._allowed[approach]
+            if not any(edit.move == each.move and edit.excludes(each) for each in banned)
+        ]
         for step in sample(GuidedProposer(edits, self._rng), evaluator.judge, state):
             state = step.state
             if approach == BEST:

@@ -30,7 +30,6 @@ MOVES: list[Move] = [
     pinning.pin,
     size.enlarge,
     size.demote,
-    size.embolden,
 ]
 
 

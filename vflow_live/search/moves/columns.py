@@ -55,7 +55,9 @@ def swap(design: Design) -> Iterator[Edit]:
     for block, (first, second), other in _pairs(design):
         widths = [design.capture.nodes[part].box[2] for part in (second, first)]
         uneven = design.styles[block]["display"].endswith("grid") and abs(widths[0] - widths[1]) >= 1
-        rules = regridded(design, block, widths) if uneven else {block: {}, first: {}, second: {}}
+        rules = (
+            regridded(design, block, widths) if uneven else {block: design.as_flex(block) or {}, first: {}, second: {}}
+        )
         rules[second]["order"] = str(min(int(design.styles[first]["order"]), 0) - 1)
         if all(design.styles[part]["focusable"] for part in (first, second)):
             rules[block] |= reading_flow(design, block, across=True)

@@ -1,6 +1,6 @@
 """Featuring one item of a list or grid by its place and its size. highlight.py does it by colour."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from vflow_live.page.edits import Edit, Rearrangement, ladder
 from vflow_live.search.design import Design, Item, Rules, pixels
@@ -28,8 +28,9 @@ def put_first(design: Design) -> Iterator[Edit]:
             wanted = [*rest[:place], item.node, *rest[place:]]
             if wanted != sorted(wanted) and (place or where == "first"):
                 rules = restacked(design, item.block, wanted) if axis == "down" else ordered(wanted)
+                rules.setdefault(item.block, design.as_flex(item.block) or {})
                 if design.styles[item.node]["focusable"]:
-                    rules[item.block] = rules.get(item.block, {}) | reading_flow(design, item.block, axis != "down")
+                    rules[item.block] |= reading_flow(design, item.block, axis != "down")
                 moved = (Rearrangement(design.capture.nodes[item.block].element, axis),)
                 words, reach = f"Put {design.block_name(item.node)} {where}", design.elements([item.block])
                 yield Edit(
@@ -38,9 +39,7 @@ def put_first(design: Design) -> Iterator[Edit]:
 
 
 def _may_move(design: Design, item: Item) -> bool:
-    is_laid_out = (
-        design.styles[item.block]["display"].endswith(("flex", "grid")) or design.capture.axis_of(item.block) == "down"
-    )
+    is_laid_out = design.as_flex(item.block) is not None or design.capture.axis_of(item.block) == "down"
     is_all = item.items == design.capture.flow(item.block) and design.is_plain(item.block)
     return is_laid_out and is_all and not design.model.are_in_order(item.items)
 
@@ -73,32 +72,31 @@ def span_row(design: Design) -> Iterator[Edit]:
     for item in design.items:
         across = sum(abs(nodes[each].box[1] - nodes[item.items[0]].box[1]) < 8 for each in item.items)
         fits = [each for each in (across, across - 1, across + 1) if each > 1 and (len(item.items) - 1) % each == 0]
-        is_small = nodes[item.node].box[3] < 0.5 * design.capture.size[1] and design.limits.grow > 1.5
-        if across < 2 or not fits or not is_small or item.frame is None or not _may_move(design, item):
+        fits = [across] if len(item.items) > across + 1 else fits  # the last of several rows may be short
+        is_small = nodes[item.node].box[3] < 0.6 * design.capture.size[1] and design.limits.grow > 1.5
+        beside = _side_by_side(design, item.node)
+        if across < 2 or not fits or not is_small or not (item.frame or beside) or not _may_move(design, item):
             continue
         rules = regridded(design, item.block, [1] * fits[0]) | _larger_type(design, item, 1.5)[0]
         rules[item.node] |= {"grid-column": "1 / -1", "order": "-1"}
         rules[item.block] |= {"reading-flow": "grid-rows"} if design.styles[item.node]["focusable"] else {}
-        for node, declarations in _side_by_side(design, item.frame).items():
+        for node, declarations in beside.items():
             rules[node] = rules.get(node, {}) | declarations
         words = f"Feature {design.block_name(item.node)} in a row of its own, above the others"
-        yield _edit(design, item, words, rules, cost=3, spans=True)
+        yield _edit(design, item, words, rules, cost=3, spanning=[*beside][:1] or [item.node])
 
 
 def _side_by_side(design: Design, frame: int) -> Rules:
-    picture, *text = design.capture.flow(frame) or [frame]
-    inside = design.model.inside(picture)
-    if (
-        not text
-        or not inside
-        or any(each.kind not in ("image", "icon") for each in inside)
-        or not design.is_plain(frame)
-    ):
+    while len(parts := design.capture.flow(frame)) == 1:
+        frame = parts[0]
+    picture, *text = parts or [frame]
+    inside = [each for each in design.model.inside(picture) if not each.floats or each.kind == "image"]
+    if not text or not inside or inside[0].kind not in ("image", "icon") or inside[1:] or not design.is_plain(frame):
         return {}
     side = "auto" if inside[0].box.w < 120 else f"{round(design.capture.nodes[picture].box[2])}px"
     grid = {"display": "grid", "grid-template-columns": f"{side} minmax(0, 1fr)", "column-gap": "24px"}
-    place = {"grid-row": f"1 / span {len(text)}", "margin-block": "0"}
-    return {frame: grid | {"text-align": "start", "justify-items": "start"}, picture: place}
+    place = {"grid-row": f"1 / span {len(text)}", "margin-block": "0", "justify-self": "stretch"}
+    return {frame: grid | {"text-align": "start", "justify-items": "start", "align-items": "center"}, picture: place}
 
 
 def _larger_type(design: Design, item: Item, factor: float) -> tuple[Rules, float]:
@@ -116,18 +114,17 @@ def _larger_type(design: Design, item: Item, factor: float) -> tuple[Rules, floa
     return {node: each for node, each in rules.items() if each}, taller
 
 
-def _edit(design: Design, item: Item, words: str, rules: Rules, cost: float, spans: bool = False) -> Edit:
-    blocks = [item.block, *([item.frame] if spans and item.frame is not None else [])]
+def _edit(design: Design, item: Item, words: str, rules: Rules, cost: float, spanning: Sequence[int] = ()) -> Edit:
     return Edit(
         "layout" if item.block in rules else "size",
-        "arrangement" if spans else "scale",
+        "arrangement" if spanning else "scale",
         words,
         design.rules(rules, inherited=True, most=12),
-        "size order" if spans else "size columns",
+        "size order" if spanning else "size columns",
         design.within([item.node]) | design.elements([item.block]),
         cost=cost,
         rearranges=tuple(
             Rearrangement(design.capture.nodes[each].element, design.capture.axis_of(each), reflows=True)
-            for each in blocks
+            for each in (item.block, *spanning)
         ),
     )

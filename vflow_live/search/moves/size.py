@@ -7,7 +7,7 @@ import numpy as np
 
 from vflow_live.base.numbers import counted
 from vflow_live.page.colour import contrast_needed
-from vflow_live.page.edits import Edit, Paint, Rearrangement, ladder
+from vflow_live.page.edits import Edit, Rearrangement, ladder
 from vflow_live.page.model import HEADS
 from vflow_live.rules.geometry import LARGE_TEXT
 from vflow_live.search.brand import Style
@@ -48,26 +48,6 @@ def demote(design: Design) -> Iterator[Edit]:
         )
         if legible and LARGE_TEXT <= size < font[shape] and not any(map(design.holds_path, nodes)):
             yield resized(design, shape, size)
-
-
-def embolden(design: Design) -> Iterator[Edit]:
-    for shape in design.steps("price", "text", "label", "action", *HEADS):
-        own = design.capture.shapes[shape]
-        if own.ink and own.weight < 600 and len(own.text) <= 40 and design.capture.layout.font[shape] < 28:
-            nodes = design.alike(shape) if own.boxed else [own.node]
-            words, changes = (
-                f"Set {design.name(shape, nodes)} in bold",
-                design.rule(nodes, {"font-weight": "700"}, True),
-            )
-            yield Edit(
-                "size",
-                "emphasis",
-                words,
-                changes,
-                "weight",
-                paints=(Paint(design.within(nodes), ink_gain=1.3),),
-                cost=1.5,
-            )
 
 
 def sizes(design: Design, shape: int, every: bool = False) -> list[float]:
