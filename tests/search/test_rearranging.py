@@ -249,3 +249,18 @@ def test_a_caption_stays_under_its_name(page):
     page.set_content(f"<h1>Ana Reis</h1><p>Sailor</p>{facts}<a href=/follow style='{BUTTON}'>Follow</a>")
     moved = [each.description for each in offered(page, ["a"], "Move", strength="bold")]
     assert moved and not any("“Sailor”" in each for each in moved)
+
+
+def test_a_card_of_a_long_grid_spans_the_row_with_its_photo_at_the_cards_edge(page):
+    photo = "<img width=300 height=180 src=\"data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg'/>\">"
+    goods = {"Kettle": 40, "Teapot": 25, "Mug": 9, "Tray": 30, "Caddy": 12, "Whisk": 18}
+    cards = (f"<div class='card {name}'>{photo}<div><h3>{name}</h3><p>${goods[name]}</p></div></div>" for name in goods)
+    page.set_content(
+        f"""<style>main {{ display: grid; grid-template-columns: repeat(3, 302px); gap: 24px; font: 16px sans-serif }}
+        .card {{ border: 1px solid #ccc }} img {{ display: block; background: #b84 }} img + div {{ padding: 16px }}
+        </style><h1>Tea things</h1><main>{"".join(cards)}</main>"""
+    )
+    shipped(page, [".Caddy h3", ".Caddy p"], "Feature “Caddy” in a row of its own")
+    own, picture = box(page, ".Caddy"), box(page, ".Caddy img")
+    assert own["y"] < box(page, ".Kettle")["y"] and own["width"] > 900
+    assert (picture["width"], picture["height"]) == (300, 180) and box(page, ".Caddy h3")["x"] > picture["x"] + 300

@@ -199,6 +199,8 @@ class Relations:
         capture, rows = self.capture, self.layout.rows
         if self.roles.of[capture.shapes[a].node] == self.roles.of[capture.shapes[b].node]:
             return True
+        if gap > NEIGHBOURLY and rows[a, 4] > rows[b, 4] + 2 and not self.boxed[a]:
+            return False  # a page's title, and the tools at the far end of its line
         _, top, _, height = capture.nodes[self._common(a, b)].box
         in_a_band = height <= 2 * max(rows[a, 3] - rows[a, 1], rows[b, 3] - rows[b, 1]) + 64
         return bool(miss <= (ROUGH if gap < 64 else 1) if in_a_band else miss <= EXACT and rows[a, 1] - top <= 32)
