@@ -65,7 +65,7 @@ def test_figures_that_count_nothing_up_do_not_fix_an_order(shop):
 
 
 def test_floated_columns_change_places_too(shop):
-    floated = "#why .cards { display: flow-root } #why .card { float: left; box-sizing: border-box; width: 33% }"
+    floated = "#why ul { display: flow-root; gap: 0 } #why .card { float: left; width: 25%; margin: 1% }"
     shop.add_style_tag(content=floated)
     first = box(shop, ".quiet")
     shipped(shop, [".mendable h3"], "Put “Mendable” first")
@@ -264,3 +264,50 @@ def test_a_card_of_a_long_grid_spans_the_row_with_its_photo_at_the_cards_edge(pa
     own, picture = box(page, ".Caddy"), box(page, ".Caddy img")
     assert own["y"] < box(page, ".Kettle")["y"] and own["width"] > 900
     assert (picture["width"], picture["height"]) == (300, 180) and box(page, ".Caddy h3")["x"] > picture["x"] + 300
+
+
+@pytest.mark.parametrize("columns", ["2fr 1fr", "1fr"])
+def test_a_button_never_goes_before_the_fields_that_it_sends(page, columns):
+    fields = "".join(f"<p><label>{name} <input></label></p>" for name in ("Name", "Street", "City", "Card"))
+    page.set_content(
+        f"""<h1>Checkout</h1><form style="display: grid; grid-template-columns: {columns}; gap: 24px">
+        <div><h2>Delivery</h2>{fields}</div>
+        <div><h2>Your order</h2><p>Kettle</p><p>Total $49</p>
+        <button style="{BUTTON}">Place order</button></div></form>"""
+    )
+    words = [*offered(page, ["button"], "Move", strength="bold"), *offered(page, ["button"], "Set “Your order” across")]
+    assert not [each for each in words if "Delivery" in str(each)]
+
+
+@pytest.mark.parametrize("prices", [["Free", "$9", "Custom"], ["$9", "$9", "$30"]])
+def test_plans_keep_their_order_without_a_price_each(shop, prices):
+    shop.eval_on_selector_all(
+        ".amount", "(all, prices) => all.forEach((each, i) => (each.textContent = prices[i]))", prices
+    )
+    assert offered(shop, PLUS, "Put", strength="bold") == []
+
+
+def test_a_line_stays_with_the_list_that_it_opens(shop):
+    more = (
+        "<p style='margin: 24px 0 4px'>All of that, plus</p><ul style='margin-top: 0'><li>Oil<li>Screws<li>Advice</ul>"
+    )
+    shop.eval_on_selector_all(".amount + p", "(all, more) => all.forEach((each) => (each.outerHTML = more))", more)
+    shipped(shop, [".plus .button"], "Move the “Choose Plus” button above")
+    button, line, points = tops(shop, ".plus .button", ".plus .amount + p", ".plus ul")
+    assert button < line < points
+
+
+@pytest.mark.parametrize(
+    ("row", "card", "is_offered"),
+    [
+        ("display: block", "border: 1px solid", True),
+        ("display: block", "", False),
+        ("display: flex; overflow-x: auto", "border: 1px solid; flex: none; width: 340px", False),
+    ],
+)
+def test_a_caption_rises_above_its_picture_only_in_cards_that_all_follow(page, row, card, is_offered):
+    photo = "<img alt=Tea height=200 width=300 style='display: block; background: #b84' src='data:image/svg+xml,<svg xmlns=\"http://www.w3.org/2000/svg\"/>'>"
+    cards = (f"<div id={name} style='{card}'>{photo}<h3>{name}</h3></div>" for name in ("Assam", "Sencha", "Oolong"))
+    page.set_viewport_size({"width": 390, "height": 664})
+    page.set_content(f"<h1>Teas</h1><main style='{row}'>{''.join(cards)}</main>")
+    assert bool(offered(page, ["#Assam h3"], "Move")) is is_offered

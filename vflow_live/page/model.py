@@ -158,7 +158,9 @@ class PageModel:
             return []
 
         def parts(each: int) -> set[tuple[object, ...]]:
-            return {(own.kind, own.tags, own.level) for own in self.inside(each)}
+            return {
+                (own.kind, own.tags, own.level) for own in self.inside(each) if not own.ornament or own.kind != "text"
+            }
 
         own, tag = parts(node), self.capture.nodes[node].tag
         siblings = [each for each in self.capture.children[parent][:60] if self.capture.nodes[each].tag == tag]
@@ -176,11 +178,17 @@ class PageModel:
         if any(nodes[item].element in self.ordered for item in items) or not all(inside) or inside[0][0].zone:
             return True
         prices = [[each for each in own if self.survey.price_of(each) and not each.struck] for own in inside]
-        ladder = [max(own, key=lambda each: each.font).words for own in prices if own]  # a plan may be "Free"
+        ladder = [max(own, key=lambda each: each.font).words for own in prices if own]  # a plan may have none
         texts = [[each.words for each in own if each.words and self.meaning(each) != "price"] for own in inside]
         columns = [list(column) for column in zip(*texts, strict=False)]
         has_photos = all(any(each.tags[-1] == "img" and each.box.h > 120 for each in own) for own in inside)
         by_chance = has_photos and len(items) < 4  # three products are as often sorted by something as not
+        rungs = list(dict.fromkeys(ladder))
+        are_plans = not has_photos and all(
+            any(each.emphasis for each in own if each.kind == "control") for own in inside
+        )
+        if are_plans and (len(rungs) == 1 or is_sorted(rungs)):
+            return True
         if any(map(_counts_up, columns[:3])) or (not by_chance and any(map(is_sorted, [ladder, *columns]))):
             return True
         tops = [own[0].box.y for own in inside]

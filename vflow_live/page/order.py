@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations, zip_longest
 
+from vflow_live.page import words
 from vflow_live.page.model import HEADS, PageModel
 from vflow_live.page.purpose import could_head
 from vflow_live.page.survey import PageComponent
@@ -57,6 +58,13 @@ class Run:
         """Whether it makes sense wherever it stands."""
         return self.is_picture or len(self.components) >= 3
 
+    def sends(self, other: "Run") -> bool:
+        """Whether it holds the button that sends the fields of another, which must therefore come first."""
+        fields = [each for each in other.components if each.kind == "input" and not each.switches and not each.zone]
+        buttons = [each for each in self.components if each.kind == "control" and each.emphasis and not each.href]
+        in_one_form = any("form" in button.tags[: button.shared_depth(each)] for button in buttons for each in fields)
+        return in_one_form or (len(fields) > 1 and bool(buttons) and "field" not in self.meanings)
+
 
 class Order:
     """Some blocks in the order of the document. Another order is given as the indices of their `runs`."""
@@ -66,12 +74,15 @@ class Order:
         inside = [model.inside(node) for node in nodes]
         single = [Run([node], own, frozenset(map(model.meaning, own))) for node, own in zip(nodes, inside, strict=True)]
         self.runs = single[:1]
+        opens_a_list = False
         for run, following in zip_longest(single[1:], single[2:]):
-            last = self.runs[-1]
+            last, is_opened = self.runs[-1], opens_a_list
+            opens_a_list = following is not None and self._opens_a_list(last, run, following)
             if (
-                self._overlap(last, run)
+                is_opened
+                or self._gap(last, run) < -4
                 or _leads_into(last, run)
-                or (_hangs_on(last, run) and not _leads_into(run, following))
+                or (_hangs_on(last, run) and not opens_a_list and not _leads_into(run, following))
             ):
                 self.runs[-1] = Run(
                     last.nodes + run.nodes, last.components + run.components, last.meanings | run.meanings
@@ -79,9 +90,17 @@ class Order:
             else:
                 self.runs.append(run)
 
-    def _overlap(self, upper: Run, lower: Run) -> bool:
+    def _gap(self, upper: Run, lower: Run) -> float:
         above, below = (self._model.capture.nodes[node].box for node in (upper.nodes[-1], lower.nodes[0]))
-        return above[1] + above[3] > below[1] + 4
+        return below[1] - above[1] - above[3]
+
+    def _opens_a_list(self, above: Run, run: Run, below: Run) -> bool:
+        """Whether it is a line such as "Everything in Basic, plus", by its words or by how near it stands."""
+        if not run.components or not run.is_line or "price" in run.meanings:
+            return False
+        leads_on = words.OPENS_A_LIST.search(run.components[-1].words)
+        is_a_list = self._model.capture.nodes[below.nodes[0]].tag in ("ul", "ol")
+        return is_a_list and bool(leads_on or self._gap(run, below) < 0.6 * self._gap(above, run))
 
     def allows(self, order: Sequence[int]) -> bool:
         at = {run: place for place, run in enumerate(order)}
@@ -95,6 +114,8 @@ class Order:
         """Whether the lower may go above the upper."""
         model = self._model
         if not upper.components or not lower.components or upper.is_fixture or lower.is_fixture:
+            return False
+        if lower.sends(upper):
             return False
         if lower.nodes[0] in (items := model.items_of(upper.nodes[0])):
             return not model.are_in_order(items)
@@ -119,9 +140,12 @@ class Order:
         return run.is_headed and len(run.components) <= 3 and "action" not in run.meanings
 
     def _is_a_caption(self, run: Run) -> bool:
-        """Whether it is a short line that completes the heading or the price above it."""
+        """Whether it starts with a short line that completes the heading or the price above it."""
         above = self.runs[max(self.runs.index(run) - 1, 0)]
-        return run.is_line and above is not run and (self._is_bare(above) or "price" in above.meanings)
+        first, *rest = (Run([node], self._model.inside(node), run.meanings & {"text"}) for node in run.nodes[:2])
+        opens_the_rest = bool(rest) and self._opens_a_list(above, first, rest[0])
+        is_a_line = run.is_line or (bool(first.components) and first.is_line and not opens_the_rest)
+        return is_a_line and above is not run and (self._is_bare(above) or "price" in above.meanings)
 
     def _is_loose(self, run: Run) -> bool:
         """Whether it needs a heading beside it, so that no other section may come between."""
@@ -166,14 +190,16 @@ def _leads_into(upper: Run, lower: Run | None) -> bool:
     """A label stays with its field, and an eyebrow or an emblem with its heading."""
     if not upper.components or not lower:
         return not upper.components
+    if all(each.kind == "icon" for each in upper.components):  # such as the stars of a rating
+        return True
     is_an_emblem = upper.is_picture and upper.height < LARGE_PICTURE
     is_a_label = "label" in upper.meanings and upper.meanings <= {"label", "link"}
     return is_a_label or ((upper.is_line or is_an_emblem) and lower.is_headed and not lower.is_whole)
 
 
 def _hangs_on(upper: Run, lower: Run) -> bool:
-    """Small print stays with what it is about, and thumbnails with their picture."""
-    if not lower.components:
+    """Small print stays with what it is about, thumbnails with their picture, and a paragraph with the one before."""
+    if not lower.components or (_are_prose(upper, lower) and upper.meanings | lower.meanings <= {"text", "subtitle"}):
         return True
     bottom, font = (
         max(each.box.y + each.box.h for each in upper.components),

@@ -29,6 +29,7 @@ OFFER = re.compile(
     r"gratis|gratuite?|kostenlos|angebot|offre|oferta|offerta|rabatt|скидка)\b|無料|免费|무료|مجان",
     re.I,
 )
+OPENS_A_LIST = re.compile(r":$|\b(plus|includ\w+|everything|features)\b", re.I)
 SEQUENCE = re.compile(r"step|timeline|breadcrumb|paginat|rank|chat|message|comment|wizard|progress|feed", re.I)
 NUMBERED = re.compile(r"\W*(?:\w+ )?(\d{1,4})\b(?![.,]\d)")
 DATED = re.compile(r"\bago\b|\d:\d\d|\b(19|20)\d\d\b|\d[./-]\d\d?[./-]\d")

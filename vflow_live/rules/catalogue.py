@@ -54,6 +54,12 @@ AT_EVERY_WIDTH = [
         geometry.squeezed,
     ),
     LayoutRule(
+        "swollen",
+        "a button or a picture would swell",
+        "A button or a picture does not fill whatever room a new layout gives it.",
+        geometry.swollen,
+    ),
+    LayoutRule(
         "shrinks-instead",
         "it would shrink what it is meant to enlarge",
         "An edit that enlarges something never makes it smaller than the site does.",

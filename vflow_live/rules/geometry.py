@@ -17,6 +17,8 @@ ALIGNED = 3.5
 SETTLING = 32
 """How far a reordering may move what follows it."""
 SMALLEST_TEXT = 12
+WIDEST_BUTTON = 640
+"""That an edit makes, in pixels."""
 LARGE_TEXT = 18
 SMALLEST_CONTROL = 24
 
@@ -75,6 +77,15 @@ def squeezed(page: Relations, after: Layout, edits: Edits) -> Ints:
     lost = (after.extent < was * np.where(page.capture.of_kind("image"), 0.45, 0.7)) | (after.extent <= 0)
     meant = page.among([element for edit in edits for element in (*edit.pins, *edit.hides)])
     return np.flatnonzero(lost & before.present & (before.extent > 0) & ~page.is_frame & ~meant)
+
+
+def swollen(page: Relations, after: Layout, edits: Edits) -> Ints:
+    """A button or a picture does not fill whatever room a new layout gives it."""
+    was, now = page.layout.sizes[:, 0], after.sizes[:, 0]
+    reflows = any(each.reflows for edit in edits for each in edit.rearranges)
+    buttons = page.capture.of_kind("button") & (now > np.maximum(1.35 * was, WIDEST_BUTTON + 100))
+    pictures = page.capture.of_kind("image") & (now > 1.6 * was) & reflows
+    return np.flatnonzero((buttons | pictures) & page.layout.present & after.present)
 
 
 def out_of_range(page: Relations, after: Layout, _: Edits) -> Ints:
@@ -236,5 +247,6 @@ def hollow_frame(page: Relations, after: Layout, edits: Edits) -> Ints:
 def orphan(page: Relations, after: Layout, _: Edits) -> Ints:
     """A heading that wraps anew does not leave one short word on its last line."""
     before = page.layout
-    lonely = [(layout.lines > 1) & (layout.last_line < 0.25 * layout.sizes[:, 0]) for layout in (before, after)]
+    short = np.where(after.lines > before.lines, 0.42, 0.25)
+    lonely = [(layout.lines > 1) & (layout.last_line < short * layout.sizes[:, 0]) for layout in (before, after)]
     return np.flatnonzero(lonely[1] & ~lonely[0] & (after.font >= 22) & (after.font != before.font))

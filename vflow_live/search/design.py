@@ -154,6 +154,17 @@ class Design:
     def is_in_a_list(self, node: int) -> bool:
         return self.model.item_of(node) is not None
 
+    def is_in_a_slider(self, node: int) -> bool:
+        """The slides that are out of sight would not follow an edit to this one."""
+        boxes = (
+            (self.capture.nodes[each].box, [self.capture.nodes[child].box for child in self.capture.flow(each)])
+            for each in self.capture.ancestors(node)[1:7]
+        )
+        return any(
+            row[1:] and row[0][1] == row[-1][1] and abs(row[-1][0] - row[0][0]) + row[-1][2] > own[2] + 48
+            for own, row in boxes
+        )
+
     def is_sold(self, action: int) -> bool:
         """Whether an action follows a price or ends a form."""
         own = self.component(action)

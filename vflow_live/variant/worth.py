@@ -16,8 +16,8 @@ VERDICTS: dict[Worth, str] = {
     "fine": "The page already does this well.",
     "stuck": "No stylesheet that we can write helps this path.",
 }
-_MOVED, _GROWN, _REPAINTED = 48, 1.12, 12
-"""Pixels, a factor on a side, and CIELAB units."""
+_MOVED, _TALLER, _REPAINTED = 48, 8, 12
+"""Pixels, pixels, and CIELAB units."""
 
 
 def is_noticeable(before: View, after: View) -> bool:
@@ -26,7 +26,7 @@ def is_noticeable(before: View, after: View) -> bool:
     def differs(was: int, now: int) -> bool:
         old, new = before.components[was].box, after.components[now].box
         paint = before.prediction.scene.appearance.mean[0, was] - after.prediction.scene.appearance.mean[0, now]
-        has_moved = max(abs(new.x - old.x), abs(new.y - old.y)) >= _MOVED
-        return has_moved or new.w >= _GROWN * old.w or new.h >= _GROWN * old.h or paint @ paint >= _REPAINTED**2
+        has_moved = max(abs(new.x - old.x), abs(new.y - old.y), new.w - old.w) >= _MOVED
+        return has_moved or new.h - old.h >= _TALLER or paint @ paint >= _REPAINTED**2
 
     return any(map(differs, before.path, after.path))

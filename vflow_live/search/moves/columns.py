@@ -6,11 +6,10 @@ import numpy as np
 
 from vflow_live.page.edits import Edit, Rearrangement, ladder
 from vflow_live.page.order import Order
+from vflow_live.rules.geometry import WIDEST_BUTTON
 from vflow_live.search.design import Design, Rules, number, pixels
 from vflow_live.search.moves.stacking import reading_flow
 
-_COLUMN = 640
-"""The widest that a button may become, in pixels."""
 _BETWEEN = 12
 
 
@@ -33,19 +32,15 @@ def _pairs(design: Design) -> Iterator[tuple[int, list[int], str]]:
     """Blocks of two large columns, from the leading one, with a name for the one that does not hold the path's end."""
     capture = design.capture
     for block in design.blocks:
-        parts = sorted(
-            design.capture.flow(block), key=lambda part: capture.nodes[part].box[0], reverse=capture.mirrored
-        )
-        if (
-            len(parts) != 2
-            or not design.is_row(block)
-            or design.roles.parallel(block)[1:]
-            or design.model.items_of(parts[0])
-        ):
+        parts = sorted(capture.flow(block), key=lambda part: capture.nodes[part].box[0], reverse=capture.mirrored)
+        if len(parts) != 2 or not design.is_row(block) or design.is_in_a_slider(block):
+            continue
+        if design.roles.parallel(block)[1:] or design.model.items_of(parts[0]):
             continue
         runs = [Order(design.model, [part]).runs[0] for part in parts]
         large = all(capture.nodes[part].box[2] >= 180 and capture.nodes[part].box[3] >= 100 for part in parts)
-        if large and all(run.components and run.is_whole and not run.is_fixture for run in runs):
+        whole = all(run.components and run.is_whole and not run.is_fixture for run in runs)
+        if large and whole and not runs[1].sends(runs[0]):
             other = min(runs, key=lambda run: max(design.holds_path(run.nodes[0]), default=-1))
             yield block, parts, "the picture" if other.is_picture else f"the column {design.block_name(other.nodes[0])}"
 
@@ -65,18 +60,12 @@ def swap(design: Design) -> Iterator[Edit]:
             for name in ("padding", "margin"):
                 left, right = (design.styles[part][f"{name}-{side}"] for side in ("left", "right"))
                 rules[part] |= {f"{name}-left": right, f"{name}-right": left} if left != right else {}
-        moved = (Rearrangement(design.capture.nodes[block].element, "across"),)
-        words = f"Move {other} to the other side"
-        yield Edit(
-            "layout",
-            "arrangement",
-            words,
-            design.rules(rules),
-            "order",
-            design.elements([block]),
-            cost=4,
-            rearranges=moved,
-        )
+        yield _edit(design, block, f"Move {other} to the other side", rules, reflows=False)
+
+
+def _edit(design: Design, block: int, words: str, rules: Rules, reflows: bool) -> Edit:
+    moved, reach = (Rearrangement(design.capture.nodes[block].element, "across", reflows),), design.elements([block])
+    return Edit("layout", "arrangement", words, design.rules(rules), "order", reach, cost=4 + reflows, rearranges=moved)
 
 
 def rebalance(design: Design) -> Iterator[Edit]:
@@ -87,24 +76,13 @@ def rebalance(design: Design) -> Iterator[Edit]:
         if nodes[own].box[2] > 0.44 * nodes[block].box[2]:
             continue
         options = {f"Make the column {design.block_name(own)} as wide as {other}": regridded(design, block, [1, 1])}
-        if nodes[own].box[3] < 0.6 * design.capture.size[1]:
+        if nodes[own].box[3] < 0.6 * design.capture.size[1] and other != "the picture":
             header = options[f"Set {design.block_name(own)} across the page, above {other}"] = regridded(
                 design, block, [1]
             )
             header[block] |= {"row-gap": "24px"} | ({"reading-flow": "grid-rows"} if own > min(parts) else {})
             header[own] |= {"order": "-1"} if own > min(parts) else {}
-        for words, rules in options.items():
-            moved = (Rearrangement(nodes[block].element, "across", reflows=True),)
-            yield Edit(
-                "layout",
-                "arrangement",
-                words,
-                design.rules(rules),
-                "order",
-                design.elements([block]),
-                cost=5,
-                rearranges=moved,
-            )
+        yield from (_edit(design, block, words, rules, reflows=True) for words, rules in options.items())
 
 
 def widen(design: Design) -> Iterator[Edit]:
@@ -125,8 +103,9 @@ def widen(design: Design) -> Iterator[Edit]:
             design.styles[own.parent]["display"].endswith("flex")
             and design.styles[own.parent]["flex-direction"] == "row"
         )
-        most = _COLUMN if design.is_phone or not design.component(shape).href else 400  # a link, as on a plan's card
-        is_narrow = end - start <= most and (design.is_phone or design.is_sold(shape))
+        card = (item := design.model.item_of(node)) and design.frame_of(item) and end - start <= 400
+        is_sold = design.is_sold(shape) and (card or not design.component(shape).href)
+        is_narrow = end - start <= WIDEST_BUTTON and (design.is_phone or is_sold)
         if not is_narrow or not capture.shapes[shape].boxed or own.pinned or design.component(shape).zone:
             continue
         if own.box[2] > 0.8 * (end - start) or not design.is_plain(own.parent) or not {*level} <= {*row}:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from vflow_live.page.edits import Edit, Rearrangement, ladder
-from vflow_live.search.design import Design, Item, Rules, pixels
+from vflow_live.search.design import USUAL_TYPE_SIZES, Design, Item, Rules, pixels
 from vflow_live.search.moves.columns import regridded
 from vflow_live.search.moves.size import scaled, sizes
 from vflow_live.search.moves.stacking import ordered, reading_flow, restacked
@@ -11,7 +11,7 @@ from vflow_live.search.moves.stacking import ordered, reading_flow, restacked
 _GROWS = ("headline", "heading", "price", "action")
 _WIDER = 1.2
 _STICKS_OUT = 16
-"""How far a featured card may reach above and below its row, in pixels."""
+"""How far a featured card reaches above and below its row, in pixels."""
 
 
 def put_first(design: Design) -> Iterator[Edit]:
@@ -33,9 +33,8 @@ def put_first(design: Design) -> Iterator[Edit]:
                     rules[item.block] |= reading_flow(design, item.block, axis != "down")
                 moved = (Rearrangement(design.capture.nodes[item.block].element, axis),)
                 words, reach = f"Put {design.block_name(item.node)} {where}", design.elements([item.block])
-                yield Edit(
-                    "layout", "arrangement", words, design.rules(rules), "order", reach, cost=2, rearranges=moved
-                )
+                changes = design.rules(rules)
+                yield Edit("layout", "arrangement", words, changes, "order", reach, cost=2, rearranges=moved)
 
 
 def _may_move(design: Design, item: Item) -> bool:
@@ -54,13 +53,12 @@ def scale_item(design: Design) -> Iterator[Edit]:
             continue
         edits = []
         for factor, wider in dict.fromkeys([(1.25, False), (1.25, is_a_row), (1.5, is_a_row)]):
-            rules, taller = _larger_type(design, item, factor)
+            rules = _larger_type(design, item, factor)
             if is_a_row and rules:
                 tracks = [_WIDER if each == item.node else 1 for each in design.capture.flow(item.block)]
                 rules |= regridded(design, item.block, tracks) if wider else {item.node: {}}
                 margins = (pixels(design.styles[item.node][f"margin-{side}"]) or 0 for side in ("top", "bottom"))
-                out = min(taller / 2, _STICKS_OUT)
-                rules[item.node] |= {"margin-block": " ".join(f"{round(each - out)}px" for each in margins)}
+                rules[item.node] |= {"margin-block": " ".join(f"{round(each - _STICKS_OUT)}px" for each in margins)}
             words = f"Feature the {design.block_name(item.node)} card with larger type{' and a wider column' * wider}"
             edits.append(_edit(design, item, words, rules, cost=factor))
         yield from ladder(edits)
@@ -77,13 +75,14 @@ def span_row(design: Design) -> Iterator[Edit]:
         beside = _side_by_side(design, item.node)
         if across < 2 or not fits or not is_small or not (item.frame or beside) or not _may_move(design, item):
             continue
-        rules = regridded(design, item.block, [1] * fits[0]) | _larger_type(design, item, 1.5)[0]
+        rules = regridded(design, item.block, [1] * fits[0])
         rules[item.node] |= {"grid-column": "1 / -1", "order": "-1"}
         rules[item.block] |= {"reading-flow": "grid-rows"} if design.styles[item.node]["focusable"] else {}
-        for node, declarations in beside.items():
-            rules[node] = rules.get(node, {}) | declarations
+        rules |= {node: rules.get(node, {}) | declarations for node, declarations in beside.items()}
         words = f"Feature {design.block_name(item.node)} in a row of its own, above the others"
-        yield _edit(design, item, words, rules, cost=3, spanning=[*beside][:1] or [item.node])
+        types = {factor: _larger_type(design, item, factor, has_room=True) for factor in (1.25, 1.5, 2)}
+        spanning = [*beside][:1] or [item.node]
+        yield from ladder(_edit(design, item, words, types[each] | rules, 2 + each, spanning) for each in types)
 
 
 def _side_by_side(design: Design, frame: int) -> Rules:
@@ -99,19 +98,19 @@ def _side_by_side(design: Design, frame: int) -> Rules:
     return {frame: grid | {"text-align": "start", "justify-items": "start", "align-items": "center"}, picture: place}
 
 
-def _larger_type(design: Design, item: Item, factor: float) -> tuple[Rules, float]:
-    """For its heading, price and action, and its steps; and about how much taller they make it."""
-    rules, taller = Rules(), 0.0
+def _larger_type(design: Design, item: Item, factor: float, has_room: bool = False) -> Rules:
+    """For its heading, price and action, and its steps. With room, they may be larger than suits a card in a row."""
+    rules = Rules()
     for shape in dict.fromkeys(each.shape for each in design.model.inside(item.node)):
         own, font = design.component(shape), design.capture.layout.font[shape]
         if font and (design.model.meaning(own) in _GROWS or shape in design.path) and not own.floats:
-            size = max(
-                (each for each in sizes(design, shape, every=True) if each <= 1.05 * factor * font), default=font
+            scale = USUAL_TYPE_SIZES if has_room and own.kind == "text" and font < 28 else sizes(design, shape, True)
+            size, node = (
+                max([font, *(each for each in scale if each <= 1.05 * factor * font)]),
+                design.capture.shapes[shape].node,
             )
-            node = design.capture.shapes[shape].node
-            rules[node] = scaled(design, shape, size / font, node, design.styles[node]) if size > font else {}
-            taller += design.capture.layout.sizes[shape, 1] * (size / font - 1)
-    return {node: each for node, each in rules.items() if each}, taller
+            rules |= {node: scaled(design, shape, size / font, node, design.styles[node])} if size > font else {}
+    return rules
 
 
 def _edit(design: Design, item: Item, words: str, rules: Rules, cost: float, spanning: Sequence[int] = ()) -> Edit:

@@ -9,6 +9,8 @@ from vflow_live.page.survey import PageComponent
 from vflow_live.search.design import Design, in_one_sentence
 from vflow_live.search.moves.stacking import is_a_stack, is_a_wrapper, reading_flow, restacked
 
+Shift = tuple[int, int, str]
+"""A run, the one that it passes, and "above" or "below"."""
 Places = tuple[int, ...]
 """The runs of an `Order`, from top to bottom."""
 
@@ -44,8 +46,8 @@ def _is_large(component: PageComponent) -> bool:
     return component.kind == "image" and component.box.h >= LARGE_PICTURE
 
 
-def _promising(design: Design, order: Order) -> Iterator[tuple[Places, list[tuple[int, int]]]]:
-    """The orders that bring the path highest and into its turn, each with its moves: a run, and the one it passes."""
+def _promising(design: Design, order: Order) -> Iterator[tuple[Places, list[Shift]]]:
+    """The orders that bring the path highest and into its turn."""
     boxes = [[design.capture.nodes[node].box for node in run.nodes] for run in order.runs]
     tops = [min(box[1] for box in own) for own in boxes]
     heights = [max(box[1] + box[3] for box in own) - top + 12 for own, top in zip(boxes, tops, strict=True)]
@@ -62,53 +64,48 @@ def _promising(design: Design, order: Order) -> Iterator[tuple[Places, list[tupl
         steps = [top + (now[holder[n]] - was[holder[n]] if n in holder else 0) for n, top in enumerate(edges[:, 1])]
         return float(sum(steps) / len(steps) + _OUT_OF_TURN * sum(a > b + 8 for a, b in combinations(steps, 2)))
 
-    def shows_the_product(places: Places) -> bool:
+    def buries_nothing(places: Places) -> bool:
+        """A product's photo stays on the first screen, and a low strip near the top stays near it."""
         now = tops_in(places)
-        return not is_sold or all(
-            now[run] + inset < 0.62 * fold for run, inset in pictures if was[run] + inset < 0.62 * fold
-        )
+        shown = (now[run] - was[run] <= (0.62 * fold - y if y < 0.62 * fold else 120) for run, y in photos if y < fold)
+        strips = (run for run in start if heights[run] < fold / 2 and was[run] < 1.5 * fold)
+        return all(shown) and all(now[run] - was[run] < 1.2 * fold for run in strips)
 
-    pictures = [
-        (place, each.box.y - tops[place])
-        for place, run in enumerate(order.runs)
-        for each in run.components
-        if _is_large(each)
-    ]
-    was, found = tops_in(start), {start: list[tuple[int, int]]()}
+    large = [(place, each) for place, run in enumerate(order.runs) for each in run.components if _is_large(each)]
+    photos = [(place, each.box.y) for place, each in large if is_sold]
+    was, found = tops_in(start), {start: list[Shift]()}
     for _ in range(2):
         further = {
             places: [*moves, move]
             for earlier, moves in found.items()
             for places, move in _one_move_from(earlier, {*holder.values()})
-            if depth(places) < depth(earlier) - _NOTICED and shows_the_product(places)
+            if depth(places) < depth(earlier) - _NOTICED and buries_nothing(places)
         }
         allowed = (places for places in sorted(further, key=depth) if order.allows(places))
         found = {places: further[places] for places, _ in zip(allowed, range(KEPT), strict=False)}
         yield from found.items()
 
 
-def _one_move_from(places: Places, holders: set[int]) -> Iterator[tuple[Places, tuple[int, int]]]:
+def _one_move_from(places: Places, holders: set[int]) -> Iterator[tuple[Places, Shift]]:
     for low, high in combinations(range(len(places)), 2):
-        head, upper, between, lower, tail = (
-            places[:low],
-            places[low],
-            places[low + 1 : high],
-            places[high],
-            places[high + 1 :],
-        )
+        head, (upper, *between, lower), tail = places[:low], places[low : high + 1], places[high + 1 :]
         if lower in holders:
-            yield (*head, *between, lower, upper, *tail), (upper, lower)
-            yield (*head, lower, upper, *between, *tail), (lower, upper)
+            yield (*head, *between, lower, upper, *tail), (upper, lower, "below")
+            yield (*head, lower, upper, *between, *tail), (lower, upper, "above")
         elif holders & {*between} and not tail:
-            yield (*head, *between, lower, upper), (upper, lower)
+            yield (*head, *between, lower, upper), (upper, lower, "below")
 
 
-def _edit(design: Design, block: int, order: Order, places: Places, moves: Sequence[tuple[int, int]]) -> Iterator[Edit]:
+def _edit(design: Design, block: int, order: Order, places: Places, moves: Sequence[Shift]) -> Iterator[Edit]:
     runs, capture = order.runs, design.capture
     passes = [(runs[a], runs[b]) for a, b in combinations(places, 2) if a > b]
     tabbed = [pair for pair in passes if all(any(design.styles[n]["focusable"] for n in run.nodes) for run in pair)]
     if not design.limits.bold and not all(any(run.is_whole for run in pair) for pair in tabbed):
         return
+    item = design.model.item_of(block)
+    is_apart = not item or design.frame_of(item) or capture.axis_of(capture.nodes[item].parent) == "across"
+    if design.is_in_a_slider(block) or (not is_apart and any(run.is_picture for pair in passes for run in pair)):
+        return  # without a frame, a caption above its picture seems to belong to the picture before
     units = [node for run in runs for node in run.nodes]
     wanted = [node for place in places for node in runs[place].nodes]
     rules, wrappers = dict[int, dict[str, str]](), list[int]()
@@ -123,7 +120,7 @@ def _edit(design: Design, block: int, order: Order, places: Places, moves: Seque
     changed = [node for node, was in zip(wanted, units, strict=True) if node != was]
     if any(all(capture.holds(child, node) for node in changed) for child in design.capture.flow(block)):
         return  # a smaller block does that
-    words = in_one_sentence([_in_words(design, runs[run], runs[other], run > other) for run, other in moves])
+    words = in_one_sentence([f"Move {_name(design, runs[a])} {side} {_name(design, runs[b])}" for a, b, side in moves])
     yield Edit(
         "layout",
         "arrangement",
@@ -145,10 +142,6 @@ def _counterparts(design: Design, block: int, twin: int, units: Sequence[int]) -
     for child, other in zip(own, theirs, strict=True):
         found |= {child: other} if child in units else _counterparts(design, child, other, units)
     return found
-
-
-def _in_words(design: Design, run: Run, other: Run, goes_up: bool) -> str:
-    return f"Move {_name(design, run)} {'above' if goes_up else 'below'} {_name(design, other)}"
 
 
 def _name(design: Design, run: Run) -> str:

@@ -36,7 +36,11 @@ def close_spaces(design: Design) -> Iterator[Edit]:
     fold = design.capture.size[1]
     for shape in _last_if_low(design):
         bottom = design.capture.layout.edges[shape, 3]
-        spaces = sorted(_spaces_above(design, shape), key=lambda each: -each.free)[:MOST_SPACES]
+        first = design.capture.layout.edges[design.path, 1].min()
+        spaces = sorted(
+            _spaces_above(design, shape, 0 if first < 2 * fold else first - fold), key=lambda each: -each.free
+        )
+        spaces = spaces[:MOST_SPACES]
         edits = []
         for keep in (0.7, 1 / design.limits.space):
             rules, saved = Rules(), 0.0
@@ -70,14 +74,20 @@ def _closed(design: Design, space: Space, keep: float) -> float:
     return space.size - space.free + min(left, space.free)
 
 
-def _spaces_above(design: Design, shape: int) -> Iterator[Space]:
-    """The large margins, paddings, gaps and set heights that lie above a component, in its column."""
+def _spaces_above(design: Design, shape: int, highest: float) -> Iterator[Space]:
+    """The large margins, paddings, gaps and set heights above a component, in its column, from a row down."""
     capture = design.capture
     left, top, right, _ = capture.layout.edges[shape]
     for node, style in list(design.styles.items()):
         own = capture.nodes[node]
         x, y, w, h = own.box
-        is_in_the_way = y <= top and x < right and x + w > left and style["position"] not in ("absolute", "fixed")
+        is_in_the_way = (
+            y <= top
+            and y + h >= highest
+            and x < right
+            and x + w > left
+            and style["position"] not in ("absolute", "fixed")
+        )
         is_part = own.control not in (-1, node) or any(map(design.model.items_of, capture.ancestors(node)[:4]))
         if not is_in_the_way or own.pinned or is_part or style["display"] == "inline":
             continue
@@ -88,28 +98,16 @@ def _spaces_above(design: Design, shape: int) -> Iterator[Space]:
         found = [
             Space(node, name, size, _free(design, node, starts[name], size))
             for name, size in sizes.items()
-            if size >= _LARGE and starts[name] < top
+            if size >= _LARGE and highest - size <= starts[name] < top
         ]
-        if (
-            design.capture.axis_of(node) == "down"
-            and design.capture.flow(node)[1:]
-            and capture.nodes[design.capture.flow(node)[1]].box[1] <= top
-        ):
+        second = capture.flow(node)[1:2]
+        if second and capture.axis_of(node) == "down" and capture.nodes[second[0]].box[1] <= top:
             found.append(Space(node, "row-gap", gap := pixels(style["row-gap"]) or 0, gap))
         height, inside = max(pixels(style[name]) or 0 for name in ("height", "min-height")), design.shapes_in(node)
         if abs(height - h) < 2 and h >= capture.size[1] / 2 and inside and own.tag not in ("html", "body"):
             padding = sum(max(size, _ROOM) for name, size in sizes.items() if name.startswith("padding"))
-            spare = (
-                h
-                - float(
-                    np.ptp(
-                        capture.layout.edges[[each for each in inside if capture.layout.sizes[each, 1] < h] or inside][
-                            :, 1::2
-                        ]
-                    )
-                )
-                - padding
-            )
+            content = [each for each in inside if capture.layout.sizes[each, 1] < h] or inside
+            spare = h - float(np.ptp(capture.layout.edges[content][:, 1::2])) - padding
             margins = [each for each in found if each.name.startswith("margin")]
             found = [*margins, Space(node, "height", h, spare)] if y + h <= top else found
         yield from (space for space in found if space.free >= _LARGE + 8 * (space.name != "row-gap"))
@@ -155,17 +153,9 @@ def shrink_picture(design: Design) -> Iterator[Edit]:
                 how = f"{1 - factor:.0%} {'lower' if is_cropped else 'smaller'}"
                 words = f"Make {design.name(own.shape)} {how}, to bring {design.name(shape)} up"
                 moved = (Rearrangement(capture.nodes[parent].element),)
+                changes, own_part = design.rules(rules), design.within([node])
                 edits.append(
-                    Edit(
-                        "size",
-                        "arrangement",
-                        words,
-                        design.rules(rules),
-                        "size",
-                        design.within([node]),
-                        cost=4 / factor,
-                        rearranges=moved,
-                    )
+                    Edit("size", "arrangement", words, changes, "size", own_part, cost=4 / factor, rearranges=moved)
                 )
             yield from ladder(edits)
 

@@ -124,8 +124,8 @@ def _margins(design: Design, wanted: Sequence[int], gap: float, wrappers: set[in
             margins[node][f"margin-{side}"] = f"{round(size - _inner(design, node, side))}px"
 
     for upper, lower in pairwise(wanted):
-        own = [each[node] for each, node in ((below, upper), (above, lower)) if node in each] or [_USUAL_GAP]
-        size = own[0] if (upper, lower) in pairwise(was) else median([own[0], own[-1], _USUAL_GAP])
+        own = [(above | below)[upper], (below | above)[lower]]
+        size = own[0] if (upper, lower) in pairwise(was) else median([*own, max(_USUAL_GAP, min(max(own) / 2, 32))])
         space(lower, "top", size - gap - _own(design, upper, "bottom") - _inner(design, upper, "bottom"))
     for side, end in (("top", 0), ("bottom", -1)):
         line = [was[end], *(each for each in wrappers if design.capture.holds(each, was[end]))]
