@@ -64,6 +64,13 @@ def test_a_problem_in_one_theme_or_in_low_windows_narrows_the_export(page):
     assert ":where(:not(.dark *))" in export.css
 
 
+def test_an_export_for_phones_stops_short_of_colours_that_fail_on_wider_windows(page):
+    page.set_content(PAGE)
+    css = "@media (width >= 768px) { h1 { color: #eee } }"
+    export = vflow_live.compare(page, css=css, path=PATH, viewport=["1280x800", "400x700"]).designs[1].export
+    assert "(max-width: 699px)" in export.css
+
+
 def test_pages_are_matched_by_role_and_place_and_a_missing_step_is_named(site, tmp_path):
     renamed = PAGE.replace("class=price>Now only $49", "class=cost>Just $45").replace(
         "class=buy>Add to cart", ">Buy it"
@@ -83,6 +90,27 @@ def test_pages_are_matched_by_role_and_place_and_a_missing_step_is_named(site, t
     assert [each["message"] for each in without["problems"]] == ["Step 2 of the path, “Add to cart”, is missing"]
     assert (result["winner"], without["match_rate"]) == (targets[0], 0)
     assert "does not read words" in result["notes"][-1]
+
+
+def test_another_page_is_held_to_the_rules_of_a_stylesheet(site):
+    def with_more(html):
+        return PAGE.replace("</main>", html + "</main>")
+
+    slides = "<p style='flex: none; width: 60%'>" + "A slide of many words. " * 4
+    pages = {
+        with_more(f"<h2>New</h2><div style='display: flex; overflow: hidden'>{slides * 3}</div>"): [],
+        PAGE.replace("Now only $49", "Now only $49, and only this week"): [("cut-off", [360])],
+        with_more("<p style='position: absolute; top: 70px'>Free delivery</p><p style='color: #ccc'>Terms</p>"): [
+            ("contrast", [1280]),
+            ("overlap", [360, 768, 1024, 1280, 1920]),
+        ],
+        with_more("<div style='position: absolute; inset: 60px 0 auto; height: 70px; background: red'></div>"): [
+            ("overlap", [360, 768, 1024, 1280, 1920])
+        ],
+    }
+    targets = [site.add(f"/{place}", html) for place, html in enumerate([PAGE, *pages])]
+    designs = vflow_live.compare(*targets, path=PATH).designs[1:]
+    assert [[(each.rule, each.widths) for each in design.problems] for design in designs] == [*pages.values()]
 
 
 def test_pictures_compare_by_their_regions(page, tmp_path):

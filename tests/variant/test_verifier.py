@@ -96,6 +96,13 @@ DESIGNS = {
     ".about { font-size: 9px }": ["too-small"],
     ".about { scale: .5 }": ["too-small"],
     ".about { height: 10px; overflow: hidden }": ["cut-off"],
+    "h1 { width: 200px; font-size: 44px; line-height: 28px }": ["lines-collide"],
+    ".about { width: 99px; line-height: .3 }": ["lines-collide"],
+    "h1 { width: 200px; line-height: .85 } body { overflow-x: hidden } .about { line-height: 0 }": [],
+    "body { overflow: hidden }": ["no-scroll"],
+    "h1 { clip-path: inset(0 80% 0 0) }": ["cut-off"],
+    ".about { filter: blur(3px) }": ["faded"],
+    "h1 { letter-spacing: .3em; rotate: -3deg; filter: drop-shadow(0 2px 4px #999) }": [],
     "img { width: 300px }": ["distorted"],
     ".menu .price, .dark h1, button.is-busy, button[aria-pressed=true] { top: 0 }": [],
     "p { margin-top: 2em; font-size: 16px } :where(button) { color: red }": ["overruled"],
@@ -118,6 +125,21 @@ def test_states_and_the_far_end_of_the_page_are_tried(page):
         ("contrast", "“Add to cart”", ":hover"),
         ("too-small", "“Kettles for every kitchen”", ":active"),
     ]
+
+
+def test_a_dead_button_and_a_veil_at_the_far_end_are_found(page):
+    page.set_content(STORE)
+    css = ".buy { pointer-events: none } .far { position: relative; &::after { content: ''; position: absolute;"
+    with screen_of(page, "button") as screen:
+        problems = Verifier(screen).verify(css + "inset: 0; background: #fff } }").problems
+    assert {each.rule: each.subject for each in problems} == {"unclickable": "“Add to cart”", "faded": "“The end”"}
+
+
+def test_neither_a_low_window_nor_a_class_of_some_library_makes_a_problem_serious(page):
+    site = ".bullet-on { background: #07f } .slot { margin-top: 220px } h1 { font-size: 80px }"
+    html = shop(site) + "<p>More</p>" * 9 + "<nav style='position: absolute; top: 0'>" + "<a href=/>Share</a> " * 4
+    problems = verdict_on(page, html, "nav { display: none } h1 { color: navy } .price { color: #555 }").problems
+    assert [each.rule for each in problems] == ["removed"]
 
 
 def test_a_variant_may_not_cover_the_headline_by_being_fixed(page):

@@ -1,6 +1,7 @@
 """Anyone's stylesheet, kept to its page and to the visitors for whom it is safe."""
 
 import re
+from bisect import bisect
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from itertools import takewhile
@@ -8,6 +9,8 @@ from itertools import takewhile
 from vflow_live.base.numbers import width_range
 from vflow_live.browser.device import Size
 from vflow_live.comparison.designs import Export
+from vflow_live.rules.catalogue import CONTRAST
+from vflow_live.rules.harm import CUT_OFF, FADED
 from vflow_live.variant.verifier.parts import Scope
 from vflow_live.variant.verifier.problems import Problem
 from vflow_live.variant.verifier.verify import Verifier
@@ -45,8 +48,13 @@ def exported(
     problems: Sequence[Problem],
     viewports: Sequence[Size],
     tried: Collection[int],
+    breaks: Sequence[int],
 ) -> Export:
-    """For the widths around each viewport at which no serious problem shows. `scope` has its other limits."""
+    """For the widths around each viewport at which no serious problem shows. `scope` has its other limits.
+
+    What only a photograph shows is known where it begins, coming from the first viewport, and not where it ends.
+    So the range of a further viewport stops short of it at the first of the `breaks`, the site's or the stylesheet's.
+    """
     unsafe = {
         width
         for each in problems
@@ -55,7 +63,15 @@ def exported(
         if width != viewports[0][0] or height == viewports[0][1]
     }
     widths = sorted({*tried, *(width for width, _ in viewports)})
-    ranges = [*dict.fromkeys(_around(width, widths, unsafe) for width, _ in viewports if width not in unsafe)]
+    photographed = (each for each in problems if each.rule in (CONTRAST.id, FADED.id, CUT_OFF.id) and not each.theme)
+    begins = unsafe & {width for each in photographed for width in each.widths}
+
+    def unknown(own: int) -> set[int]:
+        beyond = (width for width in widths if own != viewports[0][0] and bisect(breaks, width) != bisect(breaks, own))
+        return {width for width in beyond if any((width - own) * (each - own) > 0 for each in begins)}
+
+    safe = (own for own, _ in viewports if own not in unsafe)
+    ranges = [*dict.fromkeys(_around(own, widths, unsafe | unknown(own)) for own in safe)]
     if scope is None or not ranges:
         return Export("", ["It is not exported, since it has a serious problem on the viewport that it was tried for."])
     narrowed = [" and ".join(width_range(*each) for each in ranges)] * bool(unsafe)

@@ -31,6 +31,7 @@ from vflow_live.measure.notes import loader_notes
 from vflow_live.measure.request import Request
 from vflow_live.measure.results import View
 from vflow_live.page.model import PageModel
+from vflow_live.variant.breakpoints import breakpoints
 from vflow_live.variant.guard import missing
 from vflow_live.variant.verifier.parts import Scope
 from vflow_live.variant.verifier.problems import Problem, of_sightings
@@ -62,6 +63,7 @@ class _Tried:
     design: Design
     scope: Scope | None = None
     widths: set[int] = field(default_factory=set)
+    breaks: list[int] = field(default_factory=list)
 
 
 class _Survey(NamedTuple):
@@ -125,7 +127,8 @@ class Trial:
         for tried, problems in zip(self._sheets, found, strict=True):
             _add(tried.design, problems, partial(verifier.evidence, tried.sheet.css))
             tried.scope = export.themes_and_heights(verifier, tried.sheet.css, tried.design.problems)
-            tried.widths = verifier.windows.widths_of(verifier.part(tried.sheet.css))
+            tried.widths = verifier.windows.widths_of(part := verifier.part(tried.sheet.css))
+            tried.breaks = breakpoints([*verifier.conditions.media, *part.media])
         own.screen.show()
         if self._sheets and not self._options.get("everywhere"):
             injector = own.screen.page.tab.injector
@@ -142,19 +145,22 @@ class Trial:
             Step.of(str(selector), view.components[number].name, step if isinstance(step, int) else None, model)
             for selector, (_, step), number in zip(self._request.path, screen.path, view.path, strict=True)
         ]
-        return _Control(view, model, steps, whole)
+        return _Control(view, model, steps, self._snapshotted(whole, screen.page))
 
     def _whole(self, screen: Screen, loader: Loader) -> WholePage:
         from vflow_live.comparison.pages import WholePage
 
         asked = Invocation(loader.name, [screen.device], loader.access, out=next_folder(out_folder()))
         asked = asked.asking(self._request)
-        return WholePage.of(screen, asked, with_snapshot=len(self._viewports) == 1)
+        return WholePage.of(screen, asked, at_other_widths=len(self._viewports) == 1)
+
+    def _snapshotted(self, whole: WholePage, page: LivePage) -> WholePage:
+        return whole.with_snapshot(page) if len(self._viewports) == 1 else whole
 
     def page(self, place: int, loader: Loader, access: Access) -> None:
         """The further target at this place, on the viewport of the latest `control`, which was opened with `access`."""
         self._pages += [Design(loader.name, "page")] * (place == len(self._pages))
-        design, control, window = self._pages[place], self._control, self._viewports[-1]
+        design, control = self._pages[place], self._control
         tab = loader.tab()
         hidden = [each for each in map(str, access.hide) if tab.find(each)]
         selecting.hide(tab, hidden)
@@ -164,14 +170,15 @@ class Trial:
         whole = self._whole(bare.screen(), loader)
         view, lost = self._followed(design, bare)
         design.screens.append(DesignScreen.of(view, control.view))
-        harms = of_sightings(((harm, window, None) for harm in whole.harm_beside(control.whole)), tab.injector)
-        _add(design, [*lost, *harms], partial(Verifier(bare.screen()).evidence, ""))
+        harms = of_sightings(whole.harm_beside(control.whole), tab.injector)
+        _add(design, [*lost, *harms], partial(Verifier(screen := bare.screen()).evidence, ""))
+        screen.show()
         for own, found in (
             (design.findings_added, whole.findings_beyond(control.whole)),
             (design.findings_removed, control.whole.findings_beyond(whole)),
         ):
             own += [each for each in found if each.rule not in {known.rule for known in own}]
-        design.changes += whole.changes_from(control.whole)
+        design.changes += self._snapshotted(whole, bare).changes_from(control.whole)
         design.notes = list(dict.fromkeys([*design.notes, *loader_notes(loader, tab)]))
 
     def _followed(self, design: Design, bare: LivePage) -> tuple[View | None, list[Problem]]:
@@ -206,7 +213,9 @@ class Trial:
     def ranking(self) -> Ranking:
         for each in self._sheets:
             design, css = each.design, each.sheet.css
-            design.export = export.exported(css, self._guard, each.scope, design.problems, self._viewports, each.widths)
+            design.export = export.exported(
+                css, self._guard, each.scope, design.problems, self._viewports, each.widths, each.breaks
+            )
             design.notes += ["Its @import is not followed. Put those rules in the file itself."] * ("@import" in css)
         designs = [self._unchanged, *self._pages, *(each.design for each in self._sheets)]
         notes = [*dict.fromkeys(self._notes), *[WORDS_UNREAD] * self._has_pages]

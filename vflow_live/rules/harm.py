@@ -18,6 +18,8 @@ INVISIBLE, FAINT = 0.02, 0.35
 """Shares of the opacity that something had."""
 _MUCH = 0.25
 """Of the components on the screen."""
+_LARGE = 0.1
+"""Of their area. A row of small links is many components, and little of the screen."""
 _BAR = 120
 """The height of a bar along the bottom of the screen, from under which content scrolls out."""
 _LABEL_ROOM = 8
@@ -35,6 +37,12 @@ class Restyled:
     """Something opaque newly lies over it on the screen."""
     scrolls: Bools
     """What its box cuts off can be scrolled into view."""
+    crowded: Bools
+    """Its lines newly run into each other."""
+    inert: Bools
+    """Clicks newly pass through it."""
+    locked: bool
+    """The window newly refuses to scroll."""
 
 
 @dataclass(frozen=True)
@@ -66,7 +74,9 @@ def _showing(page: Relations, after: Restyled) -> Bools:
 def _is_much(page: Relations, gone: Bools) -> bool:
     on_screen = _content(page) & (page.layout.edges[:, 1] < page.capture.size[1])
     is_needed = any(page.capture.node_of(shape).tag == "h1" for shape in np.flatnonzero(gone).tolist())
-    return is_needed or bool((gone & on_screen).sum() > max(_MUCH * on_screen.sum(), 2))
+    areas = page.layout.sizes.prod(axis=1) * on_screen
+    share = _MUCH if areas[gone].sum() > _LARGE * areas.sum() else 2 * _MUCH
+    return is_needed or bool((gone & on_screen).sum() > max(share * on_screen.sum(), 2))
 
 
 def much_hidden(page: Relations, after: Restyled) -> Ints:
@@ -111,7 +121,7 @@ def too_small(page: Relations, after: Restyled) -> Ints:
     """A transform shrinks the lines of a text, and leaves its font size as it is."""
 
     def drawn(layout: Layout) -> Floats:
-        is_whole = (layout.spill < SLACK) & ~after.scrolls & (layout.lines > 0)
+        is_whole = (layout.spill < SLACK) & ~after.scrolls & ~after.crowded & (layout.lines > 0)
         line = layout.sizes[:, 1] / np.maximum(layout.lines, 1)
         return np.where(is_whole & (line < 0.8 * layout.font), line / 1.15, layout.font)
 
@@ -149,6 +159,19 @@ def overlapping(page: Relations, after: Restyled) -> Ints:
     return np.array([*dict.fromkeys([*np.column_stack([first, second])[collide].ravel(), *under])], int)
 
 
+def lines_collide(page: Relations, after: Restyled) -> Ints:
+    return np.flatnonzero(_showing(page, after) & after.crowded)
+
+
+def unclickable(page: Relations, after: Restyled) -> Ints:
+    return np.flatnonzero(_showing(page, after) & page.is_control & after.inert)
+
+
+def out_of_reach(page: Relations, after: Restyled) -> Ints:
+    below = after.layout.edges[:, 1] >= page.capture.size[1]
+    return np.flatnonzero(_showing(page, after) & below & ~after.scrolls & ~after.pinned & after.locked)
+
+
 def stretched(page: Relations, after: Restyled) -> Ints:
     before, now = page.layout, after.layout
     whole = _showing(page, after) & (now.spill < SLACK) & (before.spill < SLACK) & ~after.scrolls
@@ -166,8 +189,8 @@ def label_wraps(page: Relations, after: Restyled) -> Ints:
 _KEEP = "Keep it, or move it further down. Hiding things raises the rate of what is left, and helps nobody."
 FADED = HarmRule(
     "faded",
-    "content would be too faint to make out",
-    "Give it back its opacity. To quiet something, make it smaller or plainer instead.",
+    "content would be too faint or blurred to make out",
+    "Give it back its opacity, and take off any blur or veil. To quiet something, make it smaller or plainer.",
     faded,
 )
 TOO_SMALL = HarmRule(
@@ -182,9 +205,17 @@ SIDEWAYS = HarmRule(
     "Replace a fixed width with max-width, let the row wrap, or keep the rule to wider windows with a media query.",
     sideways_scroll,
 )
+CUT_OFF = HarmRule(
+    "cut-off",
+    "content would be cut off",
+    "Let its box grow or its text wrap, or use a smaller size at these widths. A clip-path or a mask may be the cause.",
+    cut_off,
+)
+HIDDEN = HarmRule("hidden", "the headline or much of the screen would be hidden", _KEEP, much_hidden)
+REMOVED = HarmRule("removed", "content would no longer show", "Check that visitors can do without it.", some_hidden)
 HARM = [
     HarmRule(PATH_HIDDEN.id, PATH_HIDDEN.reason, "Keep every step of the path visible and uncovered.", path_hidden),
-    HarmRule("hidden", "the headline or much of the screen would be hidden", _KEEP, much_hidden),
+    HIDDEN,
     FADED,
     HarmRule(
         "overlap",
@@ -192,11 +223,14 @@ HARM = [
         "Keep both in the flow of the page, or make room with padding. Fixed positions and heights are usual causes.",
         overlapping,
     ),
+    HarmRule("lines-collide", "lines of text would run into each other", "Set line-height: 1 or more.", lines_collide),
+    CUT_OFF,
+    HarmRule("unclickable", "a step of the path would ignore clicks", "Set pointer-events: auto.", unclickable),
     HarmRule(
-        "cut-off",
-        "content would be cut off",
-        "Let its box grow or its text wrap, or use a smaller size at these widths.",
-        cut_off,
+        "no-scroll",
+        "the page would not scroll down to its content",
+        "Take overflow: hidden off html and body. To stop only sideways scroll, use overflow-x: clip.",
+        out_of_reach,
     ),
     SIDEWAYS,
     TOO_SMALL,
@@ -204,7 +238,7 @@ HARM = [
 ]
 """A design that breaks one of these, or `CONTRAST`, cannot win."""
 BLEMISHES = [
-    HarmRule("removed", "content would no longer show", "Check that visitors can do without it.", some_hidden),
+    REMOVED,
     HarmRule(
         "text-wraps",
         "a button's label would wrap",

@@ -18,13 +18,15 @@ from vflow_live.page.capture import Capture
 from vflow_live.page.colour import contrast_needed, contrast_on
 from vflow_live.page.components import Box
 from vflow_live.rules.catalogue import CONTRAST, PATH_HIDDEN, Rule
-from vflow_live.rules.harm import FADED
+from vflow_live.rules.harm import CUT_OFF, FADED
 from vflow_live.rules.strength import Strength
 from vflow_live.variant.verifier.parts import Part, joined, meant
 from vflow_live.variant.verifier.problems import Harm, harm_in
 
 _TINY = 1e-30
 _WASHED_OUT = 32
+_SHARP = 20
+"""The least step between two pixels at the edge of a letter, of 255."""
 
 
 class Photograph(NamedTuple):
@@ -155,10 +157,11 @@ class Photographs:
         self.tab.settle(0)  # the page's scripts may react
 
 
-def fainter(before: Measurement, after: Measurement, pairs: Mapping[int, int], designed: bool) -> list[Harm]:
+def fainter(before: Measurement, after: Measurement, pairs: Mapping[int, int | None], designed: bool) -> list[Harm]:
     """Text whose contrast with its real backdrop has fallen beneath WCAG AA. `pairs` has each component's old number.
 
-    A design may also wash anything out, with a filter or a veil. Its harm is told once for each colour of text.
+    A design may also wash anything out, with a filter or a veil, and clip words. Its harm is told once for each colour
+    of text. What has no old number is new, and only its contrast is checked.
     """
     boxes = edges_of(np.array([component.box for component in after.view.components]))
     stays = [number for number, shape in after.shapes.items() if after.capture.held[shape, 1]]
@@ -170,12 +173,16 @@ def fainter(before: Measurement, after: Measurement, pairs: Mapping[int, int], d
             continue
         shape, box = after.shapes[number], after.view.components[number].box
         own, element = after.capture.shapes[shape], after.capture.node_of(shape).element
-        if (now := _legibility(after, number)) < 1 and now < _legibility(before, was) * 0.93:
+        if (now := legibility(after, number)) < 1 and (was is None or now < legibility(before, was) * 0.93):
             needed = contrast_needed(after.capture.layout.font[shape], own.weight)
             key = CONTRAST, own.ink if designed else element
             detail = f"{math.floor(now * needed * 10) / 10:g} to 1, where {needed:g} is needed"
-        elif designed and (left := _range(after, number)) < _WASHED_OUT and left < 0.2 * _range(before, was):
+        elif not designed or was is None:
+            continue
+        elif (left := _range(after, number)) < _WASHED_OUT and left < 0.2 * _range(before, was):
             key, detail = (FADED, None), ""
+        elif (blank := _blank(after, number)) > 1.2 and _blank(before, was) < 0.8:
+            key, detail = (FADED if math.isinf(blank) else CUT_OFF, None), ""
         else:
             continue
         known = found.get(key, Harm(key[0], detail=detail))
@@ -192,7 +199,21 @@ def _range(measured: Measurement, number: int) -> float:
     return max(float(np.ptp(channel)) for channel in cv2.split(patch))
 
 
-def _legibility(measured: Measurement, number: int) -> float:
+def _blank(measured: Measurement, number: int) -> float:
+    """The widest margin without a sharp edge in the box of a text's letters, in ems. NaN for anything else."""
+    shape, (x, y, w, h) = measured.shapes[number], map(round, measured.view.components[number].box)
+    own, layout = measured.capture.shapes[shape], measured.capture.layout
+    patch = measured.view.screenshot[max(y, 0) : y + h, max(x, 0) : x + w]
+    is_whole = min(patch.shape[:2]) >= max(layout.font[shape], 10) and np.allclose(layout.sizes[shape], (w, h), atol=2)
+    if own.boxed or not own.ink or not is_whole or measured.view.screen[0] > 1.2 * measured.view.device.width:
+        return math.nan
+    rows, columns = np.nonzero(cv2.absdiff(patch[:, 1:], patch[:, :-1]).max(axis=2) >= _SHARP)
+    if not len(rows):
+        return math.inf
+    return float(max(columns.min(), w - columns.max(), rows.min(), h - rows.max()) / max(layout.font[shape], 1))
+
+
+def legibility(measured: Measurement, number: int) -> float:
     """Contrast over the contrast needed."""
     shape = measured.shapes[number]
     own, box, font = (

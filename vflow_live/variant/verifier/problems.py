@@ -6,6 +6,7 @@ from functools import partial
 
 import numpy as np
 
+from vflow_live.base.arrays import Bools
 from vflow_live.base.numbers import counted
 from vflow_live.browser.device import Size
 from vflow_live.browser.injector import Injector
@@ -17,6 +18,7 @@ from vflow_live.rules.catalogue import AT_EVERY_WIDTH, CONTRAST, LayoutRule, Rul
 from vflow_live.rules.harm import ADVICE, BLEMISHES, FADED, HarmRule, Restyled, harm_of
 from vflow_live.rules.relations import Relations
 from vflow_live.variant.guard import marks_in, missing, unguarded
+from vflow_live.variant.verifier import styles
 
 INVALID, UNMATCHED, STRAY, LOST_MARK = "invalid-css", "unmatched-selector", "stray-rule", "lost-mark"
 OVERRULED = "overruled"
@@ -101,9 +103,33 @@ def harm_by_design(page: Relations, css: str, injector: Injector) -> tuple[list[
     """`page` is the latest capture."""
     layout, facts = injector.trial_design(css)
     opacity, pinned, covered, scrolls = np.array(facts, float).reshape(-1, 4).T
-    return _located(
-        harm_of(page, Restyled(layout, opacity, pinned > 0, covered > 0, scrolls > 0)), page, layout
-    ), layout
+    after = Restyled(layout, opacity, pinned > 0, covered > 0, scrolls > 0, *_by_style(page, layout, css, injector))
+    return harm_to(page, after), layout
+
+
+def harm_to(page: Relations, after: Restyled) -> list[Harm]:
+    return _located(harm_of(page, after), page, after.layout)
+
+
+def _by_style(page: Relations, after: Layout, css: str, injector: Injector) -> tuple[Bools, Bools, bool]:
+    """The last three facts of a `Restyled`. Styles are read only where the layout or the stylesheet gives cause."""
+    changed = np.asarray((np.abs(after.sizes - page.layout.sizes) > 1).any(axis=1))
+    tight, none = styles.may_be_crowded(after) & changed, np.zeros(len(changed), bool)
+    clicks, scrolling = (name in css.lower() for name in ("pointer-events", "overflow"))
+
+    def read(among: Bools) -> tuple[Bools, Bools, bool]:
+        inert = styles.inert(page.capture, injector) if clicks else none
+        return styles.crowded(page.capture, among, injector), inert, scrolling and styles.is_locked(injector)
+
+    if not (tight.any() or clicks or scrolling):
+        return none, none, False
+    was_crowded, was_inert, was_locked = read(tight & styles.may_be_crowded(page.layout))
+    try:
+        injector.set_sheet("trial", css)
+        crowded, inert, locked = read(tight)
+    finally:
+        injector.set_sheet("trial", "")
+    return crowded & ~was_crowded, inert & ~was_inert, locked and not was_locked
 
 
 def _located(found: Iterable[Violation], page: Relations, after: Layout) -> list[Harm]:

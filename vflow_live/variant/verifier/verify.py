@@ -1,5 +1,6 @@
 """The one verifier: a page and any stylesheet in, its rates and its problems out."""
 
+import re
 from bisect import bisect
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -20,18 +21,23 @@ from vflow_live.measure.screen import Measurement
 from vflow_live.measure.tour import MOST_SCREENS
 from vflow_live.page.components import Box
 from vflow_live.rules.catalogue import CONTRAST, PATH_HIDDEN
-from vflow_live.rules.harm import FADED
+from vflow_live.rules.harm import CUT_OFF, FADED, HIDDEN, REMOVED
 from vflow_live.rules.strength import STRENGTHS, Strength
 from vflow_live.variant.breakpoints import Band, breakpoints
 from vflow_live.variant.verifier import reach
 from vflow_live.variant.verifier.parts import Part, Scope, Variants, sets_colours
 from vflow_live.variant.verifier.photographs import Photographs
 from vflow_live.variant.verifier.problems import STATES, Harm, Problem, Sighting, of_cascade, of_selectors, of_sightings
+from vflow_live.variant.verifier.styles import values_of
 from vflow_live.variant.verifier.themes import Load, Themes
 from vflow_live.variant.verifier.windows import Windows
 
 T = TypeVar("T")
 _MOST_MARKED = 12
+_VEILS = re.compile(r"clip-path|mask-image|content|(backdrop-)?filter")
+"""Properties that can hide words, and change no box and no colour."""
+_THEME_NAME = re.compile(r"dark|night|light|dim|sepia|theme|mode|scheme|contrast", re.I)
+_TEXTS = "body", "h1", "h2", "p", "a"
 
 
 @dataclass(frozen=True)
@@ -192,7 +198,7 @@ class Verifier:
         looks: dict[tuple[str, int], Size] = {}
         try:
             for size in reach.survey(windows, self.conditions.media, part):
-                found += [(harm, size, None) for harm in windows.harm(size, [part])]
+                found += [(harm, size, None) for harm in windows.harm(size, [part]) if self._counts(harm, size, part)]
                 looks.setdefault((windows.placements(size, [[part]])[part].paint, bisect(breaks, size[0])), size)
             for size in list(looks.values())[1:]:
                 found += [(harm, size, None) for harm in self._unseen(part, size, settled)]
@@ -200,16 +206,26 @@ class Verifier:
             self.screen.show()
         return found
 
+    def _counts(self, harm: Harm, size: Size, part: Part) -> bool:
+        """A low window shows little but the header. What is little of a usual one does not become much there."""
+        if harm.rule != HIDDEN:
+            return True
+        usual = self.windows.harm((size[0], self.windows.own[1]), [part])
+        return not any(each.rule == REMOVED and {*harm.elements} <= {*each.elements} for each in usual)
+
     def _further_here(self, part: Part, photographed: float) -> Iterator[Sighting]:
         """In the page's own window: below the screens that were `photographed`, and in other themes and states."""
         windows, own = self.windows, self.windows.own
         settled = {text for text, screens in self._doubts(part, own).items() if screens <= photographed}
         yield from ((harm, own, None) for harm in self._unseen(part, own, settled))
         themes = self.themes.others(part)
+        inks = values_of(_TEXTS, "color", self._injector) if themes else []
         if not self.conditions.has_dark_mode and any("prefers-color-scheme" in query for query in part.media):
             themes.append(self.themes.other_scheme())
         for theme in themes:
             with theme as name:
+                if not _THEME_NAME.search(name) and values_of(_TEXTS, "color", self._injector) == inks:
+                    continue  # a library's class for some part, which paints whatever it is put on
                 harms = [*self._unseen(part, own, {*settled}), *windows.harm(own, [part], name)]
             yield from ((harm, own, name) for harm in harms)
         states = [state for state in STATES if part.recolours or state in part.css]
@@ -241,10 +257,16 @@ class Verifier:
                 self._injector.switch_theme("")
 
     def _doubts(self, part: Part, size: Size) -> dict[str, float]:
-        if not part.recolours and "opacity" not in part.properties:
+        """What only a photograph can clear, each with how many screens down it ends."""
+        injector, veils = self._injector, part.designed and any(map(_VEILS.fullmatch, part.properties))
+        if not (part.recolours or "opacity" in part.properties or veils):
             return {}
         self.windows.show(size)
-        return self._injector.doubtful_texts(part.css, part.selector)
+        doubts = injector.doubtful_texts(part.css, part.selector)
+        if veils and (boxes := injector.boxes_of(injector.visible(injector.select(part.selector)))):
+            band = bisect(breakpoints(part.media), size[0])
+            doubts[f"veils {band}"] = max(y + h for _, y, _, h in boxes) / size[1]
+        return doubts
 
     def _unseen(self, part: Part, size: Size, settled: set[str]) -> list[Harm]:
         """The harm that only a photograph shows. Texts that have been photographed in their colours are `settled`."""
@@ -257,7 +279,7 @@ class Verifier:
             taken = Photographs(screen, self.limits, screens=max(screens - 0.9, 0)).of([part])
         except NotOnPage:  # the site itself hides the path there
             return []
-        return [harm for harm in taken.harm if harm.rule in (CONTRAST, FADED, PATH_HIDDEN)]
+        return [harm for harm in taken.harm if harm.rule in (CONTRAST, FADED, CUT_OFF, PATH_HIDDEN)]
 
 
 def verify(screen: Screen, css: str, everywhere: bool = True) -> Verdict:
