@@ -7,8 +7,11 @@
 
 /** Marks that are worth this much together need no more. */
 const SURE = 4;
+/** A mark that is worth this much names one page, and not its template. */
+const ONE_PAGE = 3;
 const MOST_MARKS = 3;
 const MOST_BLOCKS = 5;
+const FEWEST_CARDS = 3;
 /** In elements. */
 const LARGE_PAGE = 3000;
 /** About as much markup as comes with a server's first few packets, compressed. */
@@ -101,7 +104,7 @@ function addressMarks() {
   for (const form of ['a[aria-current="page"]', "a.active", ".active > a"]) {
     const link = matches(form).find((each) => /^[^#?]+$/.test(each.getAttribute("href") ?? "") && barePath(/** @type {HTMLAnchorElement} */ (each).pathname ?? "") === barePath(location.pathname));
     const test = link?.checkVisibility() && linkTest(link.getAttribute("href") ?? "");
-    if (test) return [{ text: `:has(${form}${test})`, worth: 3 }];
+    if (test) return [{ text: `:has(${form}${test})`, worth: ONE_PAGE }];
   }
   return [];
 }
@@ -119,7 +122,7 @@ function bodyMarks() {
       ...attributes.flatMap((name) => attributeOption("", name, element.getAttribute(name) ?? "") ?? []),
       ...classes.map((name) => ({ text: `.${name}`, name })),
     ].flatMap(({ text, name = "" }) => {
-      const worth = /id-\d+$/.test(name) ? 3 : isCommon(name) ? 0 : 2;
+      const worth = /id-\d+$/.test(name) ? ONE_PAGE : isCommon(name) ? 0 : 2;
       return worth ? [{ text: element === document.body ? `:has(body${text})` : text, worth }] : [];
     });
   });
@@ -257,6 +260,29 @@ function outlineMarks(holder, blocks) {
 }
 
 /**
+ * That the cards on the path lie no deeper in their block. A page that sets the same cards beside a sidebar has all of
+ * this page's names, but wraps them in a column. The mark asks for no element, so it holds from the first paint, also
+ * before a script has wrapped the cards.
+ * @param {Element[]} blocks
+ * @param {Element[]} path
+ * @returns {string[]}
+ */
+function depthMarks(blocks, path) {
+  /** @type {(element: Element) => string[]} */
+  const namesOf = (element) => optionsOf(element).flatMap(({ text, name, cost }) => (name && cost < 2.5 ? [text] : []));
+  for (const step of isLargePage() ? [] : path) {
+    const block = blocks.find((each) => each.contains(step));
+    let [line] = block ? namesOf(block) : [];
+    for (let each = block; line && block && each && each !== step; line += " > *") {
+      each = [...each.children].find((child) => child.contains(step));
+      const card = each && namesOf(each).find((name) => block.querySelectorAll(name).length >= FEWEST_CARDS);
+      if (card && !matches(`${line} > * ${card}`).length) return [`:not(:has(${line} > * ${card}))`];
+    }
+  }
+  return [];
+}
+
+/**
  * The marks of a guard; none if the page has nothing of its own.
  * @param {number[]} ids The path.
  * @returns {string[]}
@@ -267,17 +293,20 @@ function pageMarks(ids) {
   const marks = [];
   let worth = 0;
   const addresses = addressMarks();
-  for (const mark of [...addresses, ...bodyMarks(), ...contentMarks(content, blocks, ids.map(elementOf))]) {
+  const stated = [...addresses, ...bodyMarks()];
+  const path = ids.map(elementOf);
+  for (const mark of [...stated, ...contentMarks(content, blocks, path)]) {
     // Names may recur on other pages, however special they look, so without an address it takes all the good ones.
     if (marks.length === MOST_MARKS || (worth >= SURE && (addresses.length || mark.worth < 1))) break;
     marks.push(mark.text);
     worth += mark.worth;
   }
+  if (marks.length && !stated.some((mark) => mark.worth >= ONE_PAGE)) marks.push(...depthMarks(blocks, path));
   const early = content.flatMap(({ element, block }) => (element === block ? [block] : []));
   if (worth >= SURE || !early.length) return marks;
   const outline = outlineMarks(holder, early.slice(0, MOST_BLOCKS));
-  const stated = new Set(outline[0].split(/ [>~] |\)$/));
-  return [...marks.filter((mark) => !stated.has(mark.slice(":has(".length, -1))), ...outline];
+  const outlined = new Set(outline[0].split(/ [>~] |\)$/));
+  return [...marks.filter((mark) => !outlined.has(mark.slice(":has(".length, -1))), ...outline];
 }
 
 /**

@@ -48,6 +48,19 @@ def test_a_rule_in_the_shared_header_stays_on_its_page(page, site, pair):
     assert (matched(page, own, css), matched(page, other, css), on_selectors(edits)) == (["Join"], [], [])
 
 
+def test_a_sibling_with_the_same_cards_beside_a_sidebar_is_left_alone(page):
+    def shop(cards):
+        intro = '<section id="season"><h1 class="masthead">Boots</h1></section>'
+        return with_main(f'{intro}<section id="range"><div>{cards}</div></section>')
+
+    cards = '<div class="boot"><b class="amount">$9</b></div>' * 3
+    page.set_content(shop(f"<div>{cards}</div>"))
+    css = rcssmin.cssmin(written(edits_for(page, "h1", path=[".amount >> nth=1"])))
+    assert matched(page, shop(f"<div>{cards}</div>"), css) == ["Boots"]
+    assert matched(page, shop(cards), css) == ["Boots"]  # before a script has wrapped them
+    assert matched(page, shop(f"<div>Filters</div><div><div>{cards}</div></div>"), css) == []
+
+
 def test_a_guard_is_made_of_what_every_visitor_gets_early(page, site):
     passing = (
         '<div id="cookie-bar">Biscuits?</div><p id="narrow" hidden>Menu</p><p id="q8x7k2m9" data-user="jane">Hi</p>'
