@@ -129,7 +129,9 @@ def test_verify_fails_if_the_patch_reaches_another_page(shop):
     write(site.root, {"new.html": html(BODY, title="New")})
     found = vflow_live.patch(site.out, verify=site.root / "index.html", access=vflow_live.Access(sandbox=False))
     assert found.other_pages == ["/about.html", "/new.html"]
-    assert [(each.viewport, each.element, each.page) for each in found.differences] == [("/new.html", "p “$5”", "28px")]
+    [reached] = found.differences
+    assert (reached.other_page, reached.element, reached.page) == ("/new.html", "p “$5”", "28px")
+    assert (reached.viewport, str(reached)[:10]) == (found.viewports[0], "/new.html:")
 
 
 def test_verify_lets_a_slide_take_its_turn_but_not_an_edited_element_vanish(shop, page):

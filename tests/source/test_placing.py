@@ -34,6 +34,43 @@ def test_a_guard_that_other_pages_may_meet_goes_into_the_page_itself(shop):
     assert site.patch().files == ["index.html"]
 
 
+@pytest.mark.parametrize(
+    ("policy", "head"),
+    [
+        ({"_headers": "/*\n  content-security-policy: style-src 'self'\n"}, ""),
+        ({"server.js": "app.use(helmet())"}, ""),
+        (
+            {"nginx.conf": "add_header Content-Security-Policy \"style-src 'self' 'sha256-a'\";"},
+            f"<style>{WIDE}</style>",
+        ),
+    ],
+)
+def test_no_style_element_is_written_that_the_live_site_would_block(shop, policy, head):
+    own = html(BODY, f'<link rel="stylesheet" href="site.css">{head}')
+    files = {"site.css": WIDE, "index.html": own, "about.html": html('<p class="deal price">$9</p>', title="About")}
+    assert shop(files | policy, replace(LARGER, guard=(":has(.deal)",))).patch().files == ["site.css"]
+
+
+@pytest.mark.parametrize(
+    ("rule", "file"),
+    [("", "index.html"), (".care:nth-child(even) { top: 0 }", "site.css"), ("#top h1 + * { top: 0 }", "site.css")],
+)
+def test_a_style_element_in_a_template_moves_no_section_from_its_place(page, site, tmp_path, rule, file):
+    body, css = f'{BODY}<p class="care">Wash</p>', WIDE + rule
+    site.add("/site.css", css, mime="text/css")
+    url = site.add("/index.html", html(body).replace("<body>", '<body id="top">'))
+    out = record(page, url, tmp_path / "out", replace(LARGER, guard=(":has(.deal)",)))
+    templates = dict.fromkeys(["index.html", "about.html"], f'{{% extends "base.html" %}}{body}')
+    source = write(tmp_path / "source", templates | {"site.css": css, "base.html": html("{% block a %}")})
+    assert vflow_live.patch(out, source).files == [file]
+
+
+def test_build_output_is_named_as_such(shop):
+    built = {"index.html": html(BODY, '<meta name="generator"><link rel="stylesheet" href="site.css">')}
+    site = shop(built | {"site.css": WIDE + "/*# sourceMappingURL=site.css.map */"})
+    assert site.refusal().reason.startswith("site.css is compiled")
+
+
 def test_an_astro_page_gets_a_style_element_with_every_mark_of_the_guard(page, site, tmp_path):
     canonical = '<link rel="canonical" href="https://shop.example/">'
     guard = (':has(link[href="https://shop.example/"])', ":has(.deal)")
@@ -63,6 +100,12 @@ def test_a_move_lands_in_one_piece_and_overrides_what_it_must(shop):
     diff = shop(files, move(MOVE, (":has(.card)",)), edit(".price", "order: -1", min_width=1000)).patch().diff
     assert diff.count("/* Rearrange it */") == 1
     assert "html:root:where(:has(.card)) {" in diff
+
+
+def test_a_comment_keeps_the_sign_of_a_colour(shop):
+    made = move({".card": "color: #111111", ".price": "top: 0"})
+    made = replace(made, edit=replace(made.edit, description="Darken #if{#} to #111111"))
+    assert "/* Darken if to #111111 */" in shop({"index.html": html(CARD), "site.css": WIDE}, made).patch().diff
 
 
 def test_a_move_with_a_rule_that_cannot_be_written_is_left_over_whole(shop):
@@ -378,3 +421,16 @@ def test_a_rule_counts_as_written_in_any_unit(shop):
     site.patch()
     write(site.root, {"site.css": site.read("site.css").replace("28px", "1.75rem") + "a { font-size: 9px }" * 3})
     assert vflow_live.patch(site.out, site.root).diff == ""
+
+
+def test_a_class_stays_if_another_edits_rule_selects_by_it(page, tmp_path):
+    markup = html(
+        '<div><p class="mt-2 text-sm">Tea</p><p>Milk</p></div>', '<link rel="stylesheet" href="dist/site.css">'
+    )
+    url = (write(tmp_path / "site", TAILWIND | {"index.html": markup}) / "index.html").as_uri()
+    closer = edit(".mt-2", "margin-top: 4px", min_width=0)
+    alone = record(page, url, tmp_path / "alone", closer)
+    assert 'class="mt-1 text-sm"' in vflow_live.patch(alone, tmp_path / "site").diff
+    both = record(page, url, tmp_path / "both", closer, move({"div": "display: grid", "p.mt-2": "order: 1"}))
+    result = vflow_live.patch(both, tmp_path / "site")
+    assert ([each.placed for each in result.edits], "mt-1" in result.diff) == ([True, True], False)

@@ -11,7 +11,7 @@ from vflow_live.page.source_maps import SourceMap
 from vflow_live.source import markup, scripts
 from vflow_live.source.borrowing import Borrowing
 from vflow_live.source.changes import NewClasses, changed_texts
-from vflow_live.source.names import comparable
+from vflow_live.source.names import comparable, names_in
 from vflow_live.source.project import Project
 from vflow_live.source.record import SavedVariant
 from vflow_live.source.styles import Sheet
@@ -225,3 +225,15 @@ def test_output_is_known_by_its_content_under_any_name(tmp_path):
     files |= {"built.css": ".ring { --tw-ring-inset: 0 }", "own.css": ".deal { top: 0 } .note { top: 0 }"}
     project = Project(write(tmp_path, files))
     assert sorted(filter(project.is_compiled, project.texts)) == ["built.css", "site.css"]
+
+
+@pytest.mark.parametrize(
+    ("selector", "names"),
+    [
+        (":has(#a):not(:has(.b > p:nth-of-type(2) .c)) .d:not(.e).f", ["#a", ".d", ".f"]),
+        (":has(.a, .b):has(.c:is(.d, .e) > .f)", [".c", ".f"]),
+        (r".md\:w-\(--a\):hover", [".md:w-(--a)"]),
+    ],
+)
+def test_only_names_that_a_selector_needs_can_keep_it_to_a_page(selector, names):
+    assert names_in(selector) == names

@@ -83,4 +83,4 @@ def _contested(origin: Origin, target: Target, selector: str, home: Home) -> set
 def _comment(description: str) -> str:
     """Nothing in it can end the comment, or start code in any template."""
     words = description.translate({ord("“"): '"', ord("”"): '"', ord("…"): "...", ord("×"): "x", ord("’"): "'"})
-    return " ".join(re.sub(r"""[^\w"'.,:()+%$€£&-]""", " ", words).split())
+    return " ".join(re.sub(r"""#(?![\da-f]{6}\b)|[^\w"'.,:()+%$€£&#-]""", " ", words).split())

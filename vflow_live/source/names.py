@@ -14,6 +14,7 @@ _MODULE_CLASSES = [
 ]
 _SCOPE = r"\[(?:data-v-\w+|data-astro-cid-\w+)\]|\.(?:svelte-[a-z\d]{5,8}|astro-[a-zA-Z\d]{8})(?![\w-])"
 _NAME = re.compile(r"([.#])((?:[\w-]|\\.)+)")
+_INNERMOST = re.compile(r"(?<!\\):(?P<name>[\w-]+)\((?P<inner>(?:[^()\\]|\\.)*)\)")
 _ATTRIBUTE = r"\[[^\]]*\]"
 
 
@@ -50,8 +51,19 @@ def comparable(selector: str, as_module: bool = False) -> str:
 
 def names_in(selector: str) -> list[str]:
     """The classes and ids that must be on a page for a selector to match, each with its sign."""
-    required = re.sub(rf"(?<!\\){_ATTRIBUTE}|{_SCOPE}|:(not|is|where)\((?:[^()]|\([^()]*\))*\)", "", selector)
+    required = re.sub(rf"(?<!\\){_ATTRIBUTE}|{_SCOPE}", "", selector)
+    while (outer := _INNERMOST.sub(_required_within, required)) != required:
+        required = outer
     return [sign + name.replace("\\", "") for sign, name in _NAME.findall(required)]
+
+
+def classes_in(css: str) -> set[str]:
+    """All that its selectors mention, among other words that follow a dot."""
+    return {name.replace("\\", "") for sign, name in _NAME.findall(css) if sign == "."}
+
+
+def _required_within(call: re.Match[str]) -> str:
+    return ": " if call["name"] in ("not", "is", "where") or "," in call["inner"] else f": {call['inner']} "
 
 
 def letters(words: str) -> str:

@@ -75,7 +75,8 @@ class Reach:
             for rule, element in zip(patched, there["reached"], strict=True):
                 if element:
                     name = f"{element['tag']} “{element['words'][:40]}”"
-                    yield Difference(path, name, rule["name"], "unchanged", rule["value"] or "changed by the patch")
+                    value = rule["value"] or "changed by the patch"
+                    yield Difference(str(device), name, rule["name"], "unchanged", value, other_page=path)
 
     def _visit(self, url: str, patched: Sequence[Json], device: Device) -> Json | None:
         """None for a page that does not open, such as one behind a login."""

@@ -13,6 +13,7 @@ from vflow_live.source.changes import Change, NewClasses, NewRule, as_css, chang
 from vflow_live.source.elements import Elements
 from vflow_live.source.guarded import GuardedRules, overlap
 from vflow_live.source.homes import Home, Homes
+from vflow_live.source.names import classes_in
 from vflow_live.source.project import Project
 from vflow_live.source.record import Origin, SavedEdit, SavedVariant, Target, Unplaced
 from vflow_live.source.rereading import Reread
@@ -48,13 +49,7 @@ class Planner:
 
     def plan(self) -> tuple[list[PatchedEdit], dict[str, str]]:
         """What becomes of each edit, and the new text of each file."""
-        placed: dict[int, list[Change]] = {}
-        refused: dict[int, Unplaced] = {}
-        for number, edit in sorted(enumerate(self._edits), key=lambda pair: _order(pair[1])):
-            try:
-                placed[number] = self._changes(edit)
-            except Unplaced as refusal:
-                refused[number] = refusal
+        placed, refused = self._decided(frozenset())
         before = self._reread({})
         while True:
             changes = [change for own in placed.values() for change in own if not before.has(change)]
@@ -70,6 +65,20 @@ class Planner:
             self._refused(edit, refused[number]) if number in refused else self._placed(edit, placed[number])
             for number, edit in enumerate(self._edits)
         ], texts
+
+    def _decided(self, needed: frozenset[str]) -> tuple[dict[int, list[Change]], dict[int, Unplaced]]:
+        """No class list gains or loses a class that is `needed`: one that a guarded or leftover rule selects by."""
+        placed: dict[int, list[Change]] = {}
+        refused: dict[int, Unplaced] = {}
+        for number, edit in sorted(enumerate(self._edits), key=lambda pair: _order(pair[1])):
+            try:
+                placed[number] = self._changes(edit, needed)
+            except Unplaced as refusal:
+                refused[number] = refusal
+        selecting = [edit for number, edit in enumerate(self._edits) if _keeps_selectors(placed.get(number, []))]
+        named = {name for edit in selecting for name in classes_in(edit.css)}
+        broken = named & _changed_classes([change for own in placed.values() for change in own])
+        return self._decided(needed | broken) if broken else (placed, refused)
 
     def _placed(self, edit: SavedEdit, changes: Sequence[Change]) -> PatchedEdit:
         starts = sorted({(each.file, each.start) for each in changes})
@@ -92,7 +101,7 @@ class Planner:
                         for names in self._tailwind.classes(origin, target, node) if self._tailwind else []:
                             yield from names
 
-    def _changes(self, edit: SavedEdit) -> list[Change]:
+    def _changes(self, edit: SavedEdit, needed: frozenset[str]) -> list[Change]:
         if not (origin := edit.origin):
             raise Unplaced("this result does not record where its styles come from; run `vflow optimize` again")
         if not _has_plain_values(origin):
@@ -100,7 +109,8 @@ class Planner:
         for target in origin.targets:
             self._rules.check_unchanged(origin, target)
         with contextlib.suppress(Unplaced):
-            return self._writable(self._in_place(origin))
+            if needed.isdisjoint(_changed_classes(changes := self._in_place(origin))):
+                return self._writable(changes)
         return self._writable(list(self._guarded.rules(edit, origin, self._homes.of(origin))))
 
     def _in_place(self, origin: Origin) -> list[Change]:
@@ -135,11 +145,21 @@ class Planner:
 
     def _writable(self, changes: Sequence[Change]) -> list[Change]:
         for change in changes:
-            if obstacle := self._project.obstacle(change.file):
+            obstacle_in = self._project.obstacle if isinstance(change, NewClasses) else self._project.style_obstacle
+            if obstacle := obstacle_in(change.file):
                 raise Unplaced(f"{change.file} {obstacle}", change.file)
             if isinstance(change, NewRule) and not change.selector.isascii() and self._project.is_legacy(change.file):
                 raise Unplaced("its selector has letters that this file's encoding may lack", change.file)
         return list(changes)
+
+
+def _keeps_selectors(changes: Sequence[Change]) -> bool:
+    """Whether an edit is left over or guarded. Only guarded rules have a comment."""
+    return all(isinstance(each, NewRule) and each.comment for each in changes)
+
+
+def _changed_classes(changes: Sequence[Change]) -> set[str]:
+    return {name for each in changes if isinstance(each, NewClasses) for name in {*each.added} ^ {*each.removed}}
 
 
 def _has_plain_values(origin: Origin) -> bool:

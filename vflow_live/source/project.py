@@ -16,9 +16,25 @@ _MOSTLY = 0.8
 _FROM_A_PACKAGE = re.compile(r"(^|/)(vendors?|third[-_]party)/")
 _STYLES_OF_A_PACKAGE = re.compile(r"(^|/)(plugins|libs|(bootstrap|bulma|foundation|font-?awesome)[\d.-]*)/.*\.\w+ss$")
 _BANNER = re.compile(r"""\ufeff?\s*(@charset[^;]*;\s*)?/\*![^/]{0,200}?\bv?\d+\.\d+\.\d""")
+_POLICY_WORDS = "policy", "csp_", "style-src", "helmet("
+_POLICY = re.compile(r"content[-_]?security[-_]?policy|csp_(style|default)_src|style-src|\bhelmet\(", re.I)
+_HASHED_STYLES = re.compile(r"(style|default)[-_]?src[^;]{0,2000}?'sha\d{3}-", re.I)
 
 
 class Project(Tree):
+    @cached_property
+    def policies(self) -> list[str]:
+        """The files that may set a Content Security Policy. A dev server seldom sends it, so `--verify` would pass."""
+        unstyled = ((file, text.lower()) for file, text in self.texts.items() if not is_a(file, (*STYLES, ".min.js")))
+        likely = (file for file, text in unstyled if any(word in text for word in _POLICY_WORDS))
+        return [file for file in likely if _POLICY.search(self.texts[file]) and not self.is_from_a_package(file)]
+
+    def style_obstacle(self, file: str) -> str:
+        """Why the styles in a file must not change; empty if they may."""
+        if is_a(file, PAGES) and any(_HASHED_STYLES.search(self.texts[each]) for each in self.policies):
+            return "has styles that a Content Security Policy knows by their hash"
+        return self.obstacle(file)
+
     @cached_property
     def _parsed(self) -> dict[str, tuple[list[Tag], list[Sheet]]]:
         return {}

@@ -70,9 +70,12 @@ class Difference:
     property: str
     variant: str
     page: str
+    other_page: str = ""
+    """The path of the page that the patch should not have reached. Empty for the variant's own."""
 
     def __str__(self) -> str:
-        return f"{self.viewport}: {self.element}: {self.property} is {self.page}, but {self.variant} in the variant"
+        where = self.other_page or self.viewport
+        return f"{where}: {self.element}: {self.property} is {self.page}, but {self.variant} in the variant"
 
 
 @dataclass(frozen=True, repr=False)

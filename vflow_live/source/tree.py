@@ -31,8 +31,9 @@ OTHERS = (
     *OTHER_PAGES,
     *(".json", ".yml", ".yaml", ".toml", ".xml", ".xsl", ".inc", ".sass", ".styl"),
     *(".py", ".rb", ".go", ".rs", ".ex", ".java", ".kt", ".cs", ".clj", ".cljs", ".coffee"),
+    *("_headers", ".htaccess", ".conf", ".config", "caddyfile"),
 )
-"""Never edited, but a class that they name may be on any page."""
+"""Never edited, but a class that they name may be on any page, and a policy in them may block styles."""
 MOST_FILES = 200_000
 LARGEST_FILE = 8_000_000
 
