@@ -73,10 +73,13 @@ def span_row(design: Design) -> Iterator[Edit]:
         fits = [across] if len(item.items) > across + 1 else fits  # the last of several rows may be short
         is_small = nodes[item.node].box[3] < 0.6 * design.capture.size[1] and design.limits.grow > 1.5
         beside = _side_by_side(design, item.node)
-        if across < 2 or not fits or not is_small or not (item.frame or beside) or not _may_move(design, item):
+        stands_alone = item.frame or (beside and design.styles[next(iter(beside))]["text-align"] != "center")
+        if across < 2 or not fits or not is_small or not stands_alone or not _may_move(design, item):
             continue
         rules = regridded(design, item.block, [1] * fits[0])
-        rules[item.node] |= {"grid-column": "1 / -1", "order": "-1"}
+        rules[item.node] |= {"grid-column": "1 / -1", "order": "-1"} | (
+            {} if item.frame else {"padding-bottom": "24px"}
+        )
         rules[item.block] |= {"reading-flow": "grid-rows"} if design.styles[item.node]["focusable"] else {}
         rules |= {node: rules.get(node, {}) | declarations for node, declarations in beside.items()}
         words = f"Feature {design.block_name(item.node)} in a row of its own, above the others"
