@@ -13,6 +13,11 @@ function pageFront() {
       .filter(isVisible);
   const isMain = (/** @type {Element} */ element) => !element.closest("header, nav, aside, footer");
   const fields = shown(TYPED_INTO).filter((field) => isMain(field) && !field.matches("[type=submit], [type=button]"));
+  const passwords = fields.filter((field) => field.matches("[type=password]"));
+  const [main] = shown("main:has(h1), [role=main]:has(h1)");
+  /** A login box in a bar over the site's own content. */
+  const isAbovePage = (/** @type {Element} */ field) =>
+    main && field.getBoundingClientRect().bottom <= main.getBoundingClientRect().top && shown("a[href]").length > 2;
   const text = document.body?.innerText ?? "";
   const [navigation] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
   return {
@@ -23,8 +28,10 @@ function pageFront() {
     opening: text.slice(0, 600).toWellFormed(),
     // Two Chinese or Japanese characters count as a word.
     words: text.slice(0, 20_000).match(/[\u3040-\u9fff]{1,2}|[^\s\u3040-\u9fff]+/g)?.length ?? 0,
+    links: shown("a[href]").length,
     fields: fields.length,
-    passwords: fields.filter((field) => field.matches("[type=password]")).length,
+    passwords: passwords.filter((field) => !isAbovePage(field)).length,
+    folded: document.querySelectorAll("[type=password]").length - shown("[type=password]").length,
     challenge: shown(CAPTCHAS).length > 0 || Boolean(document.querySelector("#challenge-form, #px-captcha")),
   };
 }

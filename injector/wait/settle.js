@@ -1,5 +1,8 @@
 // Waits for a page to come to rest.
 
+/** A script that hears of a scroll in one frame often acts on it in the next. */
+const CALM_FRAMES = 2;
+
 /** @param {number} ms */
 function sleep(ms) {
   return new Promise((resolve) => setTimeout(resolve, ms));
@@ -95,7 +98,7 @@ async function settle({ loading, moving, quiet }) {
   const start = performance.now();
   // On a real clock, an advert or a tracker in a frame may never rest.
   const changes = () => pageVersion() - (quiet === null ? 0 : framesVersion);
-  let [loaded, lastChange, canvases] = [start, start, ""];
+  let [loaded, lastChange, canvases, calmFrames] = [start, start, "", 0];
   for (;;) {
     const before = changes();
     const waits = (await nextFrame()) || isLoading();
@@ -103,8 +106,10 @@ async function settle({ loading, moving, quiet }) {
     if (waits && now - start > loading) return "loading";
     if (waits) loaded = now;
     const drawn = quiet === null ? "" : canvasState();
-    const rested = now - lastChange >= (quiet ?? 0);
-    if (waits || changes() !== before || drawn !== canvases || (rested && quiet !== null && isBlank())) lastChange = now;
+    calmFrames++;
+    const rested = quiet === null || (now - lastChange >= quiet && (calmFrames >= CALM_FRAMES || !document.scripts.length));
+    const stirred = waits || changes() !== before || drawn !== canvases || (rested && quiet !== null && isBlank());
+    if (stirred) [lastChange, calmFrames] = [now, 0];
     else if (rested) break;
     canvases = drawn;
     if (now - loaded > moving) return "moving";

@@ -44,6 +44,7 @@ GATES = {
     "/users/sign_in": (f"<h1>Acme</h1>{FORM}{TEXT}", "sign-in"),
     "/de/konto": ("<h1>Anmelden</h1><input type=email><button>Weiter</button>", "sign-in"),
     "/oauth2/authorize?redirect_uri=x": ("<h1>Acme</h1><button>Sign in with Acme</button>", "sign-in"),
+    "/soon": (f"<h1>Acme</h1><details><summary>Staff</summary>{FORM}</details><p>Opening in May</p>", "sign-in"),
     "/wait": ("<title>Just a moment...</title><p>This takes a few seconds.</p>", "bot check"),
     "/c": ("<p>One more step</p><div class=h-captcha style='height: 80px'></div>", "bot check"),
 }
@@ -57,6 +58,12 @@ def test_a_redirect_to_a_gate_is_refused(address, site, arrive):
         arrive(redirect(site, "/orders", address), hide=["#banner"])
     assert "hunter2" not in str(error.value)
     assert arrive(redirect(site, "/orders", address), allow=[address.split("?")[0]]).final_url.startswith(end)
+
+
+def test_a_login_box_over_a_public_page_is_no_gate(site, arrive):
+    menu = "<header><a href=/>Acme</a> <a href=/rugs>Rugs</a> <a href=/about>About</a></header>"
+    end = site.add("/throws", f"<div>{FORM}</div>{menu}<main><h1>Wool throws</h1><p>Woven to last.</p></main>")
+    assert arrive(redirect(site, "/old-throws", "/throws")).final_url == end
 
 
 @pytest.mark.parametrize(

@@ -106,6 +106,18 @@ def test_what_appears_on_scrolling_can_be_on_the_path(page):
     assert vflow_live.inspect(page, ["h2"]).to_dict()["match_rate"] > 0
 
 
+def test_what_fades_in_a_frame_after_it_is_scrolled_to_is_photographed_whole(page):
+    blocks = '<p style="height: 720px; margin: 0; background: #000; opacity: 0"></p>' * 5
+    page.set_content(
+        f"""{STYLE}<h1 style="position: absolute; color: #fff">Night</h1>{blocks}<h2>The end</h2><script>
+        const fade = (each) => each.animate({{ opacity: 1 }}, {{ duration: 9000, fill: "forwards" }});
+        const observer = new IntersectionObserver((all) =>
+          all.forEach((each) => each.isIntersecting && requestAnimationFrame(() => fade(each.target))));
+        document.querySelectorAll("p").forEach((each) => observer.observe(each))</script>"""
+    )
+    assert vflow_live.inspect(page).screenshot[:3600, 900].max() == 0
+
+
 def test_a_page_that_reads_from_the_right_is_mirrored(page):
     chances = []
     for direction in ("ltr", "rtl"):

@@ -79,6 +79,8 @@ def _turned_away(asked: str, front: Front) -> bool:
     if front.passwords:
         alone = front.passwords == 1 and front.fields <= 3 and front.words <= _BARE
         return named or service or returns or alone or is_sign_in(front)
+    if front.folded and front.words <= _BARE and ("password" in _last(front.url) or not front.links):
+        return True  # a shop that is not open yet
     offers = any(map(_SAYS.search, front.buttons))
     if named and (front.words <= _BARE or returns or sum((says, front.fields > 0, front.words <= _BRIEF)) > 1):
         return True

@@ -20,9 +20,12 @@ class Front(NamedTuple):
     opening: str
     """The start of its text."""
     words: int
+    links: int
     fields: int
     passwords: int
-    """Fields for one, outside the header, the footer and side columns."""
+    """Fields for one, outside the header, the footer and side columns, and not above the page's own content."""
+    folded: int
+    """Password fields that do not show until something is opened."""
     challenge: bool
     """Whether it holds a known captcha."""
 
