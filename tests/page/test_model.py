@@ -94,3 +94,14 @@ def test_a_control_without_words_is_no_action(page):
     )
     meanings = [model.meaning(named(model, each)) for each in ("-", "+", "0", "Add to cart")]
     assert meanings == ["choice", "choice", "link", "action"]
+
+
+def test_a_price_belongs_to_the_button_under_it_however_faint_that_is(page):
+    model = model_of(
+        page,
+        """<main><section><div><h1 style="font-size: 22px">Wool throws</h1><p>From $89</p>
+        <a class=b href=/b style="border: 0; color: #ccc">Add to basket</a></div></section>
+        <section style="margin-top: 300px"><h2>Care</h2>
+        <a class="b go" href=/care>Read the guide</a></section></main>""",
+    )
+    assert model.purpose.action.words == "Add to basket"

@@ -72,7 +72,7 @@ def _score(
     row = [other for other in controls if other.line[:-1] == control.line[:-1]]
     # Rivals in its own row are a fault of the main action, and no reason to doubt that there is one.
     others = [other for other in controls if not other.zone and other.words != control.words and other not in row]
-    filled = [other for other in others if other.is_filled]
+    filled = [other for other in others if other.emphasis >= 3]
     alone = control.emphasis >= 3 and all(abs(other.box.y - control.box.y) >= survey.screen[1] / 2 for other in filled)
     looks = [other.emphasis for other in controls if other is not control and control.is_peer_of(other)]
     is_featured = priced and bool(looks) and control.emphasis >= 3 > max(looks)
@@ -197,11 +197,14 @@ def _neighbours(action: PageComponent, survey: Survey, most: int) -> list[PageCo
 
 
 def _price(action: PageComponent, survey: Survey) -> PageComponent | None:
-    """The largest price beside the action. One in a later section is for something else."""
+    """The largest price beside the action. One in a later section, or with its own button, is for another."""
+    buttons = (each for each in survey.around(action, 45) if each.kind == "control" and each.emphasis >= 3)
+    own = [each for each in buttons if each.place < action.place and words.COMMITS.search(each.words)]
+    taken = max((each.place for each in own if len(action.line) - each.shared_depth(action) > 2), default=-1)
     prices = [
         each
         for each in _neighbours(action, survey, 45)
-        if survey.price_of(each) and not each.struck and each.level != 1 and each.place - action.place <= 3
+        if survey.price_of(each) and not each.struck and each.level != 1 and taken < each.place <= action.place + 3
     ]
     return max(prices, key=lambda each: (each.font, -each.place), default=None)
 

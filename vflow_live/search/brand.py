@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from vflow_live.page.colour import NEUTRAL, WHITE, Colour, chroma, contrast, parsed, to_hex
+from vflow_live.page.colour import NEUTRAL, WHITE, Colour, chroma, contrast, parsed, stands_out, to_hex
 from vflow_live.page.model import PageModel
 from vflow_live.page.survey import PageComponent
 
@@ -42,8 +42,10 @@ class Brand:
     def primary(self) -> Primary | None:
         if own := self._own_primary:
             return own
-        darkest = max(self.inks, key=lambda ink: contrast(ink, WHITE), default=None)
-        fill = self.accent or (darkest if darkest and contrast(darkest, WHITE) > 7 else None)
+        nodes = self.page.capture.nodes
+        ground = next((each for each in nodes if each.tag == "body"), nodes[0]).plain_ground
+        strongest = max(self.inks, key=lambda ink: contrast(ink, ground), default=None)
+        fill = self.accent or (strongest if strongest and contrast(strongest, ground) > 7 else None)
         return Primary(fill, WHITE if contrast(fill, WHITE) > 2.6 else (17, 17, 17)) if fill else None
 
     @cached_property
@@ -53,7 +55,7 @@ class Brand:
         weights: dict[Colour, dict[int, float]] = defaultdict(dict)
         for own in self._buttons:
             fill = self._gradient(own.node)[0] or capture.ground_of(own.shape)
-            if own.is_filled and own.box.w >= 48 and fill != capture.nodes[own.line[-2]].plain_ground:
+            if own.is_filled and own.box.w >= 48 and stands_out(fill, capture.nodes[own.line[-2]].plain_ground):
                 named = 4 if _MAIN.search(own.names) else 0.1 if _SIGNAL.search(own.names) else 1
                 weights[fill][own.node] = (
                     math.sqrt(own.box.w * own.box.h) * named * (1 if chroma(fill) >= NEUTRAL else 0.2)

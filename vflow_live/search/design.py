@@ -32,6 +32,8 @@ Recipe = Callable[[int, Style], Mapping[str, str]]
 
 USUAL_TYPE_SIZES = (12, 13, 14, 15, 16, 18, 20, 22, 24, 26, 28, 32, 36, 40, 44, 48, 56, 64, 72, 80, 88, 96, 112, 128)
 USUAL_SPACES = (0, 4, 8, 12, 16, 24, 32, 40, 48, 64, 80, 96, 128, 160, 192)
+FAINT = 2.0
+"""Text with less contrast can hardly be read."""
 _STEP = r"-(\d+|\d?x*[sl]|sm|md|lg|base|small|medium|large)$"
 _TYPE, _SPACE = re.compile(rf"(font(-size)?|text|fs|step){_STEP}"), re.compile(rf"(space|spacing|spacer|gap){_STEP}")
 """Steps of a scale. A property that is named after one part of the site may change for that part alone."""
@@ -413,6 +415,22 @@ class Design:
         """Ten colours of the page, and the share of the screen that each covers."""
         fills = [*{self.capture.ground_of(shape) for shape in self.shares if self.is_filled(shape)}] * 3
         return colour.palette(self.screenshot, [*self.inks.elements(), *fills])
+
+    def ink_of(self, shape: int) -> Colour | None:
+        """The colour of its text. For text that is filled with a gradient, the strongest colour of that."""
+        own = self.capture.shapes[shape]
+        if own.ink or not own.text or own.boxed or self.styles[own.node]["background-image"] == "none":
+            return own.ink
+        x, y, w, h = (max(round(side), 0) for side in self._boxes[shape])
+        seen = self.screenshot[y : y + h, x : x + w].reshape(-1, 3).astype(int)
+        r, g, b = seen[np.abs(seen - self.backdrop(shape)).sum(axis=1).argmax()].tolist() if seen.size else (0, 0, 0)
+        return r, g, b
+
+    def is_illegible(self, shape: int) -> bool:
+        """A control that is switched off is meant to be."""
+        ink, own = self.ink_of(shape), self.capture.shapes[shape]
+        is_off = own.boxed and self.capture.nodes[own.node].control >= 0 and not self.styles[own.node]["focusable"]
+        return ink is not None and not is_off and self.contrast_at(shape, ink) < FAINT
 
     def contrast_at(self, shape: int, ink: Colour) -> float:
         """What text of this colour would have against the component's real backdrop."""

@@ -155,12 +155,13 @@ class ViewportRun:
         lifts = dict(zip(candidate.parts, photographs.lifts(candidate.parts), strict=True))
         for part in sorted(lifts, key=lifts.__getitem__):
             others = [each for each in lifts if each is not part]  # for which it may be what makes room
-            if self._adds_nothing(lifts[part]) and not self._photograph(candidate, others).harm:
+            if not _mends(part) and self._adds_nothing(lifts[part]) and not self._photograph(candidate, others).harm:
                 candidate.accept(Repaired(others, [(part, "measured afresh, it did not raise the predicted rate")]))
                 return False
         candidate.parts = _by_lift({part: lift.rate for part, lift in lifts.items()})
         before = photographs.before
-        if fault := self._fault(before, self._photograph(candidate, candidate.parts).view or before):
+        fault = self._fault(before, self._photograph(candidate, candidate.parts).view or before)
+        if fault and not any(map(_mends, candidate.parts)):
             reason = f"measured afresh, the edits together {fault}"
             candidate.accept(Repaired([], [(part, reason) for part in candidate.parts]))
         return True
@@ -222,6 +223,10 @@ class ViewportRun:
             self._verifier.windows.widths,
             self._recorded(edits) if edits or is_one_of_several else {},
         )
+
+
+def _mends(part: Part) -> bool:
+    return bool(part.edit and part.edit.mends)
 
 
 def _by_lift(lifts: Mapping[Part, float]) -> list[Part]:

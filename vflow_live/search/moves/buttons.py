@@ -20,7 +20,6 @@ from vflow_live.page.edits import Change, Edit, Paint, Rearrangement, States
 from vflow_live.page.model import twins
 from vflow_live.search.brand import Primary
 from vflow_live.search.design import Design, in_one_sentence, pixels, whole
-from vflow_live.search.moves.colour import FAINT
 
 
 class Restyled(NamedTuple):
@@ -47,6 +46,7 @@ def promote(design: Design) -> Iterator[Edit]:
             paints=(*own.paints, *(paint for each in rivals for paint in each.paints)),
             cost=0.2,
             rearranges=own.rearranges,
+            mends=design.is_illegible(shape),
         )
 
 
@@ -205,7 +205,9 @@ def _may_be_primary(design: Design, shape: int) -> bool:
         and abs(each.box.x - described.box.x) < 2
         and abs(each.box.y - described.box.y) < 5 * node.box[3]
     ]
-    if meaning == "choice" or described.level or len(listed) > 2 or style["background-image"] != "none":
+    picture = style["background-image"]
+    is_painted = picture != "none" and ("gradient" in picture or not design.is_illegible(shape))
+    if meaning == "choice" or described.level or len(listed) > 2 or is_painted:
         return False
     if own.kind == "button":
         fill, behind = capture.ground_of(shape), design.behind(shape)
@@ -213,9 +215,7 @@ def _may_be_primary(design: Design, shape: int) -> bool:
         return (not coloured or node.opacity < 0.7) and node.box[3] <= 72
     ends_a_short_line = capture.nodes[node.parent].box[3] < 2 * node.font and style["ends-line"]
     alone = node.control == own.node and (ends_a_short_line if design.is_in_a_sentence(shape) else not own.extra)
-    shaped = _has_a_buttons_padding(design, shape) and (
-        not described.zone or design.contrast_at(shape, own.ink) < FAINT
-    )
+    shaped = _has_a_buttons_padding(design, shape) and (not described.zone or design.is_illegible(shape))
     snug = (
         node.box[2] <= 400 and node.box[3] <= 72
         if shaped
