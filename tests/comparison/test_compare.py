@@ -124,6 +124,8 @@ def test_pictures_compare_by_their_regions(page, tmp_path):
     assert ranking.winner is ranking.designs[1]
     with pytest.raises(vflow_live.InputError, match="same number of steps"):
         vflow_live.compare(*files, regions=regions[:3])
+    with pytest.raises(vflow_live.InputError, match="900,500 holds nothing in"):
+        vflow_live.compare(*files, regions=["900,500,120,40"])
 
 
 def test_an_async_page_is_compared_on_each_viewport_and_restored(tmp_path):

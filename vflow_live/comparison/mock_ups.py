@@ -4,8 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
 from vflow_live.attention.model import Model, load_model
 from vflow_live.audit.inspection import of_screenshot
+from vflow_live.base.arrays import Image
 from vflow_live.base.errors import InputError
 from vflow_live.comparison.asked import CompareOptions
 from vflow_live.comparison.designs import Design, DesignScreen
@@ -18,6 +21,7 @@ from vflow_live.page.segment import segment
 from vflow_live.report.marks import around
 
 _UNCHECKED = "A picture has no markup, so nothing was checked for problems."
+_PLAIN, _BEYOND = 6, 12
 
 
 def of_pictures(files: Sequence[Path], options: CompareOptions) -> Ranking:
@@ -57,11 +61,24 @@ def _steps(files: Sequence[Path], regions: Sequence[Region]) -> list[Sequence[Bo
     return steps
 
 
+def _is_empty(picture: Image, step: Box) -> bool:
+    """Its middle is plain, out past its sides. There, even a wireframe's empty box has an edge."""
+    x, y, w, h = map(round, step)
+    band = picture[max(y + h // 5, 0) : y + h - h // 5, max(x - _BEYOND, 0) : x + w + _BEYOND]
+    has_sides = x >= _BEYOND or x + w + _BEYOND <= picture.shape[1]
+    return bool(has_sides and band.size and np.ptp(band, axis=(0, 1)).max() < _PLAIN)
+
+
 def _view(file: Path, steps: Sequence[Box], model: Model) -> View:
     """A step takes the place of the components that are found inside it."""
     picture = images.read(file)
     if any(step.x >= picture.shape[1] or step.y >= picture.shape[0] for step in steps):
         raise InputError(f"A region lies outside {file}, which is {picture.shape[1]}x{picture.shape[0]} pixels.")
+    if empty := next((step for step in steps if _is_empty(picture, step)), None):
+        raise InputError(
+            f"The region at {empty.x:g},{empty.y:g} holds nothing in {file}. If the step lies elsewhere there, "
+            f"give each step for that picture as --region {file}=X,Y,W,H."
+        )
     boxes = [box for box in segment(picture).tolist() if not any(around(step, Box(*box)) for step in steps)]
     request = Request.checked(range(len(boxes), len(boxes) + len(steps)))
     return of_screenshot(file, boxes, replace(request, regions=steps), model).view
