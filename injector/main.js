@@ -16,6 +16,7 @@ const commands = {
   capture,
   locate,
   goesOnBelow,
+  keepRevealed,
   keepZoom,
   stylesOf,
   siteVariables,

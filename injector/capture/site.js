@@ -41,6 +41,7 @@ function stylesOf(ids) {
       ["loose-text", [...element.childNodes].some(isInk) ? "yes" : ""],
       ["boxed", borderCount(resolved) >= 3 || fillOf(resolved) || castsShadow(resolved) ? "yes" : ""],
       ["toggled", isToggled(element) ? "yes" : ""],
+      ["fixed-overlay", hasFixedOverlay(element) ? "yes" : ""],
       ["ends-line", isLastInk(element) ? "yes" : ""],
       ...fluidValues(element, knownFluid.rules),
       ["drawn-in", element instanceof SVGSVGElement ? onlyColourOf(element) : ""],
@@ -114,4 +115,17 @@ function siteVariables(ids) {
     return plain && others.every((other) => other === value) ? [[name, plain]] : [];
   });
   return Object.fromEntries(found);
+}
+
+/**
+ * Whether a tall block has a veil that would not follow it to another height. Only trying tells.
+ * @param {Element} element
+ */
+function hasFixedOverlay(element) {
+  const tall = () => ["::before", "::after"].map((name) => parseFloat(getComputedStyle(element, name).height) > 300);
+  if (element.clientHeight < 300 || !tall().some(Boolean)) return false;
+  const lower = element.animate({ height: "100px", minHeight: "0" }, { fill: "forwards" });
+  const stays = tall().some(Boolean);
+  lower.cancel();
+  return stays;
 }

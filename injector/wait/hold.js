@@ -30,6 +30,7 @@ function hold() {
 function release() {
   reinstate();
   unmask();
+  forgetRevealed();
   for (const name of sheets.keys()) if (name !== "still") setSheet(name, "");
   setSheet("variant", variant);
   returnScrollers();

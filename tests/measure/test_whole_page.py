@@ -106,6 +106,19 @@ def test_what_appears_on_scrolling_can_be_on_the_path(page):
     assert vflow_live.inspect(page, ["h2"]).to_dict()["match_rate"] > 0
 
 
+def test_what_fades_out_again_on_the_way_back_counts_and_is_left_as_it_was(page):
+    page.set_content(
+        f"""{shop(0)}<style>h2 {{ opacity: 0 }} .in {{ opacity: 1 }}</style><h2>Revealed</h2><script>
+        new IntersectionObserver(([seen]) => seen.target.classList.toggle("in", seen.isIntersecting))
+          .observe(document.querySelector("h2"))</script>"""
+    )
+    assert vflow_live.inspect(page, ["h2"]).to_dict()["match_rate"] > 0
+    assert page.evaluate("[getComputedStyle(document.querySelector('h2')).opacity, document.getAnimations()]") == [
+        "0",
+        [],
+    ]
+
+
 def test_what_fades_in_a_frame_after_it_is_scrolled_to_is_photographed_whole(page):
     blocks = '<p style="height: 720px; margin: 0; background: #000; opacity: 0"></p>' * 5
     page.set_content(

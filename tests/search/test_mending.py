@@ -23,6 +23,8 @@ def test_a_findings_command_removes_it(page, fault):
     (finding,) = vflow_live.inspect(page).findings
     vflow_live.optimize(page, finding.fix.path)
     assert vflow_live.inspect(page).findings == []
+    page.set_viewport_size({"width": 390, "height": 664})
+    assert vflow_live.inspect(page).findings == []
 
 
 def test_a_button_that_is_switched_off_stays_pale(page):

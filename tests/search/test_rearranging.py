@@ -311,3 +311,40 @@ def test_a_caption_rises_above_its_picture_only_in_cards_that_all_follow(page, r
     page.set_viewport_size({"width": 390, "height": 664})
     page.set_content(f"<h1>Teas</h1><main style='{row}'>{''.join(cards)}</main>")
     assert bool(offered(page, ["#Assam h3"], "Move")) is is_offered
+
+
+def sections(page, title="<h1 style='font-size: 48px'>Kettles</h1>", between=""):
+    text = "<p>We have made kettles by hand since the mill opened.</p><p>Each one is tested.</p><a href=/more>More</a>"
+    page.set_content(
+        f"""<body style="margin: 0"><header style="height: 500px">{title}{text}</header>{between}
+        <section style="height: 700px"><h2 style="font-size: 40px">Story</h2>{text}</section>
+        <section style="height: 700px"><h2 style="font-size: 40px">Works</h2>{text}</section>
+        <section><h2 style="font-size: 40px">Prices</h2>{text}<p id=goal>From $40</p></section>"""
+    )
+    return [each.description for each in offered(page, ["#goal"], "Move the block", strength="bold")]
+
+
+def test_the_first_block_stays_first_and_the_others_keep_their_order(page):
+    assert sections(page)[0] == "Move the block “Prices” above the block “Story”"
+    assert not any("Kettles" in each or ", and" in each for each in sections(page, "<h2>Kettles</h2>"))
+
+
+def test_nothing_comes_between_a_section_and_its_wave(page):
+    wave = "<svg viewBox='0 0 10 1' style='display: block'><path d='M0 0h10L0 1z' /></svg>"
+    assert sections(page, between=wave)[0] == "Move the block “Prices” above the block “Works”"
+
+
+def test_a_button_follows_the_options_of_its_form_however_they_are_made(page):
+    sizes = "".join(f"<span role=button style='{BUTTON}'>{each}</span> " for each in "SML")
+    page.set_content(f"<h1>Shirt</h1><form><p>Size :</p><p>{sizes}</p><p><button style='{BUTTON}'>Buy</button></form>")
+    assert offered(page, ["button"], "Move", strength="bold") == []
+
+
+@pytest.mark.parametrize(("veil", "is_lowered"), [("inset: 0", True), ("top: 0; width: 100%; height: 100vh", False)])
+def test_a_hero_gets_lower_only_if_its_veil_follows(page, veil, is_lowered):
+    page.set_content(
+        f"""<style>header {{ height: 100vh; position: relative; display: grid; place-content: center }}
+        header::before {{ content: ""; position: absolute; background: #0003; {veil} }}</style>
+        <header><h1>Hotel</h1></header><p><button style="{BUTTON}">Book</button>"""
+    )
+    assert bool(offered(page, ["button"], "Close")) is is_lowered

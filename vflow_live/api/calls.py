@@ -94,7 +94,7 @@ def optimize(target: Target, path: Sequence[SelectorLike] = (), **options: Unpac
     Without a path it takes the page's suggested one, and says so in its notes.
     On a Playwright Page the variant stays applied until `revert()`.
     """
-    return _variants(target, path, 1, options)[0]
+    return ideas(target, path, 1, options)[0]
 
 
 def variants(
@@ -106,15 +106,16 @@ def variants(
     """
     if not isinstance(count, int) or not 1 <= count <= MOST_VARIANTS:
         raise InputError(f"The count cannot be {count!r}. Ask for 1 to {MOST_VARIANTS} variants.")
-    found = _variants(target, path, count, options, to_test=True)
+    found = ideas(target, path, count, options, to_test=True)
     from vflow_live.api.results import Variants
 
     return Variants(found)
 
 
-def _variants(
+def ideas(
     target: Target, path: Sequence[SelectorLike], count: int, options: Options, to_test: bool = False
 ) -> list[Variant]:
+    """Best first. Unless they are `to_test`, slight ones count too, and there is one even if it is empty."""
     if unknown := sorted(options.keys() - Options.__annotations__.keys()):
         raise TypeError(f"There is no option {unknown[0]!r}. Choose from: {', '.join(Options.__annotations__)}.")
     request = Request.of({**options, "path": path})

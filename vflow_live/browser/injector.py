@@ -349,6 +349,10 @@ class Injector(SelectorCalls):
     def unpin(self, surface: int, first: bool) -> SurfaceWindow:
         return SurfaceWindow(**self._run("unpin", surface, first))
 
+    def keep_revealed(self) -> None:
+        """What the page has faded in since its first screen stays, until the tab is released."""
+        self._run("keepRevealed")
+
     def show_stills(self, stills: Mapping[str, str]) -> None:
         self._run("showStills", stills)
 

@@ -173,10 +173,11 @@ class Camera:
 
     def _paste(self, png: bytes, stop: Stop, picture: Image) -> None:
         (left, top, right, bottom), (dx, dy), _ = stop.window
+        size = max(self._size, (right, bottom), key=lambda each: each[1])  # a phone zooms out if the page grows wider
         left, top = max(left, stop.x + dx), max(top, stop.y + dy)
         right, bottom = min(right, picture.shape[1] + dx), min(bottom, picture.shape[0] + dy)
         if right > left and bottom > top:
-            screen = in_css_pixels(png, self._size)
+            screen = in_css_pixels(png, size)
             picture[top - dy : bottom - dy, left - dx : right - dx] = screen[top:bottom, left:right]
 
     def freeze_pictures(self) -> bool:

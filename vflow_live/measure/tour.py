@@ -68,7 +68,7 @@ def tour(
         return replace(stand(camera), found=found)
 
     first = camera.screen() if index or places.covered else None
-    content = camera.photograph(index, surface, rows=round(depth + window.h))
+    content = camera.photograph(index, surface, lambda _: injector.keep_revealed(), rows=round(depth + window.h))
     injector.unmask()
     injector.scroll_surface(index, 0, 0)
     camera.pause()

@@ -182,14 +182,13 @@ class PageModel:
         texts = [[each.words for each in own if each.words and self.meaning(each) != "price"] for own in inside]
         columns = [list(column) for column in zip(*texts, strict=False)]
         has_photos = all(any(each.tags[-1] == "img" and each.box.h > 120 for each in own) for own in inside)
-        by_chance = has_photos and len(items) < 4  # three products are as often sorted by something as not
         rungs = list(dict.fromkeys(ladder))
         are_plans = not has_photos and all(
             any(each.emphasis for each in own if each.kind == "control") for own in inside
         )
         if are_plans and (len(rungs) == 1 or is_sorted(rungs)):
             return True
-        if any(map(_counts_up, columns[:3])) or (not by_chance and any(map(is_sorted, [ladder, *columns]))):
+        if any(map(_counts_up, columns[:3])) or any(map(is_sorted, [ladder, *columns])):
             return True
         tops = [own[0].box.y for own in inside]
         staggered = self.capture.axis_of(nodes[items[0]].parent) == "across" and max(tops) - min(tops) > 20

@@ -62,7 +62,8 @@ class Run:
         """Whether it holds the button that sends the fields of another, which must therefore come first."""
         fields = [each for each in other.components if each.kind == "input" and not each.switches and not each.zone]
         buttons = [each for each in self.components if each.kind == "control" and each.emphasis and not each.href]
-        in_one_form = any("form" in button.tags[: button.shared_depth(each)] for button in buttons for each in fields)
+        asked = [each for each in other.components if each.kind in ("input", "control") or each.words.endswith(":")]
+        in_one_form = any("form" in button.tags[: button.shared_depth(each)] for button in buttons for each in asked)
         return in_one_form or (len(fields) > 1 and bool(buttons) and "field" not in self.meanings)
 
 
@@ -75,11 +76,12 @@ class Order:
         single = [Run([node], own, frozenset(map(model.meaning, own))) for node, own in zip(nodes, inside, strict=True)]
         self.runs = single[:1]
         opens_a_list = False
-        for run, following in zip_longest(single[1:], single[2:]):
+        for place, (run, following) in enumerate(zip_longest(single[1:], single[2:]), 1):
             last, is_opened = self.runs[-1], opens_a_list
             opens_a_list = following is not None and self._opens_a_list(last, run, following)
             if (
                 is_opened
+                or (self._gap(last, run) < 2 and (self._is_an_edge(run) or self._is_an_edge(single[place - 1])))
                 or self._gap(last, run) < -4
                 or _leads_into(last, run)
                 or (_hangs_on(last, run) and not opens_a_list and not _leads_into(run, following))
@@ -93,6 +95,12 @@ class Order:
     def _gap(self, upper: Run, lower: Run) -> float:
         above, below = (self._model.capture.nodes[node].box for node in (upper.nodes[-1], lower.nodes[0]))
         return below[1] - above[1] - above[3]
+
+    def _is_an_edge(self, run: Run) -> bool:
+        """Whether it is a wave or the like, which leads from the ground of one section into that of the next."""
+        _, _, width, height = self._model.capture.nodes[run.nodes[0]].box
+        is_drawn = bool(run.components) and all(each.kind == "image" for each in run.components)
+        return is_drawn and len(run.components) == 1 and width > max(3.5 * height, 0.9 * self._model.capture.size[0])
 
     def _opens_a_list(self, above: Run, run: Run, below: Run) -> bool:
         """Whether it is a line such as "Everything in Basic, plus", by its words or by how near it stands."""
@@ -122,7 +130,7 @@ class Order:
         if upper.is_picture:
             return not lower.is_picture
         heads_it = any(lower.components[0].place in self._sections.get(each, ()) for each in upper.components)
-        if heads_it or "headline" in upper.meanings or self._is_bare(upper):
+        if heads_it or "headline" in upper.meanings or self._opening in upper.components or self._is_bare(upper):
             is_an_eyebrow = lower.is_line and "headline" in upper.meanings
             return lands_on_it and (is_an_eyebrow or lower.is_picture) and self._is_bare(upper)
         if lower.is_headed and self._is_loose(upper):
@@ -151,6 +159,13 @@ class Order:
         """Whether it needs a heading beside it, so that no other section may come between."""
         parents = {self._model.capture.nodes[each.nodes[0]].parent for each in self.runs if self._is_bare(each)}
         return not run.is_headed and (not run.is_whole or self._model.capture.nodes[run.nodes[0]].parent in parents)
+
+    @cached_property
+    def _opening(self) -> PageComponent | None:
+        """The first heading of the page, if that shows at once. Its block is the hero, however small its type."""
+        model = self._model
+        first = (each for each in model.survey.components if each.box.y < model.capture.size[1] and not each.zone)
+        return next((each for each in first if model.meaning(each) in HEADS and not model.item_of(each.node)), None)
 
     @cached_property
     def _components(self) -> list[PageComponent]:

@@ -322,19 +322,14 @@ class Design:
         return [place for place, shape in enumerate(capture.path) if capture.holds(node, capture.shapes[shape].node)]
 
     def block_name(self, *nodes: int) -> str:
-        """By its largest heading, or else its largest words."""
-        worded = [
-            each
-            for node in nodes
-            for each in self.model.inside(node)
-            if words.letters(each.words) > 1
-            and each.kind in ("text", "control")
-            and not re.search("icon|symbols", each.names)
-        ]
-        ranked = sorted(
-            worded,
-            key=lambda each: (self.model.meaning(each) not in HEADS, self.model.meaning(each) == "price", -each.font),
-        )
+        """By its largest heading, or else its largest words, or else its figures."""
+
+        def rank(own: PageComponent) -> tuple[object, ...]:
+            meaning = self.model.meaning(own)
+            return words.letters(own.words) < 2, meaning not in HEADS, not own.level, meaning == "price", -own.font
+
+        inside = (each for node in nodes for each in self.model.inside(node) if each.kind in ("text", "control"))
+        ranked = sorted((each for each in inside if each.words and not re.search("icon|symbols", each.names)), key=rank)
         return label("block", ranked[0].words if ranked else "")
 
     @property

@@ -108,7 +108,7 @@ class Handlers:
         with self._views.wearing(""):
             try:
                 if job.several:
-                    found = calls.variants(tab, steps, VARIANTS, **options)
+                    found = calls.ideas(tab, steps, VARIANTS, options)
                 else:
                     found = [calls.optimize(tab, steps, **options)]
             finally:

@@ -9,7 +9,7 @@ from vflow_live.measure.results import View
 from vflow_live.page.edits import Edit, State
 from vflow_live.search.run import Search
 from vflow_live.search.settings import Settings
-from vflow_live.variant.breakpoints import DESKTOP, WIDEST, Band
+from vflow_live.variant.breakpoints import DESKTOP, NARROWEST, WIDEST, Band
 from vflow_live.variant.notes import on_variant, why_nothing
 from vflow_live.variant.origins import recorded
 from vflow_live.variant.results import AppliedEdit, DroppedEdit
@@ -72,10 +72,12 @@ class ViewportRun:
         self._settings, self._progress = settings, progress
         self._search = Search(verifier.screen, settings, progress)
         self._origins: dict[object, tuple[list[Edit], dict[str, Any]]] = {}
+        self._is_alone = True
         verifier.measured = self._search.evaluator.whole
 
     def variants(self, count: int, is_one_of_several: bool) -> dict[str, Found]:
         """By approach. One of several viewports may also stay as it is, under `NOTHING`."""
+        self._is_alone = not is_one_of_several
         self._progress(Progress("search", f"Searching for edits at {self._screen.device}"))
         states = self._search.alternatives(count)
         self._progress(Progress("check", "Checking the whole page, and other widths"))
@@ -141,7 +143,8 @@ class ViewportRun:
         variants = [candidate.parts for candidate in candidates]
         is_busy = self._verifier.work_ahead(variants)
         for candidate, scopes in zip(candidates, self._verifier.scopes(variants, self._band), strict=True):
-            candidate.scopes = scopes
+            mends = [part for part in scopes if part.mends_paint and self._is_alone]
+            candidate.scopes = scopes | (self._verifier.scopes([mends], (NARROWEST, None))[0] if mends else {})
             if is_busy and scopes:
                 self._recorded(candidate.edits(candidate.parts))
 

@@ -71,6 +71,10 @@ def _promising(design: Design, order: Order) -> Iterator[tuple[Places, list[Shif
         strips = (run for run in start if heights[run] < fold / 2 and was[run] < 1.5 * fold)
         return all(shown) and all(now[run] - was[run] < 1.2 * fold for run in strips)
 
+    def keeps_the_story(places: Places) -> bool:
+        sections = [run for run in places if order.runs[run].is_headed and run not in holder.values()]
+        return sections == sorted(sections)
+
     large = [(place, each) for place, run in enumerate(order.runs) for each in run.components if _is_large(each)]
     photos = [(place, each.box.y) for place, each in large if is_sold]
     was, found = tops_in(start), {start: list[Shift]()}
@@ -81,7 +85,7 @@ def _promising(design: Design, order: Order) -> Iterator[tuple[Places, list[Shif
             for places, move in _one_move_from(earlier, {*holder.values()})
             if depth(places) < depth(earlier) - _NOTICED and buries_nothing(places)
         }
-        allowed = (places for places in sorted(further, key=depth) if order.allows(places))
+        allowed = (places for places in sorted(further, key=depth) if order.allows(places) and keeps_the_story(places))
         found = {places: further[places] for places, _ in zip(allowed, range(KEPT), strict=False)}
         yield from found.items()
 

@@ -43,12 +43,12 @@ def close_spaces(design: Design) -> Iterator[Edit]:
         spaces = spaces[:MOST_SPACES]
         edits = []
         for keep in (0.7, 1 / design.limits.space):
-            rules, saved = Rules(), 0.0
+            rules, closed = Rules(), dict[object, float]()
             for space in spaces:
                 left = _closed(design, space, keep)
                 rules[space.node] = rules.get(space.node, {}) | _declarations(design, space, left)
-                saved += space.size - left
-            if saved >= _NOTICED:
+                closed[space.name, *design.capture.nodes[space.node].box[1::2]] = space.size - left  # nested ones once
+            if (saved := sum(closed.values())) >= _NOTICED:
                 outcome = "onto the first screen" if bottom - saved <= fold < bottom else "up"
                 words = f"Close {round(saved)} px of empty space above {design.name(shape)}, to bring it {outcome}"
                 edits.append(
@@ -108,6 +108,9 @@ def _spaces_above(design: Design, shape: int, highest: float) -> Iterator[Space]
             padding = sum(max(size, _ROOM) for name, size in sizes.items() if name.startswith("padding"))
             content = [each for each in inside if capture.layout.sizes[each, 1] < h] or inside
             spare = h - float(np.ptp(capture.layout.edges[content][:, 1::2])) - padding
+            is_adorned = any(capture.nodes[each].floats for each in range(node + 1, own.end))
+            spare = min(spare - 160 * is_adorned, h / 3 if "url(" in style["background-image"] else h)
+            spare *= not any(design.styles[each]["fixed-overlay"] for each in capture.ancestors(node)[:4])
             margins = [each for each in found if each.name.startswith("margin")]
             found = [*margins, Space(node, "height", h, spare)] if y + h <= top else found
         yield from (space for space in found if space.free >= _LARGE + 8 * (space.name != "row-gap"))

@@ -36,6 +36,11 @@ class Part:
     def reflows(self) -> bool:
         return self.designed or not PAINT.issuperset(self.properties)
 
+    @property
+    def mends_paint(self) -> bool:
+        """Then it suits every layout in which the site has the same colours."""
+        return bool(self.edit and self.edit.mends) and not self.reflows
+
 
 Variants = Sequence[Sequence[Part]]
 

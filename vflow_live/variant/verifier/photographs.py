@@ -49,12 +49,6 @@ class Chances(NamedTuple):
         return Chances(*(max(own, _TINY) / max(theirs, _TINY) for own, theirs in zip(self, other, strict=True)))
 
 
-def steady_look(screen: Screen, screens: float = 0) -> Measurement:
-    """What a script brings in as it is scrolled to may be missing from the first photograph, so take another."""
-    first = screen.look(screens)
-    return screen.look(screens) if first.tour.depth and screen.page.tab.injector.about().scripted else first
-
-
 class Photographs:
     def __init__(
         self,
@@ -62,13 +56,12 @@ class Photographs:
         limits: Strength,
         measured: Measurement | None = None,
         screens: float = 0,
-        steady: bool = False,
     ) -> None:
         """`measured` is of the unedited page, if that has been looked at already. For `screens`, see `Screen.look`."""
         self.tab = screen.page.tab
         self._screen = screen
         self._limits = limits
-        self._look = partial(steady_look if steady else Screen.look, screen, screens)
+        self._look = partial(screen.look, screens)
         self._measured = measured if measured and measured.tour.complete else self._look()
         self.before = screen.described(self._measured, everything=False)
         self._taken = {"": Photograph(self.before, [], self._measured.capture)}

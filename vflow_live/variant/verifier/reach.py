@@ -107,7 +107,7 @@ def _across(windows: Windows, widths: Sequence[int], variants: Variants) -> Reac
             part
             for part, placed in here.items()
             if placed.paint != at_home[part].paint
-            or not (on_desktops or _same_layout(at_home[part], before[part], placed, gap))
+            or not (on_desktops or part.mends_paint or _same_layout(at_home[part], before[part], placed, gap))
         }
         windows.check((last, height), variants)  # in one capture
         earlier = [windows.effect((last, height), parts) for parts in variants]

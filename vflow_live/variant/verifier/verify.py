@@ -181,7 +181,7 @@ class Verifier:
 
     @cached_property
     def _here(self) -> Photographs:
-        return Photographs(self.screen, self.limits, self.measured, steady=self._designed)
+        return Photographs(self.screen, self.limits, self.measured)
 
     def _problems(self, sightings: Sequence[Sighting]) -> list[Problem]:
         found = of_sightings(sightings, self._injector)
