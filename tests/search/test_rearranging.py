@@ -317,9 +317,9 @@ def sections(page, title="<h1 style='font-size: 48px'>Kettles</h1>", between="")
     text = "<p>We have made kettles by hand since the mill opened.</p><p>Each one is tested.</p><a href=/more>More</a>"
     page.set_content(
         f"""<body style="margin: 0"><header style="height: 500px">{title}{text}</header>{between}
-        <section style="height: 700px"><h2 style="font-size: 40px">Story</h2>{text}</section>
-        <section style="height: 700px"><h2 style="font-size: 40px">Works</h2>{text}</section>
-        <section><h2 style="font-size: 40px">Prices</h2>{text}<p id=goal>From $40</p></section>"""
+        <section id=story style="height: 700px"><h2 style="font-size: 40px">Story</h2>{text}</section>
+        <section id=works style="height: 700px"><h2 style="font-size: 40px">Works</h2>{text}</section>
+        <section id=prices><h2 style="font-size: 40px">Prices</h2>{text}<p id=goal>From $40</p></section>"""
     )
     return [each.description for each in offered(page, ["#goal"], "Move the block", strength="bold")]
 
@@ -330,8 +330,10 @@ def test_the_first_block_stays_first_and_the_others_keep_their_order(page):
 
 
 def test_nothing_comes_between_a_section_and_its_wave(page):
-    wave = "<svg viewBox='0 0 10 1' style='display: block'><path d='M0 0h10L0 1z' /></svg>"
-    assert sections(page, between=wave)[0] == "Move the block “Prices” above the block “Works”"
+    wave = "<svg viewBox='0 0 5 1' style='display: block'><path d='M0 0h5L0 1z' /></svg>"
+    assert not any("picture" in each for each in sections(page, between=wave))
+    shipped(page, ["#goal"], "Move the block", strength="bold")
+    assert box(page, "svg")["y"] == box(page, "header")["y"] + 500
 
 
 def test_a_button_follows_the_options_of_its_form_however_they_are_made(page):

@@ -4,14 +4,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from string import ascii_lowercase
-from typing import TypedDict
 
 from vflow_live.base.errors import InputError
 from vflow_live.base.files import PICTURE_SUFFIXES, read_text
-from vflow_live.base.progress import Listener
-from vflow_live.browser.access import Access
-from vflow_live.measure.devices import Viewport
-from vflow_live.measure.request import Region, SelectorLike
+from vflow_live.measure.request import SelectorLike
+from vflow_live.search.options import RatingOptions
 
 Stylesheets = Path | str | Sequence[Path | str] | Mapping[str, str]
 """Files, texts, or texts by name."""
@@ -20,20 +17,11 @@ OUTPUTS = "report.html", "result.json", "summary.md", "comparison.png"
 _MOST_BYTES = 5_000_000
 
 
-class CompareOptions(TypedDict, total=False):
+class CompareOptions(RatingOptions, total=False):
     """The keyword arguments of `compare`; docs/compare.md describes them."""
 
     css: Stylesheets
     path: Sequence[SelectorLike]
-    strict: bool
-    start: SelectorLike | None
-    everywhere: bool
-    viewport: Viewport | Sequence[Viewport] | None
-    regions: Sequence[Region]
-    structure: Path | str | None
-    model: Path | str | None
-    access: Access | None
-    progress: Listener
 
 
 @dataclass(frozen=True)

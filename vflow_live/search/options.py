@@ -11,19 +11,11 @@ from vflow_live.measure.request import Region, SelectorLike
 from vflow_live.search.settings import Weights
 
 
-class Options(TypedDict, total=False):
-    """The keyword arguments of `optimize` and `variants`; docs/python.md describes them."""
+class RatingOptions(TypedDict, total=False):
+    """The keyword arguments of every call that rates a stylesheet."""
 
-    first: bool
     strict: bool
     start: SelectorLike | None
-    lock: Sequence[SelectorLike]
-    separate: Sequence[SelectorLike]
-    only: str | Sequence[str]
-    strength: str
-    objective: str
-    weights: Weights | Mapping[str, float] | None
-    seed: int
     everywhere: bool
     viewport: Viewport | Sequence[Viewport] | None
     regions: Sequence[Region]
@@ -31,3 +23,16 @@ class Options(TypedDict, total=False):
     model: Path | str | None
     access: Access | None
     progress: Listener
+
+
+class Options(RatingOptions, total=False):
+    """The keyword arguments of `optimize` and `variants`; docs/python.md describes them."""
+
+    first: bool
+    lock: Sequence[SelectorLike]
+    separate: Sequence[SelectorLike]
+    only: str | Sequence[str]
+    strength: str
+    objective: str
+    weights: Weights | Mapping[str, float] | None
+    seed: int
