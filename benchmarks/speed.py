@@ -80,6 +80,7 @@ def reflows(page: Page, path: list[str]) -> tuple[float, float] | None:
     with tab.held():
         evaluator = plain.evaluator_for(tab, path, load_model(), Settings())
         states = [(edit,) for edit in evaluator.edits if edit.kind != "colour"]
+        evaluator.forget()
         start = time.perf_counter()
         evaluator.layouts(states)
         rate = len(states) / (time.perf_counter() - start)

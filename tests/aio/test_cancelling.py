@@ -63,9 +63,9 @@ def test_a_listener_that_never_returns_does_not_hold_up_a_cancellation():
 def test_a_call_on_a_url_stops_while_the_server_is_silent(monkeypatch):
     raised, opened = [], Session._opened
 
-    def watched(self, work):
+    def watched(*given):
         try:
-            return opened(self, work)
+            return opened(*given)
         except BaseException as error:
             raised.append(type(error))
             raise

@@ -43,6 +43,7 @@ BREAKS = [
     (geometry.out_of_range, "footer p { font-size: 60px }"),
     (geometry.squeezed, "img { width: 24px; height: 12px }"),
     (geometry.squeezed, "footer p { display: none }"),
+    (geometry.swollen, "button { width: 900px }"),
     (geometry.wrapped, "button { font-size: 34px }"),
     (geometry.off_screen, "main { margin-bottom: 700px }"),
     (geometry.distorted, "img { width: 150px }"),
