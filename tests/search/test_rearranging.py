@@ -3,8 +3,10 @@
 import pytest
 
 import vflow_live
-from tests.support.moves import box, evaluating, offered, shipped
+from tests.support.moves import box, css_edit_of, evaluating, offered, shipped
 from tests.support.pages import style
+from vflow_live.variant.stylesheet import written
+from vflow_live.variant.verifier.verify import verify
 
 PLUS = [".plus h3", ".plus .amount", ".plus .button"]
 BUTTON = "display: inline-block; padding: 12px; background: #136; color: #fff"
@@ -350,3 +352,13 @@ def test_a_hero_gets_lower_only_if_its_veil_follows(page, veil, is_lowered):
         <header><h1>Hotel</h1></header><p><button style="{BUTTON}">Book</button>"""
     )
     assert bool(offered(page, ["button"], "Close")) is is_lowered
+
+
+@pytest.mark.parametrize(
+    ("path", "edit"), [(PLUS, "Feature the “Plus” card"), ([".mendable h3"], "Feature “Mendable”")]
+)
+def test_a_shipped_rearrangement_has_no_problem_when_it_is_checked(shop, path, edit):
+    with evaluating(shop, path) as evaluator:
+        chosen = [each for each in evaluator.edits if each.description.startswith(edit)][1]
+        css = written([css_edit_of(evaluator, chosen)])
+        assert not verify(evaluator.screen, css, everywhere=False).problems

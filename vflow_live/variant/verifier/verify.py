@@ -34,6 +34,7 @@ from vflow_live.variant.verifier.windows import Windows
 
 T = TypeVar("T")
 _MOST_MARKED = 12
+_REARRANGES = re.compile(r"order|grid-.*|margin-(block|inline).*|max-height")
 _VEILS = re.compile(r"clip-path|mask-image|content|(backdrop-)?filter")
 """Properties that can hide words, and change no box and no colour."""
 _THEME_NAME = re.compile(r"dark|night|light|dim|sepia|theme|mode|scheme|contrast", re.I)
@@ -96,9 +97,9 @@ class Verifier:
         part, own, photographs = self.part(css), self.windows.own, self._here
         taken = photographs.of([part])
         problems = list(of_selectors(css, self._injector.read_sheet(css), own, self._injector, everywhere))
-        problems += of_cascade(css, own, self._injector) if part.designed else ()
+        problems += of_cascade(css, own, self._injector) if self._designed else ()
         laid_out = self.windows.harm(own, [replace(part, designed=True)]) if part.selector else []
-        laid_out = [harm for harm in laid_out if part.designed or harm.serious]
+        laid_out = [harm for harm in laid_out if self._designed or harm.serious]
         sightings: list[Sighting] = [(harm, own, None) for harm in (*laid_out, *taken.harm)]
         if everywhere and part.selector:
             sightings += [] if surveyed else self._in_other_windows(part)
@@ -135,7 +136,8 @@ class Verifier:
         sheet = self._injector.read_sheet(css)
         selector, names = ", ".join(dict.fromkeys(each["resting"] for each in sheet.selectors)), tuple(sheet.properties)
         part = Part(css, selector, names, sets_colours(names), "font-size" in names, media=tuple(sheet.media))
-        return replace(part, designed=self._designed)
+        # A finished stylesheet does not say what it means to move, and most of the optimizer's rules need to know.
+        return replace(part, designed=self._designed or any(map(_REARRANGES.fullmatch, names)))
 
     def scopes(self, variants: Variants, band: Band) -> list[dict[Part, Scope]]:
         """For each variant, the widths within `band`, the heights and the themes in which each part is safe."""
