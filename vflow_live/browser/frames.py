@@ -1,7 +1,7 @@
 """A frame of the page's own origin, with an injector of its own, so that a camera can work in it as on a page."""
 
-from vflow_live.browser.injector import Injector, SurfaceWindow
-from vflow_live.browser.replies import FrameFound
+from vflow_live.browser.injector import Injector
+from vflow_live.browser.replies import FrameFound, SurfaceWindow
 from vflow_live.browser.world import Send
 
 

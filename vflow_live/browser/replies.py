@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple, TypedDict
 
+from vflow_live.browser.device import Size
+
 
 class NotedComponent(TypedDict):
     id: int
@@ -86,3 +88,98 @@ class ScriptedColours(NamedTuple):
     """Pseudo-classes without weight that hold until a script gives the elements another ground."""
     inks: dict[str, str]
     """For a colour of the site's text, the custom property that it comes from."""
+
+
+class About(NamedTuple):
+    title: str
+    url: str
+    size: Size
+    width: int
+    """Of the layout, without scrollbars. A phone that zooms out shows more."""
+    scrolled: float
+    scripted: bool
+
+
+class Conditions(NamedTuple):
+    """What the site reacts to, and what the browser tells it."""
+
+    media: list[str]
+    """Its media queries, with all lengths in pixels."""
+    unreadable: list[str]
+    """The addresses of the stylesheets from other origins, which no script may read."""
+    dark: bool
+    font: float
+    """The browser's default font size."""
+    scripts_may_ask: bool
+    """Whether a script might ask for the visitor's colour scheme."""
+
+    @property
+    def scheme(self) -> str:
+        return "dark" if self.dark else "light"
+
+    @property
+    def has_dark_mode(self) -> bool:
+        return any("prefers-color-scheme" in query for query in self.media)
+
+
+class Placement(NamedTuple):
+    """How the site itself sets the elements of an edit in one window."""
+
+    paint: str
+    """Their colours, with those inside and behind them."""
+    values: list[str]
+    """Of the properties asked for."""
+    columns: list[int]
+    """How many large blocks stand beside the first element, and beside each of its ancestors."""
+    steps: list[int]
+    """Whatever else changes only at a breakpoint: what shows, the columns around all, and container queries."""
+    room: list[int]
+    """The width of each one's parent."""
+
+
+class Dormant(NamedTuple):
+    states: list[str]
+    """Selectors that match an edit's elements while the site styles them in another way."""
+    touch: bool
+    """Whether the site gives them another ground on a touch screen."""
+
+
+class Fit(NamedTuple):
+    count: int  # type: ignore[assignment]
+    """How many of the elements, from the first on, are on the screen."""
+    scrolled: bool
+
+
+class Description(NamedTuple):
+    words: str
+    selector: str | None
+
+
+class SurfaceFound(NamedTuple):
+    address: str
+    origin: list[int]
+    window: list[int]
+    size: list[int]
+
+
+class SurfaceWindow(NamedTuple):
+    edges: list[int]
+    """The part of the screen that shows the surface: left, top, right, bottom."""
+    corner: list[int]
+    """Where its content starts on the screen."""
+    size: list[int]
+
+
+class Place(NamedTuple):
+    bottom: float
+    pinned: bool
+    """Whether it may stay on the screen while the page scrolls."""
+    tucked: float
+    """How far other scrollers were turned to show it, in their own lengths."""
+
+
+class Places(NamedTuple):
+    elements: list[Place]
+    moved: bool
+    covered: bool
+    """Whether a sticky bar lies over the bottom of the first screen."""

@@ -16,7 +16,8 @@ import numpy as np
 from vflow_live.base.arrays import Image
 from vflow_live.base.errors import InputError, Refused
 from vflow_live.browser.device import Size
-from vflow_live.browser.injector import Injector, SurfaceFound, SurfaceWindow
+from vflow_live.browser.injector import Injector
+from vflow_live.browser.replies import SurfaceFound, SurfaceWindow
 from vflow_live.browser.tab import Tab
 from vflow_live.browser.waiting import QUIET_MS
 from vflow_live.page import images

@@ -9,7 +9,8 @@ from vflow_live.base import cancelling
 from vflow_live.base.errors import BrowserError, PageGone, Refused, VflowError
 from vflow_live.browser.clock import Clock
 from vflow_live.browser.device import Device
-from vflow_live.browser.injector import Conditions, Injector
+from vflow_live.browser.injector import Injector
+from vflow_live.browser.replies import Conditions
 from vflow_live.browser.traffic import Traffic
 from vflow_live.browser.waiting import QUIET_MS, THOROUGH, Waiter
 

@@ -99,8 +99,8 @@ class Order:
     def _is_an_edge(self, run: Run) -> bool:
         """Whether it is a wave or the like, which leads from the ground of one section into that of the next."""
         _, _, width, height = self._model.capture.nodes[run.nodes[0]].box
-        is_drawn = bool(run.components) and all(each.kind == "image" for each in run.components)
-        return is_drawn and len(run.components) == 1 and width > max(3.5 * height, 0.9 * self._model.capture.size[0])
+        is_one_picture = [each.kind for each in run.components] == ["image"]
+        return is_one_picture and width > max(3.5 * height, 0.9 * self._model.capture.size[0])
 
     def _opens_a_list(self, above: Run, run: Run, below: Run) -> bool:
         """Whether it is a line such as "Everything in Basic, plus", by its words or by how near it stands."""

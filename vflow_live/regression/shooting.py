@@ -7,8 +7,8 @@ from dataclasses import dataclass, field, replace
 from vflow_live.base.arrays import Image
 from vflow_live.base.errors import BrowserError, VflowError
 from vflow_live.browser.frames import Frame
-from vflow_live.browser.injector import Injector, SurfaceFound
-from vflow_live.browser.replies import FrameFound
+from vflow_live.browser.injector import Injector
+from vflow_live.browser.replies import FrameFound, SurfaceFound
 from vflow_live.browser.screenshots import Camera, Stop
 from vflow_live.browser.tab import Tab
 from vflow_live.page.components import Box

@@ -4,7 +4,7 @@ import math
 import re
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -12,14 +12,12 @@ from typing import NamedTuple
 import numpy as np
 
 from vflow_live.base.arrays import Floats, Image
-from vflow_live.base.numbers import counted
-from vflow_live.page import colour, words
+from vflow_live.page import colour
 from vflow_live.page.boxes import gaps
 from vflow_live.page.capture import Capture
 from vflow_live.page.colour import Colour
-from vflow_live.page.components import label, listed
 from vflow_live.page.edits import Change
-from vflow_live.page.model import HEADS, Meaning, PageModel
+from vflow_live.page.model import Meaning, PageModel
 from vflow_live.page.roles import Roles
 from vflow_live.page.survey import PageComponent
 from vflow_live.rules.strength import Strength
@@ -37,7 +35,6 @@ FAINT = 2.0
 _STEP = r"-(\d+|\d?x*[sl]|sm|md|lg|base|small|medium|large)$"
 _TYPE, _SPACE = re.compile(rf"(font(-size)?|text|fs|step){_STEP}"), re.compile(rf"(space|spacing|spacer|gap){_STEP}")
 """Steps of a scale. A property that is named after one part of the site may change for that part alone."""
-_NOUNS = {"button": "button", "input": "field", "link": "link", "image": "picture", "icon": "icon"}
 
 
 def pixels(value: str) -> float | None:
@@ -50,10 +47,6 @@ def pixels(value: str) -> float | None:
 
 def number(value: float, digits: int = 1) -> str:
     return f"{round(value, digits):g}"
-
-
-def in_one_sentence(steps: Sequence[str]) -> str:
-    return ", and ".join([steps[0], *(step[0].lower() + step[1:] for step in steps[1:])])
 
 
 def whole(*rules: tuple[Change, ...]) -> tuple[Change, ...]:
@@ -321,41 +314,9 @@ class Design:
         capture = self.capture
         return [place for place, shape in enumerate(capture.path) if capture.holds(node, capture.shapes[shape].node)]
 
-    def block_name(self, *nodes: int) -> str:
-        """By its largest heading, or else its largest words, or else its figures."""
-
-        def rank(own: PageComponent) -> tuple[object, ...]:
-            meaning = self.model.meaning(own)
-            return words.letters(own.words) < 2, meaning not in HEADS, not own.level, meaning == "price", -own.font
-
-        inside = (each for node in nodes for each in self.model.inside(node) if each.kind in ("text", "control"))
-        ranked = sorted((each for each in inside if each.words and not re.search("icon|symbols", each.names)), key=rank)
-        return label("block", ranked[0].words if ranked else "")
-
     @property
     def is_phone(self) -> bool:
         return self.capture.size[0] < 600
-
-    def name(self, shape: int, nodes: Collection[int] = ()) -> str:
-        """A component in words, with the like ones that change along with it."""
-        own = self.capture.shapes[shape]
-        name = label(own.kind, own.text)
-        if own.text and own.kind in ("button", "input", "image"):
-            name = f"the {name} {'field' if own.kind == 'input' else own.kind}"
-        others = [self.shapes_in(node)[:1] for node in nodes if node != own.node]
-        shapes = [self.capture.shapes[found[0]] if found else own._replace(text="") for found in others]
-        distinct = len({each.text for each in (own, *shapes)}) > len(shapes)
-        if 1 <= len(shapes) <= 2 and distinct and all(each.text and each.kind == own.kind for each in shapes):
-            texts = listed([label(own.kind, each.text) for each in (own, *shapes)])
-            return (
-                f"the {texts} {_NOUNS[own.kind]}s" if own.kind in ("button", "input", "image") and own.text else texts
-            )
-        if len(shapes) == 1 and distinct and shapes[0].text:
-            return listed([name, self.name(others[0][0])])
-        kinds = Counter(_NOUNS.get(each.kind, "text") for each in shapes)
-        return listed([name, *(f"{counted(count, f'other {noun}')}" for noun, count in kinds.items())]) + " like it" * (
-            [*kinds] == [_NOUNS.get(own.kind, "text")]
-        )
 
     def length(self, style: Style, name: str, size: float) -> str:
         """A new type size or space, as the site would write it: fluid if it was, else through a custom property."""

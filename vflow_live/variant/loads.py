@@ -8,8 +8,8 @@ from typing import NamedTuple
 from vflow_live.attention.model import Model
 from vflow_live.base.errors import InputError
 from vflow_live.browser.device import Device
-from vflow_live.browser.injector import Conditions
 from vflow_live.browser.loader import Loader
+from vflow_live.browser.replies import Conditions
 from vflow_live.browser.tab import Tab
 from vflow_live.measure.live_page import LivePage
 from vflow_live.measure.request import Request

@@ -7,7 +7,7 @@ from typing import Any
 
 from vflow_live.base.errors import BrowserError
 from vflow_live.browser.cascade import Cascade
-from vflow_live.browser.injector import Conditions
+from vflow_live.browser.replies import Conditions
 from vflow_live.measure.live_page import Screen
 from vflow_live.page.edits import precedence
 from vflow_live.variant.stylesheet import CssEdit, written

@@ -19,7 +19,8 @@ from vflow_live.page.colour import (
 from vflow_live.page.edits import Change, Edit, Paint, Rearrangement, States
 from vflow_live.page.model import twins
 from vflow_live.search.brand import Primary
-from vflow_live.search.design import Design, in_one_sentence, pixels, whole
+from vflow_live.search.design import Design, pixels, whole
+from vflow_live.search.wording import in_one_sentence, shape_name
 
 
 class Restyled(NamedTuple):
@@ -136,7 +137,11 @@ def filled(design: Design, shape: int) -> Restyled | None:
     changes = design.rule([own.node], declarations, inherited=True)
     changes = tuple(replace(change, states=States(fill, model, disabled)) for change in changes)
     around = capture.ancestors(node.parent)[: 1 + design.is_in_a_sentence(shape)]
-    words = f"Turn {design.name(shape)} into a button in {look}" if is_link else f"Fill {design.name(shape)} in {look}"
+    words = (
+        f"Turn {shape_name(design, shape)} into a button in {look}"
+        if is_link
+        else f"Fill {shape_name(design, shape)} in {look}"
+    )
     return Restyled(
         words,
         whole(changes, *_inside(design, own.node, fill, ink)),
@@ -253,7 +258,7 @@ def _outlined(design: Design, shapes: list[int]) -> Restyled | None:
     bordered = pixels(design.styles[own.node]["border-top-width"])
     declarations |= {"border-color": line} if bordered else {"box-shadow": f"inset 0 0 0 1px {line}"}
     return Restyled(
-        f"Make {design.name(shape, nodes)} secondary, with an outline instead of a fill",
+        f"Make {shape_name(design, shape, nodes)} secondary, with an outline instead of a fill",
         design.rule(nodes, declarations, inherited=True),
         (Paint(design.elements(nodes), ink, behind, border=ink),),
     )

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from vflow_live.page.colour import NEUTRAL, Colour, away_from, chroma, contrast_needed, to_hex
 from vflow_live.page.edits import Edit, Paint
 from vflow_live.search.design import FAINT, Design, whole
+from vflow_live.search.wording import shape_name
 
 
 def strengthen(design: Design) -> Iterator[Edit]:
@@ -23,7 +24,8 @@ def strengthen(design: Design) -> Iterator[Edit]:
         yield Edit(
             "colour",
             "emphasis",
-            f"Strengthen {design.name(shape)} from {to_hex(was)} to {to_hex(ink)}" + ", so that it can be read" * mends,
+            f"Strengthen {shape_name(design, shape)} from {to_hex(was)} to {to_hex(ink)}"
+            + ", so that it can be read" * mends,
             whole(changes, design.rule(inner, {"color": "inherit"})) if inner else changes,
             "colour",
             paints=(Paint(design.within([own.node]), ink),),

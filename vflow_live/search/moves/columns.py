@@ -9,6 +9,7 @@ from vflow_live.page.order import Order
 from vflow_live.rules.geometry import WIDEST_BUTTON
 from vflow_live.search.design import Design, Rules, number, pixels
 from vflow_live.search.moves.stacking import reading_flow
+from vflow_live.search.wording import block_name, shape_name
 
 _BETWEEN = 12
 
@@ -42,7 +43,11 @@ def _pairs(design: Design) -> Iterator[tuple[int, list[int], str]]:
         whole = all(run.components and run.is_whole and not run.is_fixture for run in runs)
         if large and whole and not runs[1].sends(runs[0]):
             other = min(runs, key=lambda run: max(design.holds_path(run.nodes[0]), default=-1))
-            yield block, parts, "the picture" if other.is_picture else f"the column {design.block_name(other.nodes[0])}"
+            yield (
+                block,
+                parts,
+                "the picture" if other.is_picture else f"the column {block_name(design, other.nodes[0])}",
+            )
 
 
 def swap(design: Design) -> Iterator[Edit]:
@@ -75,9 +80,9 @@ def rebalance(design: Design) -> Iterator[Edit]:
         own = max(parts, key=lambda part: len(design.holds_path(part)))
         if nodes[own].box[2] > 0.44 * nodes[block].box[2]:
             continue
-        options = {f"Make the column {design.block_name(own)} as wide as {other}": regridded(design, block, [1, 1])}
+        options = {f"Make the column {block_name(design, own)} as wide as {other}": regridded(design, block, [1, 1])}
         if nodes[own].box[3] < 0.6 * design.capture.size[1] and other != "the picture":
-            header = options[f"Set {design.block_name(own)} across the page, above {other}"] = regridded(
+            header = options[f"Set {block_name(design, own)} across the page, above {other}"] = regridded(
                 design, block, [1]
             )
             header[block] |= {"row-gap": "24px"} | ({"reading-flow": "grid-rows"} if own > min(parts) else {})
@@ -138,7 +143,7 @@ def _stretched(design: Design, shape: int, row: list[int], wide: dict[str, str],
     return Edit(
         "layout",
         "scale",
-        words.format(design.name(shape, nodes)),
+        words.format(shape_name(design, shape, nodes)),
         design.rules(rules),
         "width",
         cost=0.5,
@@ -172,7 +177,7 @@ def align(design: Design) -> Iterator[Edit]:
             is_centred = np.ptp(left) >= 3
             value, verb = ("start", "Align to its leading edge") if is_centred else ("center", "Centre")
             words, changes = (
-                f"{verb} the block {design.block_name(node)}",
+                f"{verb} the block {block_name(design, node)}",
                 design.rule([node], {"text-align": value}, True),
             )
             yield Edit("layout", "arrangement", words, changes, "alignment", design.within([node]), cost=18)

@@ -7,6 +7,7 @@ from vflow_live.search.design import USUAL_TYPE_SIZES, Design, Item, Rules, pixe
 from vflow_live.search.moves.columns import regridded
 from vflow_live.search.moves.size import scaled, sizes
 from vflow_live.search.moves.stacking import ordered, reading_flow, restacked
+from vflow_live.search.wording import block_name
 
 _GROWS = ("headline", "heading", "price", "action")
 _WIDER = 1.2
@@ -32,7 +33,7 @@ def put_first(design: Design) -> Iterator[Edit]:
                 if design.styles[item.node]["focusable"]:
                     rules[item.block] |= reading_flow(design, item.block, axis != "down")
                 moved = (Rearrangement(design.capture.nodes[item.block].element, axis),)
-                words, reach = f"Put {design.block_name(item.node)} {where}", design.elements([item.block])
+                words, reach = f"Put {block_name(design, item.node)} {where}", design.elements([item.block])
                 changes = design.rules(rules)
                 yield Edit("layout", "arrangement", words, changes, "order", reach, cost=2, rearranges=moved)
 
@@ -59,7 +60,7 @@ def scale_item(design: Design) -> Iterator[Edit]:
                 rules |= regridded(design, item.block, tracks) if wider else {item.node: {}}
                 margins = (pixels(design.styles[item.node][f"margin-{side}"]) or 0 for side in ("top", "bottom"))
                 rules[item.node] |= {"margin-block": " ".join(f"{round(each - _STICKS_OUT)}px" for each in margins)}
-            words = f"Feature the {design.block_name(item.node)} card with larger type{' and a wider column' * wider}"
+            words = f"Feature the {block_name(design, item.node)} card with larger type{' and a wider column' * wider}"
             edits.append(_edit(design, item, words, rules, cost=factor))
         yield from ladder(edits)
 
@@ -82,7 +83,7 @@ def span_row(design: Design) -> Iterator[Edit]:
         )
         rules[item.block] |= {"reading-flow": "grid-rows"} if design.styles[item.node]["focusable"] else {}
         rules |= {node: rules.get(node, {}) | declarations for node, declarations in beside.items()}
-        words = f"Feature {design.block_name(item.node)} in a row of its own, above the others"
+        words = f"Feature {block_name(design, item.node)} in a row of its own, above the others"
         types = {factor: _larger_type(design, item, factor, has_room=True) for factor in (1.25, 1.5, 2)}
         spanning = [*beside][:1] or [item.node]
         yield from ladder(_edit(design, item, words, types[each] | rules, 2 + each, spanning) for each in types)

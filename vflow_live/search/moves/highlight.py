@@ -19,8 +19,9 @@ from vflow_live.page.colour import (
 )
 from vflow_live.page.components import listed
 from vflow_live.page.edits import Change, Edit, Paint, Rearrangement
-from vflow_live.search.design import Design, Item, in_one_sentence, pixels, whole
+from vflow_live.search.design import Design, Item, pixels, whole
 from vflow_live.search.moves.buttons import Restyled, filled, unfeatured
+from vflow_live.search.wording import block_name, in_one_sentence, shape_name
 
 _TINT = 0.06
 ASKED_FOR = -0.9
@@ -79,8 +80,8 @@ def _marked(design: Design, item: Item, accent: Colour, control: int | None, rin
         for shape in design.shapes_in(node)
         if tint and not (buttons and shape == control)
     ]
-    words = [f"Single out the {design.block_name(node).removeprefix('the ')} card with {listed(parts)}"]
-    words += [f"Frame {design.block_name(other)} like the other cards" for other in ringed]
+    words = [f"Single out the {block_name(design, node).removeprefix('the ')} card with {listed(parts)}"]
+    words += [f"Frame {block_name(design, other)} like the other cards" for other in ringed]
     holds_all = len(design.holds_path(node)) == len(capture.path)
     for colours_only in (False, True) if ringed else (False,):
         rules = [design.rule([node], declarations), *(_like(design, other, node, colours_only) for other in ringed)]
@@ -160,7 +161,7 @@ def set_apart(design: Design) -> Iterator[Edit]:
         is_marked = meaning == "price" or is_offer or (meaning == "heading" and design.is_in_a_list(own.node))
         if not is_marked or not own.ink or capture.layout.lines[shape] > 1 or len(own.text) > 60:
             continue
-        ground, name = design.backdrop(shape), design.name(shape)
+        ground, name = design.backdrop(shape), shape_name(design, shape)
         weight = {"font-weight": "700"} if own.weight < 600 and capture.layout.font[shape] <= node.font else {}
         options: list[tuple[str, Colour | None, Colour | None, dict[str, str]]] = []
         if own.boxed and chroma(own.ink) >= NEUTRAL and not stands_out(capture.ground_of(shape), design.behind(shape)):

@@ -6,8 +6,9 @@ from itertools import accumulate, combinations
 from vflow_live.page.edits import Edit, Rearrangement
 from vflow_live.page.order import LARGE_PICTURE, Order, Run
 from vflow_live.page.survey import PageComponent
-from vflow_live.search.design import Design, in_one_sentence
+from vflow_live.search.design import Design
 from vflow_live.search.moves.stacking import is_a_stack, is_a_wrapper, reading_flow, restacked
+from vflow_live.search.wording import block_name, in_one_sentence, shape_name
 
 Shift = tuple[int, int, str]
 """A run, the one that it passes, and "above" or "below"."""
@@ -154,5 +155,5 @@ def _name(design: Design, run: Run) -> str:
     steps = [each for each in run.components if each.shape in design.path]
     main = max(steps or run.components, key=lambda each: each.font * bool(each.words))
     if run.is_headed and run.components[1:]:
-        return f"the block {design.block_name(*run.nodes)}"
-    return design.name(main.shape)
+        return f"the block {block_name(design, *run.nodes)}"
+    return shape_name(design, main.shape)

@@ -6,6 +6,7 @@ from vflow_live.page.colour import to_hex
 from vflow_live.page.edits import Edit, Rearrangement
 from vflow_live.search.design import Design, Rules
 from vflow_live.search.moves.columns import centred_label
+from vflow_live.search.wording import shape_name
 
 _INSET = 12
 _PRICE_ROOM = 164
@@ -45,7 +46,7 @@ def pin(design: Design) -> Iterator[Edit]:
     yield Edit(
         "layout",
         "arrangement",
-        f"Keep {design.name(shape)}{' and its price' * bool(price)} in view, in a bar at the foot of the screen",
+        f"Keep {shape_name(design, shape)}{' and its price' * bool(price)} in view, in a bar at the foot of the screen",
         design.rules(rules),
         "width size",
         design.within(pinned),

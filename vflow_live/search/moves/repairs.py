@@ -5,8 +5,9 @@ from dataclasses import replace
 
 from vflow_live.page.edits import Edit
 from vflow_live.page.layout import Layout
-from vflow_live.search.design import Design, in_one_sentence, pixels
+from vflow_live.search.design import Design, pixels
 from vflow_live.search.moves.size import resized, sizes
+from vflow_live.search.wording import in_one_sentence
 
 Repair = Callable[[Design, Sequence[int], Layout], Edit | None]
 """From the shapes that break a rule, and the layout in which they do, to a further edit."""

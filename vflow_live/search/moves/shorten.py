@@ -9,6 +9,7 @@ from vflow_live.page.edits import Edit, Rearrangement, ladder
 from vflow_live.page.model import HEADS
 from vflow_live.page.survey import PageComponent
 from vflow_live.search.design import USUAL_SPACES, Design, Rules, pixels, snapped
+from vflow_live.search.wording import shape_name
 
 MOST_SPACES = 5
 _LARGE = 32
@@ -50,7 +51,9 @@ def close_spaces(design: Design) -> Iterator[Edit]:
                 closed[space.name, *design.capture.nodes[space.node].box[1::2]] = space.size - left  # nested ones once
             if (saved := sum(closed.values())) >= _NOTICED:
                 outcome = "onto the first screen" if bottom - saved <= fold < bottom else "up"
-                words = f"Close {round(saved)} px of empty space above {design.name(shape)}, to bring it {outcome}"
+                words = (
+                    f"Close {round(saved)} px of empty space above {shape_name(design, shape)}, to bring it {outcome}"
+                )
                 edits.append(
                     Edit("spacing", "arrangement", words, design.rules(rules), "space", design.elements([0]), cost=1.5)
                 )
@@ -154,7 +157,7 @@ def shrink_picture(design: Design) -> Iterator[Edit]:
                 smaller |= {"display": "block"} if design.styles[node]["display"].startswith("inline") else {}
                 rules = {own.node: {"max-height": f"{round(own.box.h * factor)}px"}} if is_cropped else {node: smaller}
                 how = f"{1 - factor:.0%} {'lower' if is_cropped else 'smaller'}"
-                words = f"Make {design.name(own.shape)} {how}, to bring {design.name(shape)} up"
+                words = f"Make {shape_name(design, own.shape)} {how}, to bring {shape_name(design, shape)} up"
                 moved = (Rearrangement(capture.nodes[parent].element),)
                 changes, own_part = design.rules(rules), design.within([node])
                 edits.append(
@@ -184,7 +187,9 @@ def hide(design: Design) -> Iterator[Edit]:
             outranked = any(0 < each.level < own.level or each.font > own.font for each in same)
             repeats = own in headings and own.level != 1 and own is not model.purpose.headline and outranked
             if repeats or (model.meaning(own) == "decoration" and own.kind == "image" and _LARGE < own.box.h <= 240):
-                words = f"Hide {design.name(own.shape)}, {'which repeats another' if repeats else 'a decoration'}"
+                words = (
+                    f"Hide {shape_name(design, own.shape)}, {'which repeats another' if repeats else 'a decoration'}"
+                )
                 changes, gone = design.rule([own.node], {"display": "none"}, True), design.within([own.node])
                 moved = tuple(Rearrangement(design.capture.nodes[each].element) for each in own.line[-3:-1])
                 yield Edit("layout", "arrangement", words, changes, "size", gone, cost=4, rearranges=moved, hides=gone)

@@ -12,6 +12,7 @@ from vflow_live.page.model import HEADS
 from vflow_live.rules.geometry import LARGE_TEXT
 from vflow_live.search.brand import Style
 from vflow_live.search.design import USUAL_TYPE_SIZES, Design, number, pixels, snapped
+from vflow_live.search.wording import block_name, shape_name
 
 _SIDES = "top", "right", "bottom", "left"
 _DISPLAY = 28
@@ -99,7 +100,7 @@ def resized(design: Design, shape: int, size: float) -> Edit:
     return Edit(
         "size",
         "scale",
-        f"{'Enlarge' if size > font else 'Reduce'} {design.name(shape, nodes)} {how}",
+        f"{'Enlarge' if size > font else 'Reduce'} {shape_name(design, shape, nodes)} {how}",
         design.changes(nodes, own.node, partial(scaled, design, shape, size / font)),
         "size",
         design.within(nodes),
@@ -162,7 +163,7 @@ def _zooms(design: Design, shape: int) -> list[float]:
 def _zoomed(design: Design, shape: int, factor: float) -> Edit:
     own, nodes = design.capture.shapes[shape], design.alike(shape)
     others = f" and in {counted(len(nodes) - 1, 'other block')} like it" if nodes[1:] else ""
-    name = f"all that is in {design.block_name(own.node)}{others}" if own.members else design.name(shape, nodes)
+    name = f"all that is in {block_name(design, own.node)}{others}" if own.members else shape_name(design, shape, nodes)
 
     def larger(_: int, style: Style) -> dict[str, str]:
         if style["width"].endswith("%") and not own.members:

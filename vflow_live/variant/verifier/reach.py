@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from vflow_live.browser.device import Size
-from vflow_live.browser.injector import Placement
+from vflow_live.browser.replies import Placement
 from vflow_live.variant.breakpoints import DESKTOP, LOWEST, NARROWEST, TALLEST, WIDEST, Band, breakpoints, outward
 from vflow_live.variant.verifier.near_misses import may_hide_harm
 from vflow_live.variant.verifier.parts import Part, Scope, Variants

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from vflow_live.base.errors import VflowError
 from vflow_live.browser.device import Device
-from vflow_live.browser.injector import Conditions, Dormant
+from vflow_live.browser.replies import Conditions, Dormant
 from vflow_live.browser.tab import Tab
 from vflow_live.measure.live_page import Screen
 from vflow_live.variant.verifier.parts import Part, Scope

@@ -12,7 +12,7 @@ from typing import NamedTuple, TypeVar
 from vflow_live.base.arrays import Image
 from vflow_live.base.errors import NotOnPage
 from vflow_live.browser.device import Size
-from vflow_live.browser.injector import Conditions
+from vflow_live.browser.replies import Conditions
 from vflow_live.browser.screenshots import in_css_pixels
 from vflow_live.browser.tab import Tab
 from vflow_live.measure.live_page import LivePage, Screen

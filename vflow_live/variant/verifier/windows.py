@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cache
 
 from vflow_live.browser.device import Device, Size
-from vflow_live.browser.injector import Placement
+from vflow_live.browser.replies import Placement
 from vflow_live.measure.live_page import LivePage, Screen
 from vflow_live.page.layout import Layout
 from vflow_live.rules.catalogue import AT_EVERY_HEIGHT, AT_EVERY_WIDTH
