@@ -18,7 +18,7 @@ from typing import Any
 import click
 
 import vflow_live
-from benchmarks import before_after, corpus, designs, released
+from benchmarks import before_after, corpus, released
 from benchmarks.judge import AUDITED, Score, half, judging
 from vflow_live.attention.model import load_model
 from vflow_live.base.files import write_atomically
@@ -188,10 +188,7 @@ def _index(done: Sequence[tuple[Case, Result]]) -> str:
 def main(
     names: list[str], study: Path, sets: list[str], goals: list[str], viewports: list[str], **options: Any
 ) -> None:
-    tuned = {case.page for case in designs.cases() if not case.held_back}
-    pages = corpus.pages(names, having="goals")
-    pages = [page | {"held_back": page["held_back"] and page["name"] not in tuned} for page in pages]
-    pages = [page for page in pages if page["held_back"] in map(SETS.get, sets)]
+    pages = [page for page in corpus.pages(names, having="goals") if page["held_back"] in map(SETS.get, sets)]
     run, done, failed = Run(half(study, 1), **options), [], []
     for case in cases(pages, goals, viewports):
         try:

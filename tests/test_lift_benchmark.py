@@ -1,6 +1,8 @@
 """The lift benchmark's corpus, its scoring and its sums."""
 
-from benchmarks import before_after, corpus, lift
+import json
+
+from benchmarks import before_after, corpus, designs, lift
 from benchmarks.judge import Score, judging
 from vflow_live.attention.model import load_model
 from vflow_live.browser.device import DESKTOP
@@ -11,9 +13,18 @@ PAGE = """<!doctype html><body style="margin: 40px; font: 16px sans-serif; heigh
 <button style="position: absolute; top: 1900px">Subscribe</button>"""
 
 
-def test_every_page_has_goals_and_every_third_is_held_back():
+def test_nothing_is_tuned_on_the_package_of_a_held_back_page():
+    pages = {page["name"]: page for page in corpus.pages(having="package")}
+    assert all(case.held_back == pages[case.page]["held_back"] for case in designs.cases())
+    labelled = json.loads(designs.DESIGNS.with_name("findings.json").read_bytes())
+    packages = {True: set(), False: set()}
+    for page in [*pages.values(), *(each for each in labelled if "package" in each)]:
+        packages[page["held_back"]].add(page["package"].rpartition("@")[0])
+    assert not packages[True] & packages[False]
+
+
+def test_every_page_has_goals():
     pages = corpus.pages(having="goals")
-    assert [page["held_back"] for page in pages] == [place % 3 == 2 for place in range(len(pages))]
     assert corpus.pages() == pages[:26]
     for page in pages:
         assert {"button", "path", *page["on_phones"]} <= set(page["goals"]) <= set(lift.GOALS)
