@@ -13,6 +13,7 @@ from vflow_live.base.errors import InputError
 from vflow_live.base.files import read_text
 from vflow_live.browser.locators import Locator, selector_of
 from vflow_live.page.components import Box
+from vflow_live.page.edits import Edit
 
 Selector = str | int
 """A Playwright selector, or a component's number."""
@@ -46,6 +47,8 @@ class Request:
     """Where visitors begin. Without it, that is what the address's fragment names, or else the top."""
     hide: Sequence[str] = ()
     """What turned out to lie over the page, and is taken off each further load of it."""
+    kept: Sequence[Edit] = ()
+    """What the user has changed on the page already, which a search must not change again."""
     suggest: Callable[[Any], "Request"] | None = None
     """Where the user gave no path, this makes a request with one, once there is a `LivePage` to give it."""
 

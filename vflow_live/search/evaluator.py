@@ -50,7 +50,7 @@ class Evaluator:
         model = PageModel(capture, whole.roles, survey, screen.page.corrections.ordered)
         locks = {*screen.page.locked, *self._injector.select(WIDGETS)}
         locked = [index for index, node in enumerate(capture.nodes) if node.element in locks]
-        styles, variables = _Styles(self._injector, capture, shown), self._injector.site_variables(screen.elements)
+        styles, variables = Styles(self._injector, capture, shown), self._injector.site_variables(screen.elements)
         design = Design(model, styles, view.screenshot, shown, locked, settings.limits, variables)
         self._palette = design.palette
         self.weigh(settings)
@@ -58,6 +58,7 @@ class Evaluator:
         self.vetoes: Counter[str] = Counter()
         """Why edits that were tried alone could not be made."""
         self.edits = self._with_repairs(design, possible_edits(design, settings.only))
+        self.edits = [edit for edit in self.edits if not any(map(edit.excludes, screen.page.request.kept))]
 
     def _with_repairs(self, design: Design, edits: list[Edit]) -> list[Edit]:
         """An edit that breaks a rule is offered with a repair too. One that bends what it moves is left out."""
@@ -135,7 +136,7 @@ class Evaluator:
         return [(list(self._within_reach.intersection(each.elements)), dict(each.declarations)) for each in changes]
 
 
-class _Styles(dict[int, Style]):
+class Styles(dict[int, Style]):
     """Those that moves usually read come in one round trip, and any other when it is asked for."""
 
     def __init__(self, injector: Injector, capture: Capture, shown: Iterable[int]) -> None:
