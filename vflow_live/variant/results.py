@@ -35,6 +35,7 @@ class AppliedEdit:
     """The one that it was made for."""
     boxes: list[Box] = field(default_factory=list)
     """Where its elements lie in the picture of that viewport, with the variant."""
+    boxes_before: list[Box] = field(default_factory=list)
 
 
 @dataclass(frozen=True)

@@ -213,6 +213,7 @@ class ViewportRun:
                 part.lift,
                 str(after.device),
                 photographs.boxes(css, each.selector),
+                photographs.boxes("", each.selector),
             )
             for each, part in zip(winning(edits), candidate.parts, strict=True)
         ]
