@@ -4,7 +4,7 @@ import pytest
 
 from vflow_live.base.errors import InputError
 from vflow_live.base.files import file_encoding, read_text
-from vflow_live.base.text import decode, folded
+from vflow_live.base.text import decode, folded, in_order
 
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16-le", "utf-16-be", "cp1252"]
 
@@ -42,3 +42,8 @@ def test_a_file_that_cannot_be_read_says_why_and_what_to_do(tmp_path, content, m
 
 def test_spellings_of_one_name_fold_together():
     assert folded("  Jose\u0301\u00a0 STRAẞE ") == folded("josé strasse")
+
+
+def test_right_to_left_names_are_joined_by_a_word():
+    assert in_order(["“Title”", "“$5”"]) == "“Title” → “$5”"
+    assert in_order(["“שלום”", "“49”", "“اشتر”"]) == "“שלום”, then “49”, then “اشتر”"

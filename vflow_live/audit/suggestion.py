@@ -3,6 +3,7 @@
 import json
 from dataclasses import dataclass, replace
 
+from vflow_live.base.text import in_order
 from vflow_live.browser.survey_calls import Surveyor
 from vflow_live.browser.tab import Tab
 from vflow_live.measure.live_page import LivePage
@@ -33,7 +34,7 @@ class Suggestion:
     @property
     def summary(self) -> str:
         if self.steps:
-            return " → ".join(step.name for step in self.steps)
+            return in_order(step.name for step in self.steps)
         seems = f"It reads as {self.purpose.kind}" if self.purpose.kind else "No button stands for what it is for"
         return f"This page has no main action. {seems}, so there is no path to suggest."
 

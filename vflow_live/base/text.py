@@ -1,6 +1,7 @@
-"""Turning bytes into text, and comparing names as people type them."""
+"""Turning bytes into text, comparing names as people type them, and printing them in order."""
 
 import unicodedata
+from collections.abc import Iterable
 
 
 def encoding_of(content: bytes) -> str:
@@ -24,3 +25,10 @@ def decode(content: bytes) -> str:
 def folded(name: str) -> str:
     """What two spellings of one name share, whatever their letter case, spaces and Unicode form."""
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
+def in_order(names: Iterable[str]) -> str:
+    """Such as “Title” → “Buy”. Right-to-left names would swap places around an arrow, but not around a word."""
+    names = list(names)
+    is_mixed = any(unicodedata.bidirectional(letter) in ("R", "AL", "AN") for name in names for letter in name)
+    return (", then " if is_mixed else " → ").join(names)

@@ -10,6 +10,7 @@ from vflow_live.api.results import Attention, Variant
 from vflow_live.base.arrays import Image
 from vflow_live.base.outputs import REPORT
 from vflow_live.base.shell import shell
+from vflow_live.base.text import in_order
 from vflow_live.batch.jobs import Job, Row
 from vflow_live.measure.results import SEVERITIES, Inspection, Severity, View
 from vflow_live.page import images
@@ -63,7 +64,7 @@ def of_optimization(job: Job, found: Optimization) -> Summary:
         notes=found.notes,
         viewport=str(found.after[0].device),
         suggested_path=suggested,
-        purpose=" → ".join(before.components[number].name for number in before.path) if suggested else "",
+        purpose=in_order(before.components[number].name for number in before.path) if suggested else "",
     )
     again = f"{job.told(found.again, is_command=True)} {shell(['--out', job.asked.out])}"
     variant = Variant(replace(found, again=again), staged=True)

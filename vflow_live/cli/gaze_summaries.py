@@ -10,6 +10,7 @@ import click
 
 from vflow_live.base.numbers import percent
 from vflow_live.base.outputs import REPORT
+from vflow_live.base.text import in_order
 from vflow_live.cli.summaries import closed
 from vflow_live.page.components import label
 
@@ -41,7 +42,8 @@ def of_structure(result: ResultJson, out: Path | None) -> str:
     for group in result["groups"]:
         order = f", sorted by {label('', group['sorted_by'], 60)}" if group["sorted_by"] else ""
         names = [label("item", item["name"], 24) for item in group["items"]]
-        lines.append(f"  {group['name']}{order}: {(' → ' if order else ', ').join(names[:6])}{' …' * (len(names) > 6)}")
+        listed = in_order(names[:6]) if order else ", ".join(names[:6])
+        lines.append(f"  {group['name']}{order}: {listed}{' …' * (len(names) > 6)}")
     pairs = "Pairs of items: " + ", ".join(f"{count} {name}" for name, count in result["pairs"].items())
     return closed(lines, result["notes"], pairs + (f"\nReport: {out / REPORT}" if out else ""))
 
@@ -77,7 +79,7 @@ def of_study(result: ResultJson, out: Path) -> str:
             f"{percent(parallel['share'])} of transitions stay in a group; by chance, {percent(parallel['chance'])}."
         )
     for each in result["paths"]:
-        lines.append(" → ".join(label("box", step["name"]) for step in each["path"]) + f" on {each['image']}")
+        lines.append(in_order(label("box", step["name"]) for step in each["path"]) + f" on {each['image']}")
         lines.append(f"  Observed {'strict ' * result['strict']}match rate: {_rate(each)}")
         if test := each["comparison"]:
             lines.append(f"  In the variant: {_rate(each['variant'])}")

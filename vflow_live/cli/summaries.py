@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import click
 
 from vflow_live.base.numbers import counted, percent, times
+from vflow_live.base.text import in_order
 
 if TYPE_CHECKING:
     from vflow_live.measure.results import Audit, Inspection, View
@@ -46,7 +47,7 @@ def of_inspection(found: Inspection, out: Path) -> str:
         lines.append(f"  {component.number:>3}  {_padded(component.name, 40)} {component.selector or ''}".rstrip())
     if forecast := view.forecast:
         names = [view.components[number].name for number in view.path]
-        subject = f"{view.goal.name}{' of' if names[1:] else ', for'} {' → '.join(names)}"
+        subject = f"{view.goal.name}{' of' if names[1:] else ', for'} {in_order(names)}"
         lines.append(
             f"Predicted {subject}: {click.style(percent(forecast.rate), bold=True)} "
             f"({percent(forecast.low)} to {percent(forecast.high)}), {view.goal.within}."

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from vflow_live.base.numbers import counted, percent, times
+from vflow_live.base.text import in_order
 from vflow_live.comparison.designs import Design, DesignScreen, told
 from vflow_live.regression.report import literal, printable
 
@@ -46,9 +47,7 @@ def tally(design: Design) -> str:
 
 def _goal(control: Design) -> str:
     view = control.view
-    return (
-        f"Predicted {view.goal.name} of {' → '.join(view.components[n].name for n in view.path)}, {view.goal.within}:"
-    )
+    return f"Predicted {view.goal.name} of {in_order(view.components[n].name for n in view.path)}, {view.goal.within}:"
 
 
 def _rate(design: Design, screen: DesignScreen) -> str:

@@ -8,6 +8,7 @@ from typing import Any
 
 from vflow_live.attention.model import load_model
 from vflow_live.base.errors import InputError, WrongPage
+from vflow_live.base.text import in_order
 from vflow_live.browser import gates
 from vflow_live.browser.device import DESKTOP
 from vflow_live.browser.loader import Loader
@@ -67,7 +68,7 @@ class Checking:
             )
         settings = self._settings
         if settings.path and list(settings.path) != stored.path and settings.attention is not None:
-            had = f"the path {' → '.join(map(str, stored.path))}" if stored.path else "no path"
+            had = f"the path {in_order(map(str, stored.path))}" if stored.path else "no path"
             raise NeedsRecording(f"The baseline in {self._folder} has {had}. Record it with this one, using --update.")
         if settings.start not in (None, stored.start) and settings.attention is not None:
             raise NeedsRecording(f"The baseline in {self._folder} has another start. Record this one with --update.")

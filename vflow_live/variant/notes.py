@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from vflow_live.attention.prediction import PathForecast
 from vflow_live.base.numbers import counted, percent
+from vflow_live.base.text import in_order
 from vflow_live.measure.results import View
 from vflow_live.search.settings import KINDS, Settings
 from vflow_live.variant.results import DroppedEdit
@@ -66,7 +67,7 @@ def _out_of_reach(view: View, forecast: PathForecast, settings: Settings) -> str
     why += f"; {view.components[forecast.thief].name} takes the gaze there" if forecast.thief is not None else ""
     tries = []
     if forecast.best_rate > 1.5 * forecast.rate:
-        order = " → ".join(view.components[number].name for number in forecast.best_order)
+        order = in_order(view.components[number].name for number in forecast.best_order)
         tries.append(f"the order {order} (predicted {percent(forecast.best_rate)})")
     tries += ["a shorter path"] if len(names) > 2 else []
     tries += ["--strength bold"] if settings.strength != "bold" else []
