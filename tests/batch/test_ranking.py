@@ -1,5 +1,6 @@
 import json
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -46,6 +47,19 @@ def test_a_vanished_button_outranks_three_colours_and_its_row_names_the_viewport
     assert all(tag.bounding_box()["x"] < 200 for tag in page.locator(".tag").all())
     page.get_by_role("button", name="Page").click()
     assert page.locator("td.page a").all_inner_texts() == ["Ants", "Mice", "Zebras"]
+
+
+def test_the_page_to_start_with_is_a_link_and_the_list_keeps_its_place(tmp_path, page, site):
+    row = checked(tmp_path, "a", "Zebras", wide=RECOLOURED)
+    rows = [replace(row, name=f"p{number}", job="inspect", status="done", help="Reword it.") for number in range(30)]
+    url = site.add("/index.html", batch_report("site.toml", "today", rows, []))
+    page.goto(url)
+    assert page.locator(".verdict a").get_attribute("href") == "./p0/report.html"
+    assert page.locator(".verdict p").inner_text() == f"Start with Zebras. {row.message} Reword it."
+    page.evaluate("scrollTo(0, 1500)")
+    page.goto(site.add("/p9/report.html", "<title>A page</title>"))
+    page.goto(url)  # as its link to all pages does
+    assert page.evaluate("scrollY") == 1500
 
 
 def test_a_check_is_approved_alone_and_beside_the_report_of_its_batch(tmp_path, monkeypatch):

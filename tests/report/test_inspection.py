@@ -1,4 +1,5 @@
 import shlex
+from dataclasses import replace
 
 import pytest
 from playwright.sync_api import expect
@@ -9,6 +10,7 @@ from tests.support.landing import landing
 from tests.support.reports import faults_of
 from vflow_live.base.numbers import percent
 from vflow_live.measure.results import Inspection
+from vflow_live.page.components import Box
 from vflow_live.report.inspection import inspection_report
 
 HOSTILE = "&lt;/script>&lt;img src=x> '$(id)'"
@@ -36,6 +38,36 @@ def test_it_opens_with_the_findings_each_marked_and_with_its_command(page, spoil
     assert page.locator(".components code").evaluate_all("all => all.every(e => e.scrollWidth <= e.clientWidth + 1)")
     expect(page.locator(".components .copy").first).to_be_visible()
     assert faults_of(page) == []
+
+
+def test_on_a_phone_the_tapped_finding_is_enlarged_and_numbers_do_not_bury_the_picture(page, spoilt):
+    found = spoilt[0].inspection
+    more = [replace(found.audit.findings[0], command=None, boxes=[Box(x, 300, 60, 30)]) for x in (100, 1150)]
+    crowd = [replace(each, box=Box(each.number * 40, 90, 30, 30)) for each in found.view.components]
+    view = replace(found.view.cropped(240), components=crowd)
+    page.set_viewport_size({"width": 390, "height": 700})
+    page.set_content(inspection_report(replace(found, audit=replace(found.audit, findings=more))))
+    expect(page.locator(".remedy")).to_contain_text([each.help for each in more])
+    expect(page.locator(".faults .command")).to_have_count(0)
+    page.get_by_role("button", name="Show finding 2").click()
+    page.locator(".faults li").first.hover()
+    page.locator("#marked .zoom").click()
+    expect(page.locator("#marked [data-mark='2'] .label")).to_be_in_viewport(ratio=0.9)
+
+    page.set_content(inspection_report(replace(found, view=view)))
+    expect(page.locator("#marked .label[transform]")).not_to_have_count(0)
+    expect(page.locator(".numbered .label[transform]")).to_have_count(0)
+
+
+def test_the_bar_with_the_command_never_covers_the_focused_row(page, spoilt):
+    page.set_viewport_size({"width": 390, "height": 500})
+    page.set_content(inspection_report(spoilt[0].inspection))
+    page.locator(".choose").first.click()
+    page.locator(".components").evaluate("list => scrollBy(0, list.getBoundingClientRect().top - 200)")
+    for _ in range(8):
+        page.keyboard.press("ArrowDown")
+        row = page.locator("tr:focus").bounding_box()
+        assert row["y"] + row["height"] <= page.locator(".built").bounding_box()["y"] + 1
 
 
 def test_a_path_over_two_screens_has_one_rate(page, spoilt):

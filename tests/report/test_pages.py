@@ -74,7 +74,7 @@ def test_the_optimization_report_gives_the_figures_and_the_edits(page, show):
         "in its turn",
         "The weakest step is “From $129”. There, “Lamp” steals the gaze.",
         "“From $129”, then “Golden hour”, then “Order yours” would reach a predicted 42%",
-        "Enlarge the price Size · 768 px and wider 40×",
+        "40× Enlarge the price Size · 768 px and wider",
         "The menu would wrap at 800 px.",
         "White space 0.250 → 0.125",
         "on a fresh load Widths 360, 1280 px",
@@ -109,7 +109,7 @@ def test_each_viewport_has_its_own_rate_notes_and_slider(page, show):
         optimization_report(replace(result, before=[*result.before, phone], after=[*result.after, after], edits=edits))
     )
     expect(page.locator(".viewport > h2")).to_have_text(["800 × 500 0.03% → 1.2% 40×", "390 × 600 50% → 52% 1.04×"])
-    expect(page.locator(".edits .chip")).to_have_text(["A", "B", "C"])
+    expect(page.locator(".edits .chip")).to_have_text(["Edit 1", "Edit 2", "Edit 3"])
     expect(page.locator(".figure")).to_have_text(["0.03% → 1.2% 40× with 1 edit", "50% → 52% 1.04× with 2 edits"])
     expect(page.locator("h2:has-text('390 × 600') + .notes")).to_have_text("For the phone.")
     expect(page.locator(".slider.apart")).to_have_count(1)
@@ -161,6 +161,8 @@ def test_markers_can_be_read_on_a_phone_and_the_picture_can_be_enlarged(page, sh
     label, picture = page.locator(".path .label:visible").last, page.locator(".picture").last
     expect(label).to_have_attribute("transform", re.compile("scale"))
     assert label.locator("text").bounding_box()["height"] >= 11
+    handle = page.locator(".handle").bounding_box()
+    assert handle["y"] + handle["height"] <= picture.bounding_box()["y"]
     page.get_by_role("button", name="Enlarge").click()
     assert picture.bounding_box()["width"] == 800
     assert faults_of(page) == []

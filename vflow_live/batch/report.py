@@ -19,6 +19,12 @@ _TO_UPDATE = {
 class Step(NamedTuple):
     words: str
     command: str
+    row: Row | None = None
+    """The page that it is for, which is named after the words."""
+    rest: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.words}{self.row.label if self.row else ''}{self.rest}"
 
 
 def batch_report(name: str, started: str, rows: Sequence[Row], notes: Sequence[str], again: str = "") -> str:
@@ -44,7 +50,7 @@ def plain(rows: Sequence[Row], notes: Sequence[str], again: str = "") -> str:
     lines = [f"{counted(len(rows), 'job')}: {_tally(rows)}. Worst first:"]
     lines += [f"  {row.verdict.lower():11} {row.name}  {_detail(row)}".rstrip() for row in rows[:_LISTED]]
     lines += [f"  and {len(rows) - _LISTED} more"] if len(rows) > _LISTED else []
-    lines += [line for step in _next_steps(rows, again) for line in (step.words, f"  {step.command}")]
+    lines += [line for step in _next_steps(rows, again) for line in (str(step), f"  {step.command}") if line.strip()]
     return "\n".join("".join(filter(str.isprintable, line)) for line in [*lines, *notes])
 
 
@@ -79,13 +85,9 @@ def _next_steps(rows: Sequence[Row], again: str) -> list[Step]:
     steps = []
     if again and (waiting := {row.status for row in rows if row.approvable}):
         steps.append(Step(_TO_UPDATE[frozenset(waiting)], f"{again} --update"))
-    if worst := next((row for row in rows if row.command), None):
-        words = (
-            f"Start with {worst.label}. {worst.message} {worst.help}"
-            if worst.findings
-            else f"To improve {worst.label}:"
-        )
-        steps.append(Step(words, worst.command))
+    if worst := next((row for row in rows if row.command or (row.findings and row.help)), None):
+        words = ("Start with ", f". {worst.message} {worst.help}") if worst.findings else ("To improve ", ":")
+        steps.append(Step(words[0], worst.command, worst, words[1]))
     if again and any(row.status == "error" and not row.approvable for row in rows):
         steps.append(Step("Once the causes of the errors are mended, do those jobs again:", f"{again} --retry"))
     return steps

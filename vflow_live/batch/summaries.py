@@ -43,7 +43,7 @@ def of_inspection(job: Job, found: Inspection) -> Summary:
         viewport=str(view.device),
         severity=worst.severity if worst else "",
         harm=_harm(worst.severity, worst.cost) if worst else 0,
-        command=worst.command if worst else audit.command or "",
+        command=(worst.command if worst else audit.command) or "",
         help=worst.help if worst else "",
         suggested_path=audit.suggested_path,
         purpose="" if view.path else audit.purpose,

@@ -3,12 +3,16 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+import cv2
+
 from vflow_live.comparison import summary
 from vflow_live.comparison.designs import Design, where
 from vflow_live.measure.results import View
+from vflow_live.page.components import Box
+from vflow_live.regression.pixels import NOISE
 from vflow_live.report import layers, pictures
 from vflow_live.report.document import render
-from vflow_live.report.marks import Sheet
+from vflow_live.report.marks import Sheet, slider_start
 from vflow_live.report.shipping import Step, export_command
 from vflow_live.variant.verifier.verify import Evidence
 
@@ -36,6 +40,7 @@ def render_report(
         heatmap=pictures.view_heatmap,
         path_of=_path,
         marks_of=_marks,
+        split_of=_split,
         where=where,
         tally=summary.tally,
     )
@@ -59,6 +64,13 @@ def _path(view: View) -> layers.Layer:
     return layers.path(view, layers.sheet_for(view))
 
 
+def _split(was: View, now: View) -> int:
+    """Nothing says where a design differs from the control, so their pixels must."""
+    rows, columns = map(min, was.screenshot.shape[:2], now.screenshot.shape[:2])
+    differs = cv2.absdiff(was.screenshot[:rows, :columns], now.screenshot[:rows, :columns]).max(axis=0) > NOISE
+    return slider_start([Box(x, 0, 1, rows) for x in differs.nonzero()[0][:1].tolist()], columns)
+
+
 def _marks(number: int, evidence: Evidence) -> layers.Layer:
     height, width = evidence.picture.shape[:2]
-    return layers.edit(str(number), evidence.boxes, Sheet(width, height, []))
+    return layers.changed(str(number), evidence.boxes, Sheet(width, height, []))

@@ -47,7 +47,7 @@ def crops(comparison: Comparison, numbered: Sequence[tuple[int, Finding]], title
         caption = f"Inside {new.address}" if place else title
         caption += f", from {top:,} to {top + rows:,} px down" if rows < height else ""
         boxes = {number: box for number, was, now in marks if (box := now or was)}
-        split = slider_start(list(boxes.values()), columns, least=8)
+        split = slider_start(list(boxes.values()), columns)
         yield Crop(caption, before, after, highlight, marks, split, former)
         made += 1
         shown = {number for number, box in boxes.items() if starts_within(box, rows)}

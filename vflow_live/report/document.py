@@ -67,6 +67,7 @@ def _environment(folder: Path) -> Environment:
         points=_points,
         setting=_setting,
         options=_options,
+        names=_names,
     )
     return environment
 
@@ -94,9 +95,14 @@ def _points(points: Floats) -> str:
     return " ".join(f"{x:.1f},{y:.1f}" for x, y in points.tolist())
 
 
+def _names(text: str) -> Markup:
+    """A sentence of ours with each quoted name set apart, so that a right-to-left one cannot reorder it."""
+    return Markup(re.sub(r"“[^“”]*”", r"<bdi>\g<0></bdi>", str(escape(text))))
+
+
 def _options(text: str) -> Markup:
     """Prose with each command-line option set as code, which does not break at its dashes."""
-    return Markup(re.sub(r"--[a-z][a-z-]*", r'<code class="option">\g<0></code>', str(escape(text))))
+    return Markup(re.sub(r"--[a-z][a-z-]*", r'<code class="option">\g<0></code>', str(_names(text))))
 
 
 def _setting(value: object) -> str:

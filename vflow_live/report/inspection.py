@@ -1,7 +1,5 @@
 """The report of `inspect`."""
 
-from dataclasses import replace
-
 from vflow_live.measure.invocation import shell
 from vflow_live.measure.results import Inspection, View
 from vflow_live.page.components import Component
@@ -23,18 +21,18 @@ def inspection_report(inspection: Inspection, structure_only: bool = False) -> s
 
 
 def _marked(inspection: Inspection) -> dict[str, object] | None:
-    """The page as far down as its findings, each with its number, or else with its suggested path."""
+    """The page as far down as its findings, with a layer for each, or else with one for its suggested path."""
     view, audit = inspection.view, inspection.audit
-    marks = [each.boxes for each in audit.findings] or [[step.box] for step in audit.steps]
-    if not marks:
+    boxes = [box for each in audit.findings for box in each.boxes] or [step.box for step in audit.steps]
+    if not boxes:
         return None
-    bottom = max(box.y + box.h for boxes in marks for box in boxes)
+    bottom = max(box.y + box.h for box in boxes)
     view = view.cropped(view.screen[1] if bottom <= view.screen[1] + 1 else round(bottom) + _BENEATH)
-    drawn = layers.path_of([Component(0, "region", boxes[0]) for boxes in marks], layers.sheet_for(view))
-    if audit.findings:
-        others = [box for boxes in marks for box in boxes[1:]]
-        drawn = replace(drawn, frames=[*drawn.frames, *others], arrows=[])
-    return {"view": view, "layer": drawn}
+    sheet = layers.sheet_for(view)
+    if not audit.findings:
+        return {"view": view, "layers": [layers.path_of([Component(0, "region", box) for box in boxes], sheet)]}
+    drawn = [layers.finding(number, each.boxes, boxes, sheet) for number, each in enumerate(audit.findings, 1)]
+    return {"view": view, "layers": drawn}
 
 
 def _commands(inspection: Inspection) -> dict[str, object]:

@@ -16,7 +16,6 @@ from vflow_live.report.marks import Arrow, Label, Sheet, arrow, centre, curve, p
 
 ORDER_LENGTH = 6
 GRAPH_EDGES = 24
-_LETTERED = 3
 
 
 @dataclass(frozen=True)
@@ -77,12 +76,16 @@ def marked(text: str, box: Box, sheet: Sheet) -> Layer:
     return Layer([frame], [sheet.label(text, frame, (max(24, 10 + 9 * len(text)), 24), gap=3)], [])
 
 
-def edit(letter: str, boxes: Sequence[Box], sheet: Sheet) -> Layer:
-    """A frame around each element that an edit changes, and its letter on the corners of the first few."""
+def finding(number: int, boxes: Sequence[Box], everyones: Sequence[Box], sheet: Sheet) -> Layer:
+    """A frame around each of its boxes, and its number beside the first, away from those of other findings."""
+    frames, rivals = [_framed(box) for box in boxes], [_framed(box) for box in everyones if box not in boxes]
+    return Layer(frames, [sheet.label(str(number), frame, (28, 28), 5, rivals) for frame in frames[:1]], [])
+
+
+def changed(text: str, boxes: Sequence[Box], sheet: Sheet) -> Layer:
+    """A frame around each box that shows, and a label on the edge of the first."""
     frames = [_framed(box, 8) for box in boxes if sheet.shows(box)]
-    size = (14 + 10 * len(letter), 24)
-    corners = [np.array([frame.x + frame.w - size[0] / 2, frame.y - size[1] / 2]) for frame in frames[:_LETTERED]]
-    return Layer(frames, [sheet.pin(letter, corner, size) for corner in corners], [])
+    return Layer(frames, [sheet.tab(text, frame, (16 + 8 * len(text), 24)) for frame in frames[:1]], [])
 
 
 def letter(index: int) -> str:

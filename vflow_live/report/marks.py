@@ -14,7 +14,8 @@ _PICTURE_COST = 0.15
 _OWN_COST = 100
 _LABEL_COST = 10
 _BEND_COST = 12
-_MARKER_ROOM = 52
+_MARKER_ROOM = 8
+"""In percent of a picture's width."""
 _DISTANCE, _RIVAL_COST = 20, 0.5
 _BENDS = (0.14, -0.14, 0.3, -0.3, 0.55, -0.55)
 
@@ -48,9 +49,9 @@ def around(outer: Box, inner: Box) -> bool:
     return bool(shared_area(edges_of(outer), edges_of(inner)) > 0.9 * inner.w * inner.h)
 
 
-def slider_start(changes: Sequence[Box], width: int, least: int = 35) -> int:
-    """In percent: left of the changes if it can be, but with at least so much of the first side in view."""
-    return int(np.clip(100 * (min((box.x for box in changes), default=width) - _MARKER_ROOM) / width, least, 50))
+def slider_start(changes: Sequence[Box], width: int) -> int:
+    """In percent: left of every change, so that all of them show as they are after it."""
+    return int(np.clip(100 * min((box.x for box in changes), default=width) / width - _MARKER_ROOM, 1, 50))
 
 
 def curve(start: Floats, end: Floats, bend: float) -> Floats:
@@ -96,11 +97,18 @@ class Sheet:
         first_line = y + (min(h, 2 * high) - high) / 2
         corners = [(left, first_line), (x, above), (right, first_line), (x, below), (x + w - wide, above)]
         corners += [(x + w - wide, below), (left, y + h - high), (right, y + h - high), (x, y)]
-        spots = np.column_stack([self._on_screen(np.array(corners), size), np.tile(size, (len(corners), 1))])
+        spots = self._spots(corners, size)
         cost = _overlap(spots, self._boxes) @ self._costs + _OWN_COST * _overlap(spots, np.array([owner]))[:, 0]
         near = np.array(rivals, float).reshape(-1, 4) + np.array([-1, -1, 2, 2]) * _DISTANCE
         cost += _RIVAL_COST * _overlap(spots, near).sum(axis=1)
         return self.pin(text, spots[np.round(cost).argmin(), :2], size)
+
+    def tab(self, text: str, owner: Box, size: tuple[float, float]) -> Label:
+        """Put a label on its owner's upper or lower edge, where it covers least. The upper right wins a tie."""
+        (x, y, w, h), (wide, high) = owner, size
+        lefts = np.arange(x + w - 12, x - 12, -wide - 8).tolist()
+        spots = self._spots([(left, top) for top in (y - high + 6, y + h - 6) for left in lefts[:4]], size)
+        return self.pin(text, spots[np.round(_overlap(spots, self._boxes) @ self._costs).argmin(), :2], size)
 
     def pin(self, text: str, corner: Floats, size: tuple[float, float]) -> Label:
         """Put a label with its top left corner at a point, or as near as the screen allows."""
@@ -117,6 +125,9 @@ class Sheet:
         curves = {bend: curve(centre(start), centre(end), bend) for bend in _BENDS}
         points = curves[min(curves, key=lambda bend: self._crossed(curves[bend]) + _BEND_COST * abs(bend))]
         return arrow(points, width, (max(start.w, start.h) / 2 + 2, max(end.w, end.h) / 2 + 3))
+
+    def _spots(self, corners: Sequence[tuple[float, float]], size: tuple[float, float]) -> Floats:
+        return np.column_stack([self._on_screen(np.array(corners), size), np.tile(size, (len(corners), 1))])
 
     def _on_screen(self, corners: Floats, size: tuple[float, float]) -> Floats:
         return np.asarray(np.clip(corners, 0, np.maximum(self._size - size, 0)))

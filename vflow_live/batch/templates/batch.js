@@ -1,4 +1,4 @@
-// Sorts and filters the table of a batch, and keeps both for a reader who comes back from a page's report.
+// Sorts and filters the table of a batch, and keeps that and the scroll position for a reader who comes back.
 
 const body = /** @type {HTMLTableSectionElement} */ (document.querySelector(".jobs tbody"));
 const filter = /** @type {HTMLInputElement} */ (document.querySelector("input[type=search]"));
@@ -8,7 +8,7 @@ const headings = [...document.querySelectorAll("th")];
 const words = new Intl.Collator(undefined, { numeric: true });
 /** A new run in the same folder starts afresh. */
 const key = `vflow batch ${location.pathname} ${document.querySelector(".subtitle")?.textContent}`;
-const chosen = { column: 0, sign: 1, wanted: "" };
+const chosen = { column: 0, sign: 1, wanted: "", scrolled: 0 };
 
 /** Rows without a value stay last either way, and equal ones stay worst first. */
 function sort() {
@@ -63,6 +63,8 @@ withStorage((storage) => {
   filter.value = Object.assign(chosen, JSON.parse(kept)).wanted;
   sort();
   narrow();
+  scrollTo(0, chosen.scrolled);
 });
+addEventListener("pagehide", () => choose({ scrolled: scrollY }));
 
 export {};

@@ -2,6 +2,9 @@
 
 /** The least size of a label's text, in pixels of the reader's screen. */
 const LEGIBLE = 11;
+/** Labels that would grow by more than SLIGHT may cover only this share of a picture, for each layer. */
+const COVERED = 0.05;
+const SLIGHT = 1.5;
 
 /** @param {HTMLInputElement} box */
 function wireSwitch(box) {
@@ -20,7 +23,6 @@ function wireSlider(comparison) {
   /** @param {string} split A percentage of the width, or "apart". */
   function show(split) {
     slider.classList.toggle("apart", split === "apart");
-    slider.classList.toggle("after-only", split === "0");
     if (split !== "apart") range.value = split;
     slider.style.setProperty("--split", `${range.value}%`);
     const mode = ["0", "100", "apart"].includes(split) ? split : range.defaultValue;
@@ -34,22 +36,43 @@ function wireSlider(comparison) {
 }
 
 /**
- * Lights the marks that a button or a link names in `data-points`, and on a click brings them into view.
- * @param {Element} pointer
+ * Scrolls an enlarged picture to the mark that is lit, or else to its first.
+ * @param {Element} stage
  */
-function wirePointer(pointer) {
-  const name = pointer.getAttribute("data-points");
-  const marks = [...(pointer.closest("section")?.querySelectorAll("[data-mark]") ?? [])];
-  const light = () => marks.forEach((mark) => mark.classList.toggle("lit", mark.getAttribute("data-mark") === name));
-  const row = pointer.closest("li") ?? pointer;
-  row.addEventListener("pointerenter", light);
-  row.addEventListener("focusin", light);
-  pointer.addEventListener("click", () => {
-    light();
-    if (pointer.matches("a")) return;
-    const mark = marks.findLast((each) => each.matches(".lit"));
-    mark?.querySelector(".label")?.scrollIntoView({ block: "center", inline: "center" });
-  });
+function pan(stage) {
+  const lit = [...stage.querySelectorAll(".lit .label:not(.off *), .spot.lit")].at(-1);
+  const first = stage.querySelector("[data-mark] .label:not(.off *)") ?? stage.querySelector(".label:not(.off *)");
+  const [mark, pane] = [lit ?? first ?? stage, stage].map((each) => each.getBoundingClientRect());
+  stage.scrollBy(mark.left - pane.left - pane.width / 2, mark.top - pane.top - pane.height / 3);
+}
+
+/**
+ * Lights the marks that a button or a link names in `data-points`. A click brings them into view, and keeps them lit
+ * for whenever the mouse and the focus are on no other.
+ * @param {Element} section
+ */
+function wirePointers(section) {
+  const marks = [...section.querySelectorAll("[data-mark]")];
+  /** @type {string | null} */
+  let chosen = null;
+
+  /** @param {string | null} name */
+  function light(name) {
+    for (const mark of marks) mark.classList.toggle("lit", mark.getAttribute("data-mark") === name);
+  }
+
+  for (const pointer of section.querySelectorAll("[data-points]")) {
+    const [name, row] = [pointer.getAttribute("data-points"), pointer.closest("li") ?? pointer];
+    for (const event of ["pointermove", "focusin"]) row.addEventListener(event, () => light(name));
+    for (const event of ["pointerleave", "focusout"]) row.addEventListener(event, () => light(chosen));
+    pointer.addEventListener("click", () => {
+      light((chosen = name));
+      section.querySelectorAll("svg.picture").forEach(fitLabels);
+      section.querySelectorAll(".enlarged").forEach(pan);
+      if (pointer.matches("a")) return;
+      marks.findLast((each) => each.matches(".lit"))?.querySelector(".label")?.scrollIntoView({ block: "center" });
+    });
+  }
 }
 
 /** @param {Element} listing */
@@ -79,7 +102,8 @@ function keepWords(code) {
 }
 
 /**
- * Grows the labels of a picture that is shown small until they can be read, and moves them off each other.
+ * Grows the labels of a picture that is shown small until they can be read, and moves them off each other and off
+ * what they mark. A layer with so many that they would bury the picture keeps them small until it is enlarged.
  * @param {Element} element
  */
 function fitLabels(element) {
@@ -93,10 +117,14 @@ function fitLabels(element) {
     box: label.getBBox(),
     scale: (LEGIBLE * shrunk) / parseFloat(getComputedStyle(label.querySelector("text") ?? label).fontSize),
   }));
-  /** @type {{x: number, y: number, w: number, h: number}[]} */
-  const taken = [];
+  const layers = labels.map((label) => label.parentElement?.dataset.layer);
+  const covers = new Map();
+  sizes.forEach(({ box, scale }, index) => covers.set(layers[index], (covers.get(layers[index]) ?? 0) + box.width * box.height * scale ** 2));
+  const frames = /** @type {NodeListOf<SVGRectElement>} */ (picture.querySelectorAll(".frame:not(.off *, .numbered *)"));
+  const taken = [...frames].map((frame) => frame.getBBox()).map(({ x, y, width: w, height: h }) => ({ x, y, w, h, weight: 2 }));
   sizes.forEach(({ box, scale }, index) => {
-    if (scale <= 1) return labels[index].removeAttribute("transform");
+    const buries = scale > SLIGHT && covers.get(layers[index]) > COVERED * width * height && !labels[index].closest(".lit");
+    if (scale <= 1 || buries) return labels[index].removeAttribute("transform");
     const [w, h] = [box.width * scale, box.height * scale];
     const spots = [0, -0.5, 0.5, -1, 1]
       .flatMap((across, _, steps) => steps.map((down) => [across, down]))
@@ -105,10 +133,11 @@ function fitLabels(element) {
         const y = Math.max(0, Math.min(box.y + (box.height - h) / 2 + down * h, height - h));
         const covered = taken.map(
           (other) =>
+            other.weight *
             Math.max(0, Math.min(x + w, other.x + other.w) - Math.max(x, other.x)) *
             Math.max(0, Math.min(y + h, other.y + other.h) - Math.max(y, other.y)),
         );
-        return { x, y, w, h, cost: (10 * covered.reduce((a, b) => a + b, 0)) / (w * h) + Math.hypot(across, down) };
+        return { x, y, w, h, weight: 40, cost: covered.reduce((a, b) => a + b, 0) / (w * h) + Math.hypot(across, down) };
       });
     const spot = spots.reduce((best, next) => (next.cost < best.cost ? next : best));
     taken.push(spot);
@@ -135,8 +164,7 @@ function wireZoom(stage) {
     button.textContent = enlarged ? "Fit to the screen" : "Enlarge";
     if (enlarged) stage.setAttribute("tabindex", "0");
     else stage.removeAttribute("tabindex");
-    const [mark, pane] = [picture.querySelector("[data-mark] .label:not(.off *)") ?? picture.querySelector(".label:not(.off *)") ?? picture, stage].map((each) => each.getBoundingClientRect());
-    stage.scrollBy(mark.left - pane.left - pane.width / 4, mark.top - pane.top - pane.height / 4);
+    pan(stage);
     holder.scrollIntoView({ block: "nearest" });
   });
   offer();
@@ -148,11 +176,16 @@ document.querySelectorAll(".comparison").forEach(wireSlider);
 document.querySelectorAll(".listing, .command").forEach(wireCopy);
 document.querySelectorAll(".command code").forEach(keepWords);
 document.querySelectorAll(".stage").forEach(wireZoom);
-document.querySelectorAll("[data-points]").forEach(wirePointer);
+document.querySelectorAll("section").forEach(wirePointers);
 for (const screen of document.querySelectorAll(".screen")) {
   screen.addEventListener("change", () => screen.querySelectorAll("svg.picture").forEach(fitLabels));
 }
 const resized = new ResizeObserver((entries) => entries.forEach((entry) => fitLabels(entry.target)));
 document.querySelectorAll("svg.picture").forEach((picture) => resized.observe(picture));
+// Of a list and its picture, the shorter stays in view. One that is taller than the window first scrolls to its end.
+const grown = new ResizeObserver((entries) => {
+  for (const { target, borderBoxSize } of entries) /** @type {HTMLElement} */ (target).style.setProperty("--height", `${borderBoxSize[0].blockSize}px`);
+});
+document.querySelectorAll(".sticks").forEach((side) => grown.observe(side));
 
 export {};

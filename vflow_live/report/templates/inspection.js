@@ -1,6 +1,6 @@
 // Links the table of components to the picture, sorts it, and builds a command from the components chosen in it.
 
-/** @param {HTMLElement} section */
+/** @param {Element} section */
 function linkComponents(section) {
   const list = /** @type {HTMLElement} */ (section.querySelector(".components"));
   /** @type {NodeListOf<HTMLElement | SVGElement>} */
@@ -51,6 +51,9 @@ function wireTable(table) {
     });
   });
 
+  body.addEventListener("focusin", ({ target }) => {
+    if (target instanceof Element && target.matches(":focus-visible")) target.closest("tr")?.scrollIntoView({ block: "nearest" });
+  });
   body.addEventListener("keydown", (event) => {
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
     const from = /** @type {Element} */ (event.target).closest("tr");
@@ -58,7 +61,7 @@ function wireTable(table) {
     if (!row) return;
     event.preventDefault();
     enterAt(row);
-    row.focus();
+    row.focus({ preventScroll: true });
   });
 }
 
@@ -68,6 +71,9 @@ function wirePath(element) {
   const buttons = /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll(".choose"));
   /** @type {HTMLElement[]} */
   let path = [];
+  // The bar lies over the foot of the window, so whatever gets the focus must stop above it.
+  const makeRoom = () => document.documentElement.style.setProperty("--bar", `${built.offsetHeight}px`);
+  new ResizeObserver(() => requestAnimationFrame(makeRoom)).observe(built);
   for (const button of buttons) {
     button.addEventListener("click", () => {
       path = path.includes(button) ? path.filter((each) => each !== button) : [...path, button];
@@ -78,12 +84,14 @@ function wirePath(element) {
       built.hidden = !path.length;
       const words = [built.dataset.start, ...path.map((each) => each.dataset.words)];
       built.querySelector("code")?.replaceChildren(words.join(" "));
+      makeRoom();
+      button.closest("tr")?.scrollIntoView({ block: "nearest" });
     });
   }
 }
 
 document.querySelectorAll(".built").forEach(wirePath);
-document.querySelectorAll("section").forEach(linkComponents);
+document.querySelectorAll(".inspected").forEach(linkComponents);
 document.querySelectorAll("table").forEach(wireTable);
 
 export {};
