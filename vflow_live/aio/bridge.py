@@ -5,16 +5,20 @@ import contextlib
 import contextvars
 import inspect
 import threading
+import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from typing import Any, TypeVar
 
+from vflow_live.aio.leaving import Departures
 from vflow_live.base import cancelling
-from vflow_live.base.errors import Hung
+from vflow_live.base.errors import Hung, PageGone
 from vflow_live.base.progress import Progress
 from vflow_live.browser import driven
 
 T = TypeVar("T")
+_GRACE_S = 1
+"""How long a request may outlast its document. A click that leads to another page does."""
 _THREADS = ThreadPoolExecutor(thread_name_prefix="vflow-aio")
 """Not the loop's own, which it needs to look up hosts, and which a listener may be waiting for."""
 
@@ -25,15 +29,18 @@ class Bridge:
     def __init__(self) -> None:
         self._loop = asyncio.get_running_loop()
 
-    def perform(self, request: Callable[[], Any]) -> Any:
-        """Playwright's objects may be touched only on their loop."""
+    def perform(self, departures: Departures, request: Callable[[], Any]) -> Any:
+        """Playwright's objects may be touched only on their loop. `departures` are those of the request's page."""
         cancelling.checkpoint()
+        earlier, deadline = departures.count, time.monotonic() + driven.ANSWER_LIMIT_S
         work = asyncio.run_coroutine_threadsafe(_outcome(request), self._loop)
-        try:
-            return work.result(driven.ANSWER_LIMIT_S)
-        except TimeoutError:
-            work.cancel()
-            raise Hung(driven.HUNG) from None
+        while True:
+            has_left = departures.count > earlier
+            if wait([work], _GRACE_S).done:
+                return work.result()
+            if has_left or time.monotonic() >= deadline:
+                work.cancel()
+                raise PageGone if has_left else Hung(driven.HUNG)
 
     def listener(self, theirs: Callable[[Progress], object]) -> Callable[[Progress], None]:
         """The caller's is called on the loop, and awaited if it is async."""
