@@ -259,7 +259,12 @@ def test_two_tests_share_a_page(snippet, page, site):
 
 @pytest.mark.parametrize(
     ("target", "tested"),
-    [("https://shop.example/lamps?ref=x", "/lamps"), ("shop.example", "/"), ("localhost:3000/#/cart?x=1", "/#/cart")],
+    [
+        ("https://shop.example/lamps?ref=x", "/lamps"),
+        ("shop.example", "/"),
+        ("https://shop.example/invite/…", "/invite/*"),
+        ("localhost:3000/#/cart?x=1", "/#/cart"),
+    ],
 )
 def test_by_default_it_runs_on_the_page_that_was_optimized(folder, tmp_path, target, tested):
     made_on(folder, target)

@@ -109,3 +109,34 @@ def test_credentials_go(name):
 @pytest.mark.parametrize("query", ["next=%2Fa%3Ftoken%3Dhunter2", "to=/a?token=hunter2", "mykey=hunter2hunter2hunter2"])
 def test_so_do_those_inside_a_value(query):
     assert "hunter2" not in without_secrets(f"https://shop.test/?{query}")
+
+
+@pytest.mark.parametrize(
+    ("before", "token"),
+    [
+        ("/reset-password", "k3j9x0q2m7ab"),
+        ("/#/invite", "0b9d6f2e-51c7-4e0a-9d3b-7a1f6c2e8b44"),
+        ("/accounts/reset/MQ", "c5x9ab-4f1d0e7c2b9a4d6e8f10a2b3c4d5e6f7"),
+        ("/d", "1Bx7qPz0LmN4tVa9KcR2wYe8HdJ5"),
+        ("/go", "eyJhbGciOiJub25lIn0.eyJzdWIiOiJ0ZWEifQ.c2ln"),
+        ("/x", "9f86d081884c7d659a2feaa0c55ad015"),
+    ],
+)
+def test_so_do_those_in_the_path(before, token):
+    assert without_secrets(f"https://shop.test{before}/{token}/edit?q=1") == f"https://shop.test{before}/…/edit?q=1"
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        "/Apple-iPhone-15-Pro-Max-256GB-Titanium/dp/B0CHX1W1XY",
+        "/products/0b9d6f2e-51c7-4e0a-9d3b-7a1f6c2e8b44",
+        "/blog/tea-for-two-1b05e0c869d8",
+        "/preview/2026-03-01/summer-sale-2026",
+        "/orders/1234567890123/checkoutSummary",
+        "/assets/index-B3kq9Zx1.4f1d0e7c2b9a.css",
+        "/wiki/%D7%A9%D7%9C%D7%95%D7%9D%D7%A9%D7%9C%D7%95%D7%9D",
+    ],
+)
+def test_ordinary_paths_stay(path):
+    assert without_secrets(f"https://shop.test{path}") == f"https://shop.test{path}"

@@ -115,3 +115,10 @@ def test_pages_that_differ_in_a_parameter_are_distinct_and_keep_an_older_folder(
     assert [page.baseline.name for page in read(project)] == ["find-keyword", "find-keyword-pots"]
     (tmp_path / "baselines/find-otp-7").mkdir()
     assert read('base = "localhost:8000"\npages = ["/find?otp=7"]')[0].baseline.name == "find-otp-7"
+
+
+def test_a_token_names_no_folder_but_a_baseline_under_one_is_still_found(read, tmp_path):
+    text = 'base = "https://shop.test"\npages = ["/invite/k3j9x0q2m7ab", "/invite/z8y7w6v5u4ts"]'
+    assert not any("k3j9" in page.name or "z8y7" in page.name for page in read(text))
+    (tmp_path / "baselines/invite-k3j9x0q2m7ab").mkdir(parents=True)
+    assert read(text)[0].baseline == tmp_path / "baselines/invite-k3j9x0q2m7ab"

@@ -15,7 +15,7 @@ def page_of(target: str) -> str | None:
     """The pattern for the page that variants were made on, on any host. A local file has no known address."""
     if not (url := web_address(target)):
         return None
-    parts = urlsplit(url)
+    parts = urlsplit(url.replace("…", "*"))  # a secret was left out there
     return (parts.path or "/") + (f"#{parts.fragment.split('?')[0]}" if parts.fragment.startswith(("/", "!")) else "")
 
 

@@ -5,6 +5,7 @@ import difflib
 import re
 import tomllib
 import unicodedata
+import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -13,7 +14,7 @@ from urllib.parse import urlsplit
 
 from vflow_live.base.errors import InputError
 from vflow_live.base.files import read_text
-from vflow_live.base.urls import checked, web_address, without_secrets
+from vflow_live.base.urls import checked, web_address, without_secrets, without_tokens
 from vflow_live.browser.access import Access
 from vflow_live.browser.device import Device
 from vflow_live.measure.devices import devices
@@ -201,7 +202,8 @@ def _located(target: str, base: str | None, folder: Path) -> str:
 
 def name_for(target: str) -> str:
     """From the address without its host, so that one baseline serves a laptop, staging and production."""
-    return _name_of(without_secrets(target))
+    distinct = without_tokens(target, lambda token: f"{zlib.crc32(token.encode()) % 16**4:04x}")
+    return _name_of(without_secrets(distinct))
 
 
 def _name_of(address: str) -> str:
