@@ -7,8 +7,10 @@ from pathlib import Path
 import cv2
 import pytest
 
+import vflow_live
 from vflow_live.base.errors import InputError
 from vflow_live.base.files import bundled
+from vflow_live.browser import selecting
 from vflow_live.regression import baseline as baselines
 
 
@@ -100,3 +102,15 @@ def test_a_baseline_of_format_1_opens():
     assert [each.picture.shape for each in stored.surfaces] == [(695, 424, 3), (240, 300, 3)]
     assert stored.selectors == ["h1", ".price", ".buy"]
     assert next(item for item in stored.items if item.text == "Buy now").style["background"] == "#5291dd"
+
+
+def test_a_baseline_remembers_what_was_hidden_even_once_that_is_gone(page, tmp_path, monkeypatch):
+    def check(banner, **options):
+        page.set_content(f"<body><h1>Tea</h1>{banner}")
+        return vflow_live.check(page, tmp_path, **options)
+
+    monkeypatch.setattr(selecting, "WAIT_S", 0)
+    page.set_viewport_size({"width": 320, "height": 240})
+    check("<p id=ask>Cookies?", update=True, access=vflow_live.Access(hide=["#ask"]))
+    assert check("<p id=ask>Biscuits?", update=True).outcomes[0].status == "unchanged"
+    assert check("")

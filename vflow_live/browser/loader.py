@@ -2,7 +2,7 @@
 
 import contextlib
 import datetime
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextvars import ContextVar
 from dataclasses import dataclass
 from pathlib import Path
@@ -64,6 +64,8 @@ class Loader:
         self.borrowed = not isinstance(target, str | Path)
         self.ours = not self.borrowed and not access.attach
         """Whether we opened the page in a browser of our own, so that we may load it again."""
+        self.also_hidden: Sequence[str] = ()
+        """Hidden like those of `access`, if the page still has them."""
         self.lifts_scroll_lock = True
         """Whether a page scrolls again once its banner is hidden. Baselines of format 1 were taken without that."""
         self._watched = isinstance(target, Tab) and not isinstance(target, BorrowedTab)
@@ -152,7 +154,7 @@ class Loader:
         if tab.emulate(device):
             state = tab.settle()
         state = self._click_through(tab, dead_links) or state
-        state = selecting.hide(tab, self.access.hide, self.lifts_scroll_lock) or state
+        state = selecting.hide(tab, self.access.hide, self.lifts_scroll_lock, self.also_hidden) or state
         return state, dead_links
 
     def _arrive(self, tab: Tab, dead_links: list[str]) -> str:

@@ -1,5 +1,6 @@
 """From the user's selectors to elements, with a message for every way that can go wrong."""
 
+import contextlib
 import json
 import re
 import time
@@ -27,11 +28,20 @@ def anchor(tab: Tab, url: str) -> int | None:
     return next(iter(tab.injector.select(f"[id={name}], a[name={name}]")), None) if name != '""' else None
 
 
-def hide(tab: Tab, selectors: Sequence[object], lift_scroll_lock: bool = True) -> str | None:
-    """Take every match off the page. Returns the state that it has then come to, if there was anything to hide."""
-    if not selectors:
+def hide(
+    tab: Tab, selectors: Sequence[object], lift_scroll_lock: bool = True, optional: Sequence[str] = ()
+) -> str | None:
+    """Take every match off the page. Returns the state that it has then come to, if there was anything to hide.
+
+    Those that are `optional` may match nothing.
+    """
+    found = [element for selector in selectors for element in all_of(tab, str(selector))]
+    for selector in optional:
+        with contextlib.suppress(NotOnPage):
+            found += all_of(tab, selector)
+    if not found:
         return None
-    tab.injector.hide([element for selector in selectors for element in all_of(tab, str(selector))])
+    tab.injector.hide(found)
     if lift_scroll_lock:
         tab.injector.lift_scroll_lock()
     return tab.settle()

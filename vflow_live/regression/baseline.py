@@ -104,6 +104,7 @@ def write(folder: Path, snapshot: Snapshot) -> None:
     parts += [({"view": number}, f"view-{number}-", view) for number, view in enumerate(snapshot.views, start=1)]
     head = {key: getattr(snapshot, key) for key in ("title", "viewport", "environment", "masks", "path", "selectors")}
     head |= {"start": snapshot.start} if snapshot.start else {}
+    head |= {"hidden": snapshot.hidden} if snapshot.hidden else {}
     lists: dict[str, list[dict[str, Any]]] = {
         "surfaces": [
             {"address": each.address, "origin": each.origin, "window": each.window}
@@ -231,6 +232,7 @@ def _snapshot(data: dict[str, Any], folder: Path) -> Snapshot:
         screens=screens,
         format=data["format"],
         start=_of(str | None, data.get("start")),
+        hidden=[_of(str, selector) for selector in _of(list, data.get("hidden", []))],
         blocks=blocks,
         views=[
             ExtraView(_of(str, each["kind"]), _of(str, each["address"]), *_part(data, folder, number))

@@ -57,6 +57,8 @@ class Checking:
         self._folder = baseline.folder_for(root, device)
         self._new_folder = baseline.folder_for(root, device, recording=True)
         self._baseline = baseline.read(self._folder)
+        if self._baseline and name is None:  # a project file says for itself what is hidden
+            loader.also_hidden = [each for each in self._baseline.hidden if each not in loader.access.hide]
         self._loads = 0
         self._format = FORMAT
         self._shallow: Sequence[str] = ()
@@ -151,6 +153,9 @@ class Checking:
         snapshot = snapshotter.take(masks, self._shallow)
         findings: list[Finding] = []
         notes: list[str] = []
+        if kept := self._loader.also_hidden:
+            notes.append(f"The baseline hides {', '.join(kept)}. To check that too, delete it and record it anew.")
+        snapshot = replace(snapshot, hidden=sorted({*kept, *map(str, self._loader.access.hide)}))
         if self._settings.variant is not None and with_variant:
             from vflow_live.regression import variant_check
 
@@ -159,7 +164,8 @@ class Checking:
                 opening = Snapshotter(self._loader.fresh_tab(), True, self._settings, self._model, self._format)
                 opening.prepare(path)
             opening.restore()
-            findings, notes = variant_check.examine(self._settings.variant, opening.screen)
+            findings, more = variant_check.examine(self._settings.variant, opening.screen)
+            notes += more
         return _Take(tab, snapshot, tab.waiter.clock is not None, findings, snapshotter.notes + notes)
 
     def _judged(self, stored: Snapshot, take: _Take) -> Outcome:

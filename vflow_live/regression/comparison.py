@@ -45,7 +45,7 @@ class Comparison:
         """Whether a new baseline would say the same as the old, however the thresholds are set."""
         same = all(
             getattr(self.before, key) == getattr(self.after, key)
-            for key in ("format", "environment", "masks", "path", "selectors", "start")
+            for key in ("format", "environment", "masks", "path", "selectors", "start", "hidden")
         )
         same &= len(self.before.surfaces) == len(self.after.surfaces) == len(self.twins)
         return (

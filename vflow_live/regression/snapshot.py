@@ -144,6 +144,8 @@ class Snapshot:
     """What it lacks, each as the end of a verdict, such as "for the first 800 px". Not stored."""
     start: str | None = None
     """Where visitors were said to begin."""
+    hidden: list[str] = field(default_factory=list)
+    """The selectors of --hide."""
 
     def showing(self, view: ExtraView | None) -> "Snapshot":
         """One of its views, or else its own pictures, as a snapshot with no further views."""
