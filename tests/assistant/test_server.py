@@ -13,8 +13,10 @@ from mcp import Client, StdioServerParameters
 
 import vflow_live
 from tests.support.kettles import CUT_ON_PHONES, LARGER, PAGE, PATH
+from vflow_live.assistant import replies
 from vflow_live.assistant.bounds import Bounds
 from vflow_live.cli import vflow
+from vflow_live.source.results import SourcePatch
 
 SECRET = "s3cr3t-0123456789-abcdefghijklmnopqrstuvwxyz-0123456789-abcdefghijklmnopqrstuvwxyz"
 
@@ -47,6 +49,11 @@ async def answer(client, tool, **arguments):
     return reply.structured_content
 
 
+def test_a_long_diff_stays_in_its_file(tmp_path):
+    data = replies.of_patch(SourcePatch([], ["site.min.css"], "x" * 50_000, "", False), tmp_path).data
+    assert "diff" not in data and data["diff_file"] == str(tmp_path / "changes.patch")
+
+
 def test_the_loop(tmp_path):
     (page := tmp_path / "index.html").write_text(PAGE)
 
@@ -60,7 +67,8 @@ def test_the_loop(tmp_path):
         assert (first["winner"], problem["where"]) == ("stylesheet 2", "at widths from 360 to 699 px")
         assert problem["help"].startswith("Let its box grow")
         assert (await answer(client, "optimize", target="index.html", path=PATH))["edits"]
-        assert "index.html" in (await answer(client, "patch"))["diff"]
+        patch = await answer(client, "patch")
+        assert "index.html" in patch["diff"] == (tmp_path / patch["diff_file"]).read_text("utf-8")
         assert page.read_text() == PAGE
         assert (await client.call_tool("check", {"target": ".", "baseline": "baseline"})).is_error
         page.write_text(PAGE.replace("</style>", f"{LARGER}</style>"))

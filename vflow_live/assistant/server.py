@@ -144,11 +144,13 @@ class Tools:
 
     async def patch(self, context: Call, source: str = ".", results: str | None = None) -> CallToolResult:
         """Turn the latest result of `optimize`, or the one in the folder `results`, into a diff for the site's code in
-        the folder `source`. It changes no file: apply the diff yourself."""
+        the folder `source`. It changes nothing there: run `git apply` on `diff_file` yourself."""
 
         def work(_: Listener) -> replies.Reply:
             folder = self._bounds.file(results) if results else self._out / "optimize"
-            return replies.of_patch(vflow_live.patch(folder, self._bounds.file(source)))
+            found = vflow_live.patch(folder, self._bounds.file(source))
+            found.save(self._out / "patch")
+            return replies.of_patch(found, self._out / "patch")
 
         return await self._answer(context, work, None)
 
