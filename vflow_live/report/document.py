@@ -97,7 +97,7 @@ def _points(points: Floats) -> str:
 
 def _names(text: str) -> Markup:
     """A sentence of ours with each quoted name set apart, so that a right-to-left one cannot reorder it."""
-    return Markup(re.sub(r"“[^“”]*”", r"<bdi>\g<0></bdi>", str(escape(text))))
+    return Markup(re.sub(r"“([^“”]*)”", r"“<bdi>\1</bdi>”", str(escape(text))))
 
 
 def _options(text: str) -> Markup:

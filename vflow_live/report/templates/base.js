@@ -121,7 +121,7 @@ function fitLabels(element) {
   const covers = new Map();
   sizes.forEach(({ box, scale }, index) => covers.set(layers[index], (covers.get(layers[index]) ?? 0) + box.width * box.height * scale ** 2));
   const frames = /** @type {NodeListOf<SVGRectElement>} */ (picture.querySelectorAll(".frame:not(.off *, .numbered *)"));
-  const taken = [...frames].map((frame) => frame.getBBox()).map(({ x, y, width: w, height: h }) => ({ x, y, w, h, weight: 2 }));
+  const taken = [...frames].map((frame) => frame.getBBox()).map(({ x, y, width: w, height: h }) => ({ x, y, w, h, weight: 6 }));
   sizes.forEach(({ box, scale }, index) => {
     const buries = scale > SLIGHT && covers.get(layers[index]) > COVERED * width * height && !labels[index].closest(".lit");
     if (scale <= 1 || buries) return labels[index].removeAttribute("transform");
@@ -137,7 +137,7 @@ function fitLabels(element) {
             Math.max(0, Math.min(x + w, other.x + other.w) - Math.max(x, other.x)) *
             Math.max(0, Math.min(y + h, other.y + other.h) - Math.max(y, other.y)),
         );
-        return { x, y, w, h, weight: 40, cost: covered.reduce((a, b) => a + b, 0) / (w * h) + Math.hypot(across, down) };
+        return { x, y, w, h, weight: 80, cost: covered.reduce((a, b) => a + b, 0) / (w * h) + Math.hypot(across, down) };
       });
     const spot = spots.reduce((best, next) => (next.cost < best.cost ? next : best));
     taken.push(spot);
