@@ -29,7 +29,9 @@ export function render(state, here) {
     phase === "live" ? handle("dismiss", "remove", "Dismiss") : "",
     ...message.split(/`(vflow [a-z]+)`/).map((text, place) => (place % 2 ? make("code", {}, text) : text)),
   ]);
-  const kept = work.path.map((step) => step.name).join(" → ");
+  const names = work.path.map((step) => step.name);
+  // Right-to-left names would swap places around an arrow.
+  const kept = names.join(/[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]/.test(names.join("")) ? ", then " : " → ");
   write("kept", kept ? `Kept for its page: ${kept}` : "Draw a path on the page, and get a few CSS edits that lead visitors along it.");
   if (phase !== "live") return;
 
