@@ -5,25 +5,33 @@ let version = 0;
 /** The part of `version` that is owed to frames alone. */
 let framesVersion = 0;
 const mutations = new MutationObserver(notice);
+/** Its records are never opened: a node that is first reached through one would be no `Node` in its own frame. */
+const frameMutations = new MutationObserver(noticeInFrames);
 /** @type {{version: number, elements: Element[], movers: Element[], roots: (Document | ShadowRoot)[]} | null} */
 let census = null;
 
 /** @param {MutationRecord[]} records */
 function notice(records) {
-  if (!records.length) return;
-  version++;
-  if (records.every(({ target }) => target !== document && target.ownerDocument !== document)) framesVersion++;
+  if (records.length) version++;
+}
+
+/** @param {MutationRecord[]} records */
+function noticeInFrames(records) {
+  notice(records);
+  if (records.length) framesVersion++;
 }
 
 /** A number that rises whenever the page has changed. */
 function pageVersion() {
   notice(mutations.takeRecords());
+  noticeInFrames(frameMutations.takeRecords());
   return version;
 }
 
 /** Call it straight after changing the page, so that this does not count as the page's doing. */
 function forgetOwnChanges() {
   mutations.takeRecords();
+  frameMutations.takeRecords();
 }
 
 /** Every element in order, those that move by themselves, and every tree. Kept until the page changes. */
@@ -38,7 +46,7 @@ function everything() {
   /** @param {Document | ShadowRoot} root */
   const enter = (root) => {
     found.roots.push(root);
-    mutations.observe(root, ANY_CHANGE);
+    ((root.ownerDocument ?? root) === document ? mutations : frameMutations).observe(root, ANY_CHANGE);
     found.movers.push(...root.querySelectorAll("video, animate, animateTransform, animateMotion"));
     for (const element of root.querySelectorAll("*")) {
       if (element.ownerDocument === document) found.elements.push(element);
@@ -52,5 +60,6 @@ function everything() {
 
 function stopNoticing() {
   mutations.disconnect();
+  frameMutations.disconnect();
   census = null;
 }
