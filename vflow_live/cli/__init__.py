@@ -5,6 +5,8 @@ import gc
 import importlib
 import io
 import sys
+from collections import UserDict
+from typing import Any
 
 import click
 
@@ -34,22 +36,31 @@ COMMANDS = [
 """Each command, as module.function within this package."""
 
 
-@click.group(cls=errors.Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+class _OnFirstUse(UserDict[str, Any]):
+    """Commands by name. One that runs need not wait for the others to be imported."""
+
+    def __getitem__(self, name: str) -> click.Command:
+        if isinstance(module := self.data[name], str):
+            self.data[name] = _with_verbose(getattr(importlib.import_module(f"{__name__}.{module}"), name))
+        command: click.Command = self.data[name]
+        return command
+
+
+def _with_verbose(command: click.Command) -> click.Command:
+    for each in command.commands.values() if isinstance(command, click.Group) else ():
+        _with_verbose(each)
+    return errors.verbose(command)
+
+
+@click.group(
+    cls=errors.Commands,
+    commands=_OnFirstUse({name: module for module, name in (entry.split(".") for entry in COMMANDS)}),
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+)
 @click.version_option(package_name="vflow-live")
+@errors.verbose
 def vflow() -> None:
     """Find the few CSS edits that make more visitors see a page in the order you intend."""
-
-
-def _add_verbose(command: click.Command) -> None:
-    errors.verbose(command)
-    if isinstance(command, click.Group):
-        for each in command.commands.values():
-            _add_verbose(each)
-
-
-for _module, _name in (entry.split(".") for entry in COMMANDS):
-    vflow.add_command(getattr(importlib.import_module(f"{__name__}.{_module}"), _name))
-_add_verbose(vflow)
 
 
 @errors.logged_to_terminal()
