@@ -4,6 +4,7 @@ Every measure is taken inside the box and relative to it, so it travels with the
 depend on contrast or scale, so an edit changes only the few that `Scene.edited` follows.
 """
 
+import hashlib
 from dataclasses import dataclass
 
 import cv2
@@ -20,6 +21,12 @@ _BINS = np.array([np.linspace(0, 100, 8), np.linspace(-70, 70, 8), np.linspace(-
 _Shape = dict[str, float | tuple[float, float]]
 _BODY_TEXT: _Shape = {"amount": 0.17, "letter": 9.0, "intricacy": 2.0, "upright": 0.3, "focus": (0.5, 0.5)}
 """With dark grey on white, the appearance of a box that could not be measured."""
+_AROUND = 5
+"""How many pixels beyond a box are looked at."""
+_Details = tuple[_Shape, Floats, Floats, Floats]
+"""With the colours of the surround, the boldest mark and the outline."""
+_MOST_KNOWN = 4096
+_known: dict[object, _Details] = {}
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,11 +84,8 @@ def measure(image: Image, boxes: Floats) -> Appearance:
     shapes = [_BODY_TEXT] * len(boxes)
     surround, boldest, outline = ground.copy(), ground + ink, ground.copy()
     for index in np.flatnonzero(sized):
-        (left, top), (right, bottom) = near[index], far[index]
-        shapes[index] = _shape(image[top:bottom, left:right], ground[index], float(depth[index]))
-        surround[index] = _surround(image, left, top, right, bottom)
-        boldest[index] = _boldest(image[top:bottom, left:right], ground[index])
-        outline[index] = _outline(image, left, top, right, bottom, surround[index])
+        found = _details(image, (*near[index].tolist(), *far[index].tolist()), ground[index], float(depth[index]))
+        shapes[index], surround[index], boldest[index], outline[index] = found
     colours = to_lab(pixels[:, ::2])
     measures = {
         "ground": to_lab(ground),
@@ -97,6 +101,21 @@ def measure(image: Image, boxes: Floats) -> Appearance:
     for name, typical in _BODY_TEXT.items():
         measures[name] = np.reshape([shape[name] for shape in shapes], (len(boxes), *np.shape(typical)))
     return Appearance(**{name: values[None].astype(np.float32) for name, values in measures.items()})
+
+
+def _details(image: Image, edges: tuple[int, ...], ground: Floats, depth: float) -> _Details:
+    """A page is photographed many times with few changes, so what looks just the same is measured once."""
+    x, y = (max(edge - _AROUND, 0) for edge in edges[:2])
+    patch = np.ascontiguousarray(image[y : edges[3] + _AROUND, x : edges[2] + _AROUND])
+    left, top, right, bottom = (edge - by for edge, by in zip(edges, (x, y, x, y), strict=True))
+    key = patch.shape, left, top, right, bottom, ground.tobytes(), depth, hashlib.sha256(patch.data).digest()
+    if (found := _known.get(key)) is None:
+        crop, surround = patch[top:bottom, left:right], _surround(patch, left, top, right, bottom)
+        outline = _outline(patch, left, top, right, bottom, surround)
+        if len(_known) >= _MOST_KNOWN:
+            _known.clear()
+        _known[key] = found = _shape(crop, ground, depth), surround, _boldest(crop, ground), outline
+    return found
 
 
 def _ink(offsets: Floats) -> tuple[Floats, Floats, Floats]:
@@ -144,8 +163,8 @@ def _centre(profile: Floats) -> float:
 
 
 def _surround(image: Image, left: int, top: int, right: int, bottom: int) -> Floats:
-    rows = np.clip([top - 5, bottom + 4], 0, image.shape[0] - 1)
-    columns = np.clip([left - 5, right + 4], 0, image.shape[1] - 1)
+    rows = np.clip([top - _AROUND, bottom + _AROUND - 1], 0, image.shape[0] - 1)
+    columns = np.clip([left - _AROUND, right + _AROUND - 1], 0, image.shape[1] - 1)
     ring = np.concatenate([image[rows, left:right].reshape(-1, 3), image[top:bottom, columns].reshape(-1, 3)])
     return np.asarray(np.sort(ring, axis=0, kind="stable")[len(ring) // 2], np.float32)
 
