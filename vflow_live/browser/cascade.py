@@ -1,6 +1,7 @@
 """Asks a page which of its rules style some elements, and where those rules were written."""
 
 import contextlib
+import functools
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
@@ -61,15 +62,20 @@ class Cascade(World):
 
     def _add_winners(self, asked: Sequence[Mapping[str, Any]], targets: Sequence[Json]) -> None:
         """DevTools lists the rules of an element from the weakest on, with layers and scopes taken into account."""
+
+        @functools.cache
+        def rules_of(node: int) -> list[Json]:
+            matched = self._send("CSS.getMatchedStylesForNode", {"nodeId": node})
+            return [each["rule"] for each in matched["matchedCSSRules"]]
+
         with contextlib.suppress(Refused):
             root = self._send("DOM.getDocument", {"depth": 0})["root"]["nodeId"]
             for own, target in list(zip(asked, targets, strict=True))[:MOST_ASKED]:
-                node = self._send("DOM.querySelector", {"nodeId": root, "selector": own["selector"]})
+                node = self._send("DOM.querySelector", {"nodeId": root, "selector": own["selector"]})["nodeId"]
                 longhands = {longhand for name in own.get("at_rest", ()) for longhand in target["longhands"][name]}
-                rules = (each["rule"] for each in self._send("CSS.getMatchedStylesForNode", node)["matchedCSSRules"])
                 setting = [
                     rule["selectorList"]["text"]
-                    for rule in rules
+                    for rule in rules_of(node)
                     if rule["origin"] == "regular"
                     and not longhands.isdisjoint(each["name"] for each in rule["style"]["cssProperties"])
                 ]

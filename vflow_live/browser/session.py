@@ -51,6 +51,22 @@ class OpenedTab(DrivenTab):
         super().__init__(loaded.page, session.perform, loaded.traffic, loaded.device)
         self._redirects = MOST_REDIRECTS if loaded.is_new else 0
         self.saw_it_load = loaded.is_new
+        self._drawn = loaded.device and loaded.device.size
+        """The size of the browser's own picture of a page that nobody watches. It follows only for a screenshot."""
+
+    def _set_device(self, device: Device | None) -> None:
+        if device and self._drawn:
+            self.send("Emulation.setDeviceMetricsOverride", device.metrics() | {"dontSetVisibleSize": True})
+        else:
+            self._drawn = None
+            super()._set_device(device)
+
+    def screenshot(self) -> bytes:
+        if self._drawn and self._drawn != self.device.size:
+            self._drawn = self.device.size
+            super()._set_device(self.device)
+            self.injector.next_frame()
+        return super().screenshot()
 
     def begin(self) -> None:
         self._following(super().begin)
