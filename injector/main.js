@@ -29,7 +29,7 @@ const commands = {
   boostNeeded,
   sameEffect,
   setAside,
-  ...{ prepareCamera, showStills, mask, unmask },
+  ...{ prepareCamera, allowPointer, heedsScrolling, showStills, mask, unmask },
   ...{ findSurfaces, scrollSurface, windowOf, unpin, noteComponents, notedComponents, rendering },
   ...{ pageFront, failedParts, pageParts, liftScrollLock, lockedRows, withOverlays, maskedEdges, layoutBlocks },
   ...{ listFrames, enterFrame, unfolding, hasBars, newBars, showPinned, notePinned, coveredByBars, maskedPins },

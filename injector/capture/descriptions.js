@@ -152,16 +152,18 @@ function layoutBlocks(ids) {
     depths.set(element, boxless ? depth - 1 : depth);
     if (boxless) return [];
     const pixels = (/** @type {string} */ value) => (/^[-.\d]+px$/.test(value) ? tenths(parseFloat(value)) : 0);
-    const sides = ["left", "top", "right", "bottom"];
+    /** @type {(shorthand: string, read: (side: string) => string) => number[]} */
+    const around = (shorthand, read) =>
+      style.getPropertyValue(shorthand) === "0px" ? [0, 0, 0, 0] : ["left", "top", "right", "bottom"].map(read).map(pixels);
     const { x, y, width, height } = element.getBoundingClientRect();
     const set = (/** @type {string} */ name) => `${specified.get(name)} ${specified.get(`min-${name}`)}`;
     return {
       depth,
       address: addressOf(element),
       box: [x, y, width, height].map(tenths),
-      margin: sides.map((side) => (style.margin === "0px" ? 0 : pixels(String(specified.get(`margin-${side}`))))),
-      padding: sides.map((side) => pixels(style.getPropertyValue(`padding-${side}`))),
-      border: sides.map((side) => pixels(style.getPropertyValue(`border-${side}-width`))),
+      margin: around("margin", (side) => String(specified.get(`margin-${side}`))),
+      padding: around("padding", (side) => style.getPropertyValue(`padding-${side}`)),
+      border: around("border-width", (side) => style.getPropertyValue(`border-${side}-width`)),
       gap: [style.columnGap, style.rowGap].map(pixels),
       size: ["width", "height"].map((name) => set(name).replace(/\b(auto|0px)\b/g, "").trim()),
       flows: !/absolute|fixed/.test(style.position),

@@ -31,6 +31,11 @@ function prepareCamera(unhover, whole) {
   setSheet("plain", PLAIN + (unhover ? NO_POINTER : ""));
 }
 
+/** Undo the `unhover` of `prepareCamera`. While that holds, nothing counts as covered. */
+function allowPointer() {
+  setSheet("plain", PLAIN);
+}
+
 function unmask() {
   overrides.clear();
   setInline([]);

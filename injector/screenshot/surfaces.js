@@ -65,6 +65,7 @@ function extentOf(element) {
 
 /** @param {Element} element */
 function isScroller(element) {
+  if (!/auto|scroll/.test(getComputedStyle(element).overflow)) return false;
   if (element === document.documentElement || element === surfaces[0].element || element === overflowRoot())
     return false;
   const { clientWidth, clientHeight } = element;
@@ -90,6 +91,21 @@ function unfolding(index) {
   const bottom = clientEdges(element)[3];
   const below = (/** @type {Element} */ image) => image.getBoundingClientRect().bottom > bottom;
   return everything().elements.length <= outset.elements + 10 && [...element.querySelectorAll("img")].some(below);
+}
+
+/** Whether scrolling could load or change anything: through a script, or what the browser itself puts off. */
+function heedsScrolling() {
+  const { roots, elements } = everything();
+  const putOff = "script, iframe, frame, object, embed, video, marquee, [loading]";
+  const handles = (/** @type {Element} */ element) => element.getAttributeNames().some((name) => name.startsWith("on"));
+  return (
+    deferred.size > 0 ||
+    !outset.whole ||
+    roots.length > 1 ||
+    document.getAnimations().length > 0 ||
+    Boolean(document.querySelector(putOff)) ||
+    elements.some(handles)
+  );
 }
 
 /** Find the surfaces, the page first, and scroll each home. */

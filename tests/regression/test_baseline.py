@@ -66,7 +66,7 @@ def test_pictures_may_be_optimized_and_line_ends_converted(baseline):
 def test_an_update_that_dies_at_any_step_leaves_the_old_baseline_or_the_new(baseline, monkeypatch):
     folder = baseline / "800x600"
     old = baselines.read(folder)
-    new = replace(old, title="New", surfaces=[replace(each, picture=255 - each.picture) for each in old.surfaces])
+    new = replace(old, title="New", surfaces=[replace(each, photo=255 - each.picture) for each in old.surfaces])
     rename, seen = Path.replace, []
 
     def watched(path, target):

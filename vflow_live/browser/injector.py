@@ -251,6 +251,12 @@ class Injector(SelectorCalls):
     def prepare_camera(self, unhover: bool, whole: bool) -> None:
         self._run("prepareCamera", unhover, whole)
 
+    def allow_pointer(self) -> None:
+        self._run("allowPointer")
+
+    def heeds_scrolling(self) -> bool:
+        return bool(self._run("heedsScrolling"))
+
     def find_surfaces(self) -> list[SurfaceFound]:
         return [SurfaceFound(**each) for each in self._run("findSurfaces")]
 

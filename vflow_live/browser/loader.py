@@ -124,11 +124,16 @@ class Loader:
         self.dead_links = list(dict.fromkeys([*self.dead_links, *dead_links]))
         self.notes = list(dict.fromkeys([*self.notes, *dead_links, *filter(None, [_UNSETTLED.get(state)])]))
 
-    def again(self) -> Tab:
-        """Let go of the page, and get it anew: loaded again if it is `ours`, else as it now stands."""
+    def let_go(self) -> None:
+        """Close every load of the page if it is `ours`, and else restore it."""
         self._holds.close()
         if self._session and self.ours:
             self._session.close_pages()
+
+    def again(self) -> Tab:
+        """Let go of the page, and get it anew: loaded again if it is `ours`, else as it now stands."""
+        self.let_go()
+        if self.ours:
             self._first = self._load(self.device)
         return self.tab()
 

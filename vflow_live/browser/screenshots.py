@@ -8,19 +8,17 @@ import base64
 import re
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 
 from vflow_live.base.arrays import Image
 from vflow_live.base.errors import InputError, Refused
-from vflow_live.browser.device import Size
 from vflow_live.browser.injector import Injector
+from vflow_live.browser.mosaic import Mosaic, Stop, in_css_pixels
 from vflow_live.browser.replies import SurfaceFound, SurfaceWindow
 from vflow_live.browser.tab import Tab
 from vflow_live.browser.waiting import QUIET_MS
-from vflow_live.page import images
 
 MAX_PIXELS = 128_000_000
 """Of all surfaces together: a page 1,280 px wide and 100,000 px tall."""
@@ -31,28 +29,6 @@ GROWTH = 10
 """How many screenfuls a surface may gain while it is scrolled, which ends an endless feed."""
 _NUDGE = 300
 _ANIMATED = re.compile(rb"^GIF8|^RIFF.{4}WEBPVP8X.{14}.*?ANIM|^\x89PNG.{0,4096}?acTL", re.DOTALL)
-
-
-def in_css_pixels(png: bytes, size: Size) -> Image:
-    """A screenshot at the size of the window, whatever the display's scale."""
-    screen = images.decode(png)
-    if screen.shape[1::-1] == size:
-        return screen
-    return np.asarray(cv2.resize(screen, size, interpolation=cv2.INTER_AREA), np.uint8)
-
-
-@dataclass(frozen=True)
-class Stop:
-    """A surface scrolled to one of its screenfuls."""
-
-    window: SurfaceWindow
-    x: int
-    y: int
-    """The first column and row of its content that no earlier stop showed."""
-
-    @property
-    def first(self) -> bool:
-        return not (self.x or self.y)
 
 
 class Camera:
@@ -122,28 +98,39 @@ class Camera:
         surface: SurfaceFound,
         at_stop: Callable[[Stop], None] = lambda _: None,
         rows: int | None = None,
-        on_arrival: Callable[[Stop], None] = lambda _: None,
     ) -> Image:
+        """The pixels of a `mosaic`."""
+        return self.mosaic(index, surface, at_stop, rows).picture()
+
+    def mosaic(
+        self,
+        index: int,
+        surface: SurfaceFound,
+        at_stop: Callable[[Stop], None],
+        rows: int | None,
+        on_arrival: Callable[[Stop], None] = lambda _: None,
+        lazily: bool = False,
+    ) -> Mosaic:
         """All of a surface, or its first `rows` pixel rows. Each screenful is taken between `on_arrival` and `at_stop`.
 
         Fixed elements show on the first screen only, and sticky ones in their own place, until `unmask`.
+        A screenful is decoded while the next is taken, unless that is to be done `lazily`.
         """
         width, height = surface.size
         height = height if rows is None else min(height, rows)
         _check_pixels(width * height)
-        picture = np.full((min(height, self._most_rows[index, surface.address]), width, 3), 255, np.uint8)
-        with ThreadPoolExecutor(1) as decoder:  # a screenful is decoded while the next is taken
-            jobs = []
+        mosaic = Mosaic(width, min(height, self._most_rows[index, surface.address]), self._size)
+        with ThreadPoolExecutor(1) as decoder:
             for stop in self._stops(index, surface, rows):
                 if index or not stop.first:
                     self.pause()
                 on_arrival(stop)
-                stop = replace(stop, window=self._injector.unpin(index, stop.first))
-                jobs.append(decoder.submit(self._paste, self._tab.screenshot(), stop, picture))
+                stop = stop._replace(window=self._injector.unpin(index, stop.first))
+                mosaic.add(self._tab.screenshot(), stop)
+                if not lazily:
+                    decoder.submit(mosaic.picture)  # what fails here fails again for whoever asks next
                 at_stop(stop)
-        for job in jobs:
-            job.result()
-        return picture
+        return mosaic
 
     def _stops(self, index: int, surface: SurfaceFound, rows: int | None = None) -> Iterator[Stop]:
         """Scroll to each screenful in turn. The surface may grow meanwhile."""
@@ -171,15 +158,6 @@ class Camera:
                 if height > most:
                     self.cut_short[surface.address if index else None] = most
                 return
-
-    def _paste(self, png: bytes, stop: Stop, picture: Image) -> None:
-        (left, top, right, bottom), (dx, dy), _ = stop.window
-        size = max(self._size, (right, bottom), key=lambda each: each[1])  # a phone zooms out if the page grows wider
-        left, top = max(left, stop.x + dx), max(top, stop.y + dy)
-        right, bottom = min(right, picture.shape[1] + dx), min(bottom, picture.shape[0] + dy)
-        if right > left and bottom > top:
-            screen = in_css_pixels(png, size)
-            picture[top - dy : bottom - dy, left - dx : right - dx] = screen[top:bottom, left:right]
 
     def freeze_pictures(self) -> bool:
         """Show the first frame of each animated picture, until `unmask`. Returns whether there are any."""

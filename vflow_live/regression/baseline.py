@@ -15,7 +15,6 @@ from dataclasses import asdict, astuple, replace
 from pathlib import Path
 from typing import Any
 
-import cv2
 import numpy as np
 
 from vflow_live.base.arrays import Image
@@ -131,10 +130,9 @@ def write(folder: Path, snapshot: Snapshot) -> None:
     with occupied(folder):
         _finish(folder)
         for name, picture in pictures.items():
-            content = cv2.imencode(".png", picture[..., ::-1], [cv2.IMWRITE_PNG_COMPRESSION, 4])[1]
-            write_atomically(_waiting(folder / name), content.tobytes())
+            write_atomically(_waiting(folder / name), pixels.encode(picture))
         write_atomically(folder / INDEX, _lines({"format": snapshot.format} | head, lists))
-        _finish(folder)
+        _finish(folder, just_written=True)
 
 
 def _unusual(block: Block) -> dict[str, Any]:
@@ -152,7 +150,7 @@ def _block(row: dict[str, Any]) -> Block:
     return replace(block, address=_of(str, block.address))
 
 
-def _finish(folder: Path) -> None:
+def _finish(folder: Path, just_written: bool = False) -> None:
     """Give the pictures that baseline.json means their own names, and remove any others of ours."""
     if not (folder / INDEX).exists():
         return
@@ -160,7 +158,7 @@ def _finish(folder: Path) -> None:
     wanted = {each["picture"]: each["checksum"] for each in [*data["surfaces"], *data["screens"]] if "picture" in each}
     with writing(folder):
         for name, checksum in wanted.items():
-            if _holding(_waiting(folder / name), checksum) is not None:
+            if just_written or _holding(_waiting(folder / name), checksum) is not None:
                 _waiting(folder / name).replace(folder / name)
         for file in [*folder.glob(".*.png.next"), *_pictures_in(folder)]:
             if file.name not in wanted:
@@ -170,9 +168,7 @@ def _finish(folder: Path) -> None:
 def _lines(head: dict[str, Any], lists: dict[str, list[dict[str, Any]]]) -> str:
     """JSON with a line per component, so that a diff shows which ones changed."""
 
-    def spelt(value: object) -> str:
-        return json.dumps(value, ensure_ascii=False, allow_nan=False)
-
+    spelt = json.JSONEncoder(ensure_ascii=False, allow_nan=False).encode
     parts = [f'  "{key}": {spelt(value)}' for key, value in head.items()]
     for key, rows in lists.items():
         parts.append(f'  "{key}": [\n' + ",\n".join(f"    {spelt(row)}" for row in rows) + "\n  ]")

@@ -100,24 +100,24 @@ class Checking:
             self._settings = settings = replace(settings, start=stored.start)
         keeps_path = stored and "path" in settings.unstated
         masks = stored.masks if stored and "mask" in settings.unstated else settings.mask
-        take = self._take(self._loader.tab(), stored.selectors if stored and keeps_path else settings.path, masks)
+        path = stored.selectors if stored and keeps_path else settings.path
+        take = self._take(self._loader.tab(), path, masks, lazily=not stored)
         snapshot = replace(take.snapshot, path=stored.path) if stored and keeps_path else take.snapshot
         if stored:
             self._refuse_a_sign_in_page(stored, take)
         if snapshot.lost:
             raise InputError(snapshot.lost)
         changes: dict[str, Any] = {"status": "recorded", "findings": take.variant}
-        if (rate := attention.match_rate(snapshot, self._model, settings.strict)) is not None:
-            changes["match_rate"] = None, rate
         if stored:
             comparison = Comparisons(stored, snapshot, settings, self._model)
             changes = self._shown(comparison, take) | {"status": "unchanged" if comparison.identical else "updated"}
             self._baseline = stored = None  # a tall page's pictures are large
             del comparison
-        varying = []
-        if self._can_repeat(take):
-            second = self._take(self._loader.again(), snapshot.selectors, masks, with_variant=False)
-            varying = self._varying(snapshot, second)
+        varying = self._varying(snapshot, masks) if self._can_repeat(take) else []
+        self._loader.let_go()  # a large page takes as much memory in the browser as its pictures will take here
+        if "match_rate" not in changes:
+            rate = attention.match_rate(snapshot, self._model, settings.strict)
+            changes["match_rate"] = None if rate is None else (None, rate)
         if changes["status"] != "unchanged":
             baseline.write(self._new_folder, snapshot)
         if take.variant:
@@ -146,11 +146,13 @@ class Checking:
         """On a page that we may not load again, a pinned clock would only have moved on."""
         return self._loader.ours or not take.pinned
 
-    def _take(self, tab: Tab, path: Sequence[Selector], masks: Sequence[str], with_variant: bool = True) -> _Take:
+    def _take(
+        self, tab: Tab, path: Sequence[Selector], masks: Sequence[str], with_variant: bool = True, lazily: bool = False
+    ) -> _Take:
         self._loads += 1
         snapshotter = Snapshotter(tab, self._loader.ours, self._settings, self._model, self._format)
         snapshotter.prepare(path)
-        snapshot = snapshotter.take(masks, self._shallow)
+        snapshot = snapshotter.take(masks, self._shallow, lazily)
         findings: list[Finding] = []
         notes: list[str] = []
         if kept := self._loader.also_hidden:
@@ -185,7 +187,8 @@ class Checking:
         findings = [*take.named(comparison.findings), *take.variant]
         return {"findings": findings, "crops": comparison.crops(findings), "match_rate": comparison.match_rate}
 
-    def _varying(self, snapshot: Snapshot, second: _Take) -> list[Varying]:
+    def _varying(self, snapshot: Snapshot, masks: Sequence[str]) -> list[Varying]:
+        second = self._take(self._loader.again(), snapshot.selectors, masks, with_variant=False, lazily=True)
         settings = replace(self._settings, attention=None)
         findings = Comparisons(snapshot, second.snapshot, settings, self._model).findings
         varying: dict[str | None, Varying] = {}

@@ -34,8 +34,7 @@ class Comparison:
         """For each surface now, that of the baseline, if it has one."""
         self.before = _under_new_masks(before, after, self.twins)
         self.differences = {
-            new: pixels.compare(self.before.surfaces[old].picture, after.surfaces[new].picture)
-            for new, old in self.twins.items()
+            new: _changed_pixels(self.before.surfaces[old], after.surfaces[new]) for new, old in self.twins.items()
         }
         self._heirs = {old: new for new, old in self.twins.items()}
         self._pairs = match(self.before.items, after.items)
@@ -194,6 +193,13 @@ class Comparison:
                     yield place, box, count
 
 
+def _changed_pixels(before: Surface, after: Surface) -> pixels.ChangedPixels:
+    if before.is_surely_like(after):
+        rows, columns = after.photo.shape[:2]
+        return pixels.ChangedPixels(np.zeros((rows, columns), np.uint8), 0, rows, 0)
+    return pixels.compare(before.picture, after.picture)
+
+
 def _twins(before: Sequence[Surface], after: Sequence[Surface]) -> dict[int, int]:
     twins = {0: 0}
     for key in (lambda s: (s.address, s.window), lambda s: s.address, lambda s: s.window):
@@ -225,7 +231,7 @@ def _under_new_masks(before: Snapshot, after: Snapshot, twins: dict[int, int]) -
         rows, columns = np.minimum(picture.shape[:2], surface.picture.shape[:2])
         for box in [*boxes, *(Box(x, y, right - x, bottom - y) for x, y, right, bottom in edges[under].tolist())]:
             picture[:rows, :columns][_slices(box, 2)] = surface.picture[:rows, :columns][_slices(box, 2)]
-        surfaces[old] = replace(surfaces[old], picture=picture)
+        surfaces[old] = replace(surfaces[old], photo=picture)
     if not any(mask not in before.masks for mask in after.masks):
         return before
     places = {int(old): new for new, old in enumerate(np.flatnonzero(~hidden))}

@@ -88,7 +88,7 @@ def _at_the_end(snapshot: Snapshot, shoot: Shoot) -> list[ExtraView]:
     if not page.rows and not any(each.rows for each in frames):
         return []
     first = snapshot.surfaces[0]
-    same_size = tuple(found[0].size) == first.picture.shape[1::-1]
+    same_size = tuple(found[0].size) == first.photo.shape[1::-1]
     has_frames = len(shoot.injectors) > 1 or bool(shoot.injectors[0].list_frames())
     if same_size and not page.inside and not has_frames and len(found) == len(snapshot.surfaces):
         screen = snapshot.viewport[1]
@@ -96,7 +96,7 @@ def _at_the_end(snapshot: Snapshot, shoot: Shoot) -> list[ExtraView]:
     else:
         shot = shoot.again(None)
     same = len(shot.surfaces) == len(snapshot.surfaces) and all(
-        np.array_equal(now.picture, was.picture) and now.masked == was.masked
+        (now.is_surely_like(was) or np.array_equal(now.picture, was.picture)) and now.masked == was.masked
         for now, was in zip(shot.surfaces, snapshot.surfaces, strict=True)
     )
     return [] if same else [ExtraView("later", "", shot.surfaces, shot.items)]
@@ -108,6 +108,6 @@ def _over(snapshot: Snapshot, top: Shot) -> Shot:
     rows, picture = len(new.picture), old.picture.copy()
     picture[:rows, : new.picture.shape[1]] = new.picture[: len(picture), : picture.shape[1]]
     masked = {mask: [*new.masked[mask], *(box for box in boxes if box.y >= rows)] for mask, boxes in old.masked.items()}
-    rest = [replace(item, block=-1) for item in snapshot.items if item.surface or item.box.y >= rows]
+    rest = [item._replace(block=-1) for item in snapshot.items if item.surface or item.box.y >= rows]
     items = [item for item in top.items if item.box.y < rows]
-    return Shot([replace(old, picture=picture, masked=masked), *snapshot.surfaces[1:]], [*items, *rest])
+    return Shot([replace(old, photo=picture, masked=masked), *snapshot.surfaces[1:]], [*items, *rest])

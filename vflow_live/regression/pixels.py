@@ -16,6 +16,8 @@ NOISE = 3
 _BAND = 128
 """Rows compared at a time. Most bands are equal, and small ones stay in the processor's cache."""
 _CELL = 8
+_PNG_OPTIONS = [cv2.IMWRITE_PNG_COMPRESSION, 4, 19, 32]
+"""19 and 32 are IMWRITE_PNG_FILTER and its UP, which OpenCV 4.10 lacks and ignores. One filter takes half the time."""
 _AROUND = np.ones((3, 3), np.uint8)
 
 
@@ -63,6 +65,16 @@ def decode(png: bytes, most_pixels: int) -> Image | None:
         return None
     picture = cv2.imdecode(np.frombuffer(png, np.uint8), cv2.IMREAD_COLOR)
     return None if picture is None else np.asarray(cv2.cvtColor(picture, cv2.COLOR_BGR2RGB, dst=picture), np.uint8)
+
+
+def encode(picture: Image) -> bytes:
+    """As a PNG. OpenCV wants blue first, and a tall page is too large to copy, so it is turned round and back."""
+    picture = np.ascontiguousarray(picture)
+    cv2.cvtColor(picture, cv2.COLOR_RGB2BGR, dst=picture)
+    try:
+        return cv2.imencode(".png", picture, _PNG_OPTIONS)[1].tobytes()
+    finally:
+        cv2.cvtColor(picture, cv2.COLOR_BGR2RGB, dst=picture)
 
 
 def _is_whole(png: bytes) -> bool:

@@ -8,8 +8,9 @@ from vflow_live.base.arrays import Image
 from vflow_live.base.errors import BrowserError, VflowError
 from vflow_live.browser.frames import Frame
 from vflow_live.browser.injector import Injector
+from vflow_live.browser.mosaic import Stop
 from vflow_live.browser.replies import FrameFound, SurfaceFound
-from vflow_live.browser.screenshots import Camera, Stop
+from vflow_live.browser.screenshots import Camera
 from vflow_live.browser.tab import Tab
 from vflow_live.page.components import Box
 from vflow_live.regression.snapshot import Block, ExtraView, StoredComponent, Surface, in_blocks
@@ -47,8 +48,14 @@ class _Document:
 
 
 class Shoot:
-    def __init__(self, tab: Tab, camera: Camera, masks: Sequence[str], shallow: Sequence[str], complete: bool) -> None:
-        """Unless it is to be `complete`, it leaves out frames and bars, as format 1 did, and only names them."""
+    def __init__(
+        self, tab: Tab, camera: Camera, masks: Sequence[str], shallow: Sequence[str], complete: bool, lazily: bool
+    ) -> None:
+        """Unless it is to be `complete`, it leaves out frames and bars, as format 1 did, and only names them.
+
+        For `lazily`, see `Camera.mosaic`.
+        """
+        self._lazily = lazily
         self._tab = tab
         self._masks, self._shallow = masks, shallow
         self._complete = complete
@@ -178,7 +185,7 @@ class Shoot:
             item = StoredComponent.of(noted)
             box = Box(round(item.box.x + dx, 1), round(item.box.y + dy, 1), item.box.w, item.box.h)
             element = item.element if document.element is None else document.element
-            shot.items.append(replace(item, box=box, surface=first + item.surface, element=element))
+            shot.items.append(item._replace(box=box, surface=first + item.surface, element=element))
 
     def _surface(
         self, document: _Document, index: int, found: SurfaceFound, bars: list[ExtraView] | None, rows: int | None
@@ -200,11 +207,11 @@ class Shoot:
                     bars.append(ExtraView("behind", "", [self._cut(document, "", edges, document.camera.screen())], []))
                 injector.show_pinned(False)  # the page's scripts must find their bars as they left them
 
-        picture = document.camera.photograph(index, found, note, rows, arrive)
+        mosaic = document.camera.mosaic(index, found, note, rows, arrive, self._lazily)
         (dx, dy), (left, top, right, bottom) = document.origin, found.window
         address = " ".join(filter(None, [document.address, found.address if index or not document.address else ""]))
         window = Box(left + dx, top + dy, right - left, bottom - top)
-        return Surface(address, (found.origin[0] + dx, found.origin[1] + dy), window, picture, masked)
+        return Surface(address, (found.origin[0] + dx, found.origin[1] + dy), window, mosaic, masked)
 
     def _masked(self, document: _Document, corner: Sequence[int]) -> Iterator[tuple[str, Box]]:
         """What each mask covers of the screen, from this corner of it."""

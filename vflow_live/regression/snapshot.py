@@ -6,6 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 from vflow_live.base.arrays import Image
 from vflow_live.browser.device import Size
+from vflow_live.browser.mosaic import Mosaic
 from vflow_live.browser.replies import NotedComponent
 from vflow_live.measure.page_scroll import PageScroll
 from vflow_live.measure.request import Selector
@@ -27,13 +28,20 @@ class Surface:
     """Where its content starts. What is scrolled out of sight counts as lying beyond the scroller's edge."""
     window: Box
     """The part that shows before it is scrolled."""
-    picture: Image
+    photo: Image | Mosaic
     masked: dict[str, list[Box]] = field(default_factory=dict)
     """What each mask covers, in the picture's pixels. Not stored."""
 
+    @property
+    def picture(self) -> Image:
+        return self.photo.picture() if isinstance(self.photo, Mosaic) else self.photo
 
-@dataclass(frozen=True)
-class StoredComponent:
+    def is_surely_like(self, other: "Surface") -> bool:
+        """Whether their pixels are known to be the same without decoding them."""
+        return isinstance(self.photo, Mosaic) and self.photo.is_like(other.photo)
+
+
+class StoredComponent(NamedTuple):
     """A component, or a frame: a box or line that is drawn around others."""
 
     kind: str
@@ -81,7 +89,8 @@ class Block:
 
 def in_blocks(items: Sequence[StoredComponent], blocks: Sequence[Block]) -> list[StoredComponent]:
     places = [place for place, block in enumerate(blocks) for _ in range(min(block.components, len(items)))]
-    return [replace(item, block=place) for item, place in zip(items, places, strict=False)] + list(items[len(places) :])
+    placed = [item._replace(block=place) for item, place in zip(items, places, strict=False)]
+    return [*placed, *items[len(places) :]]
 
 
 @dataclass(frozen=True)

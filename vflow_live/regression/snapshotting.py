@@ -63,7 +63,8 @@ class Snapshotter:
         if self._format > 2 and self._about.scripted:
             self._camera.unroll()
         found = self._camera.surfaces()
-        if len(found) > 1 or tuple(found[0].size) != self._size or not self._ours:
+        scrolls = len(found) > 1 or tuple(found[0].size) != self._size
+        if not self._ours or (scrolls and self._tab.injector.heeds_scrolling()):
             self._camera.tour(found)
         try:
             self._follow(path)
@@ -103,9 +104,12 @@ class Snapshotter:
             return given
         return self._tab.injector.selector_of_each([step])[0] or given
 
-    def take(self, masks: Sequence[str], shallow: Sequence[str] = ()) -> Snapshot:
-        """Those of the masks that are `shallow` cover only what they did in format 1."""
-        camera, shoot = self._camera, Shoot(self._tab, self._camera, masks, shallow, complete=self._format > 1)
+    def take(self, masks: Sequence[str], shallow: Sequence[str] = (), lazily: bool = False) -> Snapshot:
+        """Those of the masks that are `shallow` cover only what they did in format 1.
+
+        With `lazily`, its pictures are decoded only if and when they are needed.
+        """
+        camera, shoot = self._camera, Shoot(self._tab, self._camera, masks, shallow, self._format > 1, lazily)
         shoot.cover()
         frozen = camera.freeze_pictures()
         screens = list(self._screens)
@@ -126,8 +130,9 @@ class Snapshotter:
         return snapshot
 
     def restore(self) -> None:
-        """Undo the masks, and what `take` did to sticky and fixed elements."""
+        """Undo the masks, and what `take` did to sticky and fixed elements and to the pointer."""
         self._tab.injector.unmask()
+        self._tab.injector.allow_pointer()
         self._camera.surfaces()
 
     def _snapshot(self, shot: Shot, screens: list[ScreenBoxes], masks: Sequence[str]) -> Snapshot:

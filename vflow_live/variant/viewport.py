@@ -1,7 +1,8 @@
 """Variants for one viewport, in stages: search, name, settle, scope, prove."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
 from vflow_live.base.progress import Listener, Progress
@@ -28,6 +29,8 @@ PHONES = (360, 430)
 """A variant made for a phone should hold over these widths."""
 WORTH_A_RULE = 1.005
 """An edit that raises the match rate by less, in a photograph of the page, adds nothing."""
+WEAK = 1.1
+"""An edit for which the search predicts less lift may prove to add nothing."""
 
 
 @dataclass(frozen=True)
@@ -72,20 +75,19 @@ class ViewportRun:
         self._settings, self._progress = settings, progress
         self._search = Search(verifier.screen, settings, progress)
         self._origins: dict[object, tuple[list[Edit], dict[str, Any]]] = {}
-        self._is_alone = True
         verifier.measured = self._search.evaluator.whole
 
     def variants(self, count: int, is_one_of_several: bool) -> dict[str, Found]:
         """By approach. One of several viewports may also stay as it is, under `NOTHING`."""
-        self._is_alone = not is_one_of_several
+        for_mends = self._band if is_one_of_several else (NARROWEST, None)
         self._progress(Progress("search", f"Searching for edits at {self._screen.device}"))
         states = self._search.alternatives(count)
         self._progress(Progress("check", "Checking the whole page, and other widths"))
         candidates = self._shippable(states)
-        self._scope(unproven := list(candidates.values()))
+        self._scope(unproven := list(candidates.values()), for_mends)
         self._progress(Progress("measure", "Measuring the final stylesheet"))
         while unproven := [candidate for candidate in unproven if not self._prove(candidate)]:
-            self._scope(unproven)
+            self._scope(unproven, for_mends)
         candidates |= {NOTHING: Candidate()} if is_one_of_several else {}
         return {approach: self._found(candidate, is_one_of_several) for approach, candidate in candidates.items()}
 
@@ -137,31 +139,47 @@ class ViewportRun:
                 for candidate, repaired in zip(candidates, checked, strict=True):
                     candidate.accept(repaired, f"at {width} px wide, ")
 
-    def _scope(self, candidates: Sequence[Candidate]) -> None:
+    def _scope(self, candidates: Sequence[Candidate], for_mends: Band) -> None:
         """Keep each edit to the themes and windows in which it is safe. A second load is photographed meanwhile."""
         self._settle(candidates)
+        while [candidate for candidate in candidates if self._loses_an_edit_early(candidate)]:
+            self._settle(candidates)
         variants = [candidate.parts for candidate in candidates]
         is_busy = self._verifier.work_ahead(variants)
-        for candidate, scopes in zip(candidates, self._verifier.scopes(variants, self._band), strict=True):
-            mends = [part for part in scopes if part.mends_paint and self._is_alone]
-            candidate.scopes = scopes | (self._verifier.scopes([mends], (NARROWEST, None))[0] if mends else {})
+        for candidate, scopes in zip(candidates, self._verifier.scopes(variants, self._band, for_mends), strict=True):
+            candidate.scopes = scopes
             if is_busy and scopes:
                 self._recorded(candidate.edits(candidate.parts))
+
+    def _loses_an_edit_early(self, candidate: Candidate) -> bool:
+        """On a large page other windows cost much, and again if an edit goes, so weak edits are measured first."""
+        parts = candidate.parts
+        weak = [part for part in parts if part.lift < WEAK and not _mends(part)]
+        if not weak or not self._screen.page.tab.injector.is_large_page():
+            return False
+        photographs = self._verifier.photographs
+        if photographs.of(parts).harm or not any(map(self._adds_nothing, photographs.lifts(parts, weak))):
+            return False
+        return self._loses_an_idle_edit(candidate, photographs.of)
+
+    def _loses_an_idle_edit(self, candidate: Candidate, photograph: Callable[[Sequence[Part]], Photograph]) -> bool:
+        lifts = dict(zip(candidate.parts, self._verifier.photographs.lifts(candidate.parts), strict=True))
+        for part in sorted(lifts, key=lifts.__getitem__):
+            others = [each for each in lifts if each is not part]  # for which it may be what makes room
+            if not _mends(part) and self._adds_nothing(lifts[part]) and not photograph(others).harm:
+                candidate.accept(Repaired(others, [(part, "measured afresh, it did not raise the predicted rate")]))
+                return True
+        return False
 
     def _prove(self, candidate: Candidate) -> bool:
         """Whether the candidate stands as it is. Otherwise it has lost an edit, and must be checked again."""
         repaired = repair(candidate.parts, lambda tries: [self._photograph(candidate, each).harm for each in tries])
         candidate.accept(repaired)
-        if repaired.removed:
+        if repaired.removed or self._loses_an_idle_edit(candidate, partial(self._photograph, candidate)):
             return False
         photographs = self._verifier.photographs
-        lifts = dict(zip(candidate.parts, photographs.lifts(candidate.parts), strict=True))
-        for part in sorted(lifts, key=lifts.__getitem__):
-            others = [each for each in lifts if each is not part]  # for which it may be what makes room
-            if not _mends(part) and self._adds_nothing(lifts[part]) and not self._photograph(candidate, others).harm:
-                candidate.accept(Repaired(others, [(part, "measured afresh, it did not raise the predicted rate")]))
-                return False
-        candidate.parts = _by_lift({part: lift.rate for part, lift in lifts.items()})
+        lifts = zip(candidate.parts, photographs.lifts(candidate.parts), strict=True)
+        candidate.parts = _by_lift({part: lift.rate for part, lift in lifts})
         before = photographs.before
         fault = self._fault(before, self._photograph(candidate, candidate.parts).view or before)
         if fault and not any(map(_mends, candidate.parts)):

@@ -81,10 +81,18 @@ class Photographs:
             self._taken[final] = self._taken[css] if same else self._take(final, parts)
         return self._taken[final or css]
 
-    def lifts(self, parts: Sequence[Part]) -> list[Chances]:
-        """For each part, the chances with all of them over the chances without it."""
-        whole = self._chances(joined(parts))
-        return [whole.over(self._chances(joined(each for each in parts if each is not part))) for part in parts]
+    def lifts(self, parts: Sequence[Part], of: Sequence[Part] | None = None) -> list[Chances]:
+        """For each part, or each `of` them, the chances with all the parts over the chances without it."""
+        whole = joined(parts)
+        without = [joined(each for each in parts if each is not part) for part in (parts if of is None else of)]
+        if new := [css for css in dict.fromkeys([whole, *without]) if css not in self._known]:
+            self._screen.show()
+            try:
+                for css in new:  # each replaces the last, which spares the page a layout with neither
+                    self._known[css] = self._chances(css)
+            finally:
+                self.tab.injector.set_sheet("candidate", "")
+        return [self._known[whole].over(self._known[css]) for css in without]
 
     def boxes(self, css: str, selector: str) -> list[Box]:
         """In the photograph of a stylesheet: those of a selector's elements that lie in no other of them."""
@@ -96,16 +104,11 @@ class Photographs:
         return boxes
 
     def _chances(self, css: str) -> Chances:
-        if css not in self._known:
-            self._screen.show()
-            try:
-                self._wear(css)
-                self._known[css] = Chances.of(self._screen.look().view)
-            except NotOnPage:
-                self._known[css] = Chances.of(None)
-            finally:
-                self.tab.injector.set_sheet("candidate", "")
-        return self._known[css]
+        self._wear(css)
+        try:
+            return Chances.of(self._screen.look().view)
+        except NotOnPage:
+            return Chances.of(None)
 
     def _take(self, css: str, parts: Sequence[Part]) -> Photograph:
         self._screen.show()

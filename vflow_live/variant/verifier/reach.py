@@ -24,24 +24,39 @@ MOST_CHECKS = 60
 _NUMBER = re.compile(r"-?[\d.]+")
 
 
-def ranges(windows: Windows, band: Band, media: Sequence[str], variants: Variants) -> list[dict[Part, Scope]]:
-    """The widths and heights of each part. `media` are the site's queries."""
-    (low, high), own = band, windows.own[0]
+def ranges(
+    windows: Windows, band: Band, for_mends: Band, media: Sequence[str], variants: Variants
+) -> list[dict[Part, Scope]]:
+    """The widths and heights of each part. `media` are the site's queries. `for_mends` holds all of `band`."""
+    own, height = windows.own
+    ends, far_ends = ((low, high or max(WIDEST, own)) for low, high in (band, for_mends))
+    mends = [[part for part in parts if part.mends_paint] for parts in variants]
     media = [*media, *(query for parts in variants for part in parts for query in part.media)]
-    routes = _routes(windows, (low, high or max(WIDEST, own)), media, variants)
-    lows, highs = (_across(windows, widths, variants) for widths in routes)
+    routes = _routes(windows, ends, media, variants)
+    windows.note_late_scripts([(end, height) for end in far_ends if end not in ends], mends)
+
+    def walk(widths: Sequence[int], end: int, far_end: int) -> Reach:
+        reach = _across(windows, own, widths, variants)
+        going_on = [[part for part in parts if each[part] == end] for parts, each in zip(mends, reach, strict=True)]
+        further = _across(windows, end, outward(end, far_end, breakpoints(media, "width", height)), going_on)
+        return [each | more for each, more in zip(reach, further, strict=True)]
+
+    def scope(part: Part, least: int, most: int) -> Scope:
+        is_open = (for_mends if part.mends_paint else band)[1] is None and most >= WIDEST
+        return Scope(least, None if is_open else most)
+
+    lows, highs = map(walk, routes, ends, far_ends)
     found = [
-        {part: Scope(least[part], None if high is None and most[part] >= WIDEST else most[part]) for part in least}
-        for least, most in zip(lows, highs, strict=True)
+        {part: scope(part, least[part], most[part]) for part in least} for least, most in zip(lows, highs, strict=True)
     ]
     for width in sorted({own, *(least for each in lows for least in each.values())}):
         there = [[part for part, least in each.items() if least <= width] for each in lows]
         for heights in _heights(windows, width, media):
             side, tighter = ("min_height", max) if heights[-1] < windows.own[1] else ("max_height", min)
             for scopes, reached in zip(found, _down(windows, width, heights, there), strict=True):
-                for part, height in reached.items():
-                    limit: dict[str, Any] = {side: tighter(height, getattr(scopes[part], side) or height)}
-                    scopes[part] = scopes[part] if height == heights[-1] else replace(scopes[part], **limit)
+                for part, last in reached.items():
+                    limit: dict[str, Any] = {side: tighter(last, getattr(scopes[part], side) or last)}
+                    scopes[part] = scopes[part] if last == heights[-1] else replace(scopes[part], **limit)
     return found
 
 
@@ -84,16 +99,16 @@ def _heights(windows: Windows, width: int, media: Sequence[str]) -> list[list[in
     return [outward(height, end, breaks, usual=()) for end in ends]
 
 
-def _across(windows: Windows, widths: Sequence[int], variants: Variants) -> Reach:
-    """Walk through these widths, away from the window's own.
+def _across(windows: Windows, start: int, widths: Sequence[int], variants: Variants) -> Reach:
+    """Walk from `start` through these widths, away from the window's own.
 
     Where the site sets a part's elements in another way from one to the next, a breakpoint lies between them, be it
     of a script, a container or a grid. It is found by halving, and both its sides are checked.
     """
     own, height = windows.own
     at_home = windows.placements(windows.own, variants)
-    reach = [dict.fromkeys(parts, own) for parts in variants]
-    last, ahead, checks = own, list(reversed(widths)), 0
+    reach = [dict.fromkeys(parts, start) for parts in variants]
+    last, ahead, checks = start, list(reversed(widths)), 0
     while ahead and any(variants) and checks < MOST_CHECKS:
         width = ahead[-1]
         gap = abs(width - last)

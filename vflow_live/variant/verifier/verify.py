@@ -12,8 +12,8 @@ from typing import NamedTuple, TypeVar
 from vflow_live.base.arrays import Image
 from vflow_live.base.errors import NotOnPage
 from vflow_live.browser.device import Size
+from vflow_live.browser.mosaic import in_css_pixels
 from vflow_live.browser.replies import Conditions
-from vflow_live.browser.screenshots import in_css_pixels
 from vflow_live.browser.tab import Tab
 from vflow_live.measure.live_page import LivePage, Screen
 from vflow_live.measure.results import View
@@ -139,12 +139,15 @@ class Verifier:
         # A finished stylesheet does not say what it means to move, and most of the optimizer's rules need to know.
         return replace(part, designed=self._designed or any(map(_REARRANGES.fullmatch, names)))
 
-    def scopes(self, variants: Variants, band: Band) -> list[dict[Part, Scope]]:
-        """For each variant, the widths within `band`, the heights and the themes in which each part is safe."""
+    def scopes(self, variants: Variants, band: Band, for_mends: Band | None = None) -> list[dict[Part, Scope]]:
+        """For each variant, the widths within `band`, the heights and the themes in which each part is safe.
+
+        Parts that only mend colours may have a wider band, `for_mends`.
+        """
         conditions, themes, windows = self.conditions, self.themes, self.windows
         for parts in variants:
             themes.confined(parts)  # which may start a load that is awaited only below
-        found = reach.ranges(windows, band, conditions.media, variants)
+        found = reach.ranges(windows, band, for_mends or band, conditions.media, variants)
         if any(variants) and conditions.has_dark_mode:
             with themes.other_scheme() as other:
                 checked = windows.check(windows.own, variants, theme=other)
