@@ -53,8 +53,9 @@ function isSheetLink(link) {
   return link.relList.contains("stylesheet");
 }
 
-/** @param {string[]} failed The addresses of those that did not arrive. */
-function pageParts(failed) {
+/** @param {string[]} failed The addresses of those that did not arrive. * @param {boolean} styles Whether to read the stylesheets too, which is slow.
+ */
+function pageParts(failed, styles) {
   const [links, scripts] = [[...document.querySelectorAll("link")], [...document.scripts]];
   /** @param {HTMLLinkElement} link */
   const applies = (link) =>
@@ -65,7 +66,7 @@ function pageParts(failed) {
   return {
     idle: links.map((link) => link.href).filter((address) => !used.has(address)),
     optional: scripts.filter((script) => script.async).map((script) => script.src),
-    ...styling(failed),
+    ...(styles ? styling(failed) : { rules: 0, styled: null }),
     blank: !(document.body && showsContent(document.body)),
     painted: performance.getEntriesByType("paint").length > 0 || !links.some((link) => applies(link) && !link.sheet),
   };

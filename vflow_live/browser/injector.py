@@ -65,8 +65,8 @@ class Injector(SelectorCalls):
         """The address, kind and HTTP status of the stylesheets and scripts that the browser remembers as errors."""
         return [(url, kind, status) for url, kind, status in self._run("failedParts")]
 
-    def parts(self, failed: Sequence[str]) -> Parts:
-        return Parts(**self._run("pageParts", failed))
+    def parts(self, failed: Sequence[str], styles: bool = True) -> Parts:
+        return Parts(**self._run("pageParts", failed, styles))
 
     def lift_scroll_lock(self) -> bool:
         """Returns whether there was one."""

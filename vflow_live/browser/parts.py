@@ -3,7 +3,7 @@
 import contextlib
 import re
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from urllib.parse import urlsplit
 
 from vflow_live.base.errors import Busy, Hung, Refused, WrongPage
@@ -36,12 +36,18 @@ def await_late(tab: Tab, access: Access) -> bool:
     traffic = tab.traffic
     if not (traffic and tab.saw_it_load and (late := set(traffic.stalled()))):
         return False
-    page, parts = tab.injector.about().url, tab.injector.parts([each.url for each in late])
+    page, parts = tab.injector.about().url, _parts(tab, late)
     late = {e for e in late if _blocks_drawing(e, parts) or (_matters(e, page, parts) and not access.allows(e.url))}
     deadline = time.monotonic() + _limit_s()
     while late.intersection(traffic.stalled()).difference(traffic.stalled(_limit_s())) and time.monotonic() < deadline:
         time.sleep(0.02)
     return bool(late.difference(traffic.stalled()))
+
+
+def _parts(tab: Tab, faults: Collection[Fault]) -> Parts:
+    """The page's rules count only where a stylesheet is missing that visitors should get."""
+    styles = any(each.kind == "stylesheet" and each.error != "csp" for each in faults)
+    return tab.injector.parts([each.url for each in faults], styles)
 
 
 def _limit_s() -> float:
@@ -57,7 +63,7 @@ def examine(tab: Tab, name: str, access: Access, shown: Callable[[str], str]) ->
         faults = [Fault(*each) for each in tab.injector.failed_parts()]
     if not faults:
         return []
-    page, parts = tab.injector.about().url, tab.injector.parts([each.url for each in faults])
+    page, parts = tab.injector.about().url, _parts(tab, faults)
     notes = []
     for fault in faults:
         told = f"{fault.kind} {shown(fault.url)} {_fate(fault)}"

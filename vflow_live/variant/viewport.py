@@ -99,6 +99,8 @@ class ViewportRun:
             refusals = {approach: len(candidate.refused) for approach, candidate in candidates.items()}
             for approach, state in states.items():
                 self._name(candidates[approach], state, writer)
+            if states and attempt == 1:  # most variants come through unchanged
+                self._verifier.photograph_ahead(next(iter(candidates.values())).parts)
             self._settle(list(candidates.values()))
             states = {
                 approach: self._search.run(approach, each.state, each.refused)
@@ -110,6 +112,7 @@ class ViewportRun:
     def _name(self, candidate: Candidate, state: State, writer: SelectorWriter) -> None:
         """Give each edit its selectors, kept to the theme that shows."""
         edits = []
+        self._verifier.wait_for_second_load()  # on which the writer tries its selectors
         for edit in state:
             try:
                 edits.append(writer.css_edit(edit))
@@ -149,7 +152,8 @@ class ViewportRun:
         for candidate, scopes in zip(candidates, self._verifier.scopes(variants, self._band, for_mends), strict=True):
             candidate.scopes = scopes
             if is_busy and scopes:
-                self._recorded(candidate.edits(candidate.parts))
+                self._verifier.photograph_ahead(candidate.parts, written(edits := candidate.edits(candidate.parts)))
+                self._recorded(edits)
 
     def _loses_an_edit_early(self, candidate: Candidate) -> bool:
         """On a large page other windows cost much, and again if an edit goes, so weak edits are measured first."""

@@ -41,16 +41,13 @@ def effect_of(page: Relations, after: Layout) -> Effect:
     followed = np.zeros(len(moved), bool)
     first, second = page.abreast
     followed[first[before.edges[second, 0] - before.edges[first, 2] < NEIGHBOURS]] = True
+    below_fold = np.where(lowered, before.edges[:, 1] >= capture.size[1], np.array(None))
+    facts = resized, before.lines.astype(int), after.lines.astype(int), followed, shifted, below_fold
+    effects = map(ShapeEffect, *(each.tolist() for each in facts))
     return {
-        (capture.node_of(shape).element, capture.shapes[shape].kind): ShapeEffect(
-            bool(resized[shape]),
-            int(before.lines[shape]),
-            int(after.lines[shape]),
-            bool(followed[shape]),
-            bool(shifted[shape]),
-            bool(before.edges[shape, 1] >= capture.size[1]) if lowered[shape] else None,
-        )
-        for shape in np.flatnonzero(before.present).tolist()
+        (capture.nodes[shape.node].element, shape.kind): effect
+        for shape, effect, present in zip(capture.shapes, effects, before.present.tolist(), strict=True)
+        if present
     }
 
 

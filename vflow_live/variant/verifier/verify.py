@@ -7,7 +7,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from vflow_live.base.arrays import Image
 from vflow_live.base.errors import NotOnPage
@@ -84,7 +84,7 @@ class Verifier:
         self.screen, self.limits, self._load, self._given = screen, limits, load, conditions
         self._injector = screen.page.tab.injector
         self._second = in_background(lambda: Photographs(second().screen(screen.device), limits)) if second else None
-        self._ahead: Future[object] | None = None
+        self._ahead: Future[Any] | None = None
         self.windows = Windows(screen, limits)
         self.measured: Measurement | None = None
         """A caller that has looked at the unedited page may put that here."""
@@ -158,12 +158,22 @@ class Verifier:
 
     def work_ahead(self, variants: Variants) -> bool:
         """Start on the photographs that these variants will need. Returns whether there is a second load for that."""
-        if self._second:
-            photographs = self.photographs
-            self._ahead = in_background(
-                lambda: [photographs.lifts(parts) for parts in variants if not photographs.of(parts).harm]
-            )
+        self._queue(lambda taken: [taken.lifts(parts) for parts in variants if not taken.of(parts).harm])
         return bool(self._second)
+
+    def photograph_ahead(self, parts: Sequence[Part], final: str = "") -> None:
+        """Start on `Photographs.of`, if there is a second load for that."""
+        self._queue(lambda taken: taken.of(parts, final))
+
+    def _queue(self, work: Callable[[Photographs], object]) -> None:
+        """The second load does one thing at a time, in the order in which it was asked."""
+        if second := self._second:
+            earlier = self._ahead or second
+            self._ahead = in_background(lambda: (earlier.result(), work(second.result())))
+
+    def wait_for_second_load(self) -> None:
+        if self._ahead:
+            self._ahead.result()
 
     @property
     def second_tab(self) -> Tab | None:
@@ -172,8 +182,7 @@ class Verifier:
     @property
     def photographs(self) -> Photographs:
         """Of the second load, if there is one, once it is free."""
-        if self._ahead:
-            self._ahead.result()
+        self.wait_for_second_load()
         return self._second.result() if self._second else self._here
 
     @cached_property
