@@ -18,6 +18,7 @@ from playwright.sync_api import Page, sync_playwright
 
 import vflow_live
 from benchmarks import corpus, plain
+from benchmarks.cost import cost_of
 from vflow_live.attention.model import load_model
 from vflow_live.browser.chromium import OFFLINE_FLAGS, QUIET_FLAGS, find
 from vflow_live.browser.driven import BorrowedTab
@@ -142,6 +143,30 @@ def table(elements: int) -> str:
     )
 
 
+def tall() -> str:
+    """20,000 px of few elements."""
+    style = "height: 400px; background: linear-gradient(hsl({0}0 70% 85%), #fff)"
+    section = f"<section style='{style}'><h2>Part {{0}}</h2>{{1}}</section>"
+    parts = "".join(section.format(number, "<p>Some words to read on the way down. " * 8) for number in range(50))
+    return f"<!doctype html><style>body, h2 {{ margin: 0 }}</style>{parts}"
+
+
+def recording(out: str) -> None:
+    """A page with a script is scrolled through once more, and a baseline that exists is compared too."""
+    pages = {"catalogue": catalogue(LARGE), "table": table(LARGE), "tall": tall()}
+    pages["catalogue with a script"] = pages["catalogue"] + "<script></script>"
+    for number, (name, markup) in enumerate(pages.items()):
+        (page := Path(out, f"recorded-{number}.html")).write_text(markup)
+        base = min(cost_of(sys.executable, "-c", SCREENSHOT, page.as_uri()).processor_seconds for _ in range(2))
+        for which in ("a new baseline", "over it")[: 1 + (name == "catalogue")]:
+            cost = cost_of(VFLOW, "check", str(page), "--baseline", str(page.with_suffix("")), "--out", out, "--update")
+            assert cost.status == 0
+            print(
+                f"{name}, check --update, {which}: {cost.processor_seconds / base:.1f}x the script's processor time,"
+                f" {cost.megabytes:,.0f} MB with the browser"
+            )
+
+
 def on_large_pages(out: str) -> None:
     for write, item in ((catalogue, "article:nth-child(2)"), (table, "tr:nth-child(2)")):
         (page := Path(out, f"{write.__name__}.html")).write_text(write(LARGE))
@@ -157,13 +182,15 @@ def on_large_pages(out: str) -> None:
 
 @click.command(help=__doc__)
 @click.argument("names", nargs=-1)
-@click.option("--skip", multiple=True, type=click.Choice(["corpus", "size", "plain"]))
+@click.option("--skip", multiple=True, type=click.Choice(["corpus", "size", "update", "plain"]))
 def main(names: list[str], skip: list[str]) -> None:
     compileall.compile_dir(Path(vflow_live.__file__).parent, quiet=1)  # as an install does
     start_up()
     with tempfile.TemporaryDirectory() as out:
         if "size" not in skip:
             on_large_pages(out)
+        if "update" not in skip and sys.platform == "linux":
+            recording(out)
         if "corpus" not in skip:
             over_the_corpus(names, out)
     if "plain" not in skip:

@@ -17,7 +17,9 @@ import click
 from playwright.sync_api import sync_playwright
 
 from benchmarks import corpus
+from benchmarks.cost import cost_of
 from benchmarks.regression import rivals
+from benchmarks.speed import tall
 from vflow_live.browser.chromium import QUIET_FLAGS, find
 from vflow_live.browser.screenshots import MAX_PIXELS
 from vflow_live.regression import pixels
@@ -100,33 +102,14 @@ def whole(work: Path, rounds: int) -> None:
     )
 
 
-def _megabytes(process: int) -> float:
-    """Of a process and its descendants on Linux, with shared memory counted once."""
-    try:
-        rollup = Path(f"/proc/{process}/smaps_rollup").read_text()
-        children = [
-            each for file in Path(f"/proc/{process}/task").glob("*/children") for each in file.read_text().split()
-        ]
-        return int(rollup.partition("Pss:")[2].split()[0]) / 1024 + sum(_megabytes(int(child)) for child in children)
-    except (OSError, IndexError):
-        return 0
-
-
 def memory(work: Path, _: int) -> None:
-    style = "height: 400px; background: linear-gradient(hsl({0}0 70% 85%), #fff)"
-    section = f"<section style='{style}'><h2>Part {{0}}</h2>{{1}}</section>"
-    parts = "".join(section.format(number, "<p>Some words to read on the way down. " * 8) for number in range(50))
-    markup = f"<!doctype html><style>body, h2 {{ margin: 0 }}</style>{parts}"
+    markup = tall()
     for step, text in (("record", markup), ("pass", markup), ("fail", markup.replace("Part 48", "Part 84"))):
         (work / "index.html").write_text(text)
         command = [VFLOW, "check", "index.html", "--baseline", "tall", *(["--update"] if step == "record" else [])]
-        start, peak = time.perf_counter(), 0.0
-        with subprocess.Popen(command, cwd=work, stdout=subprocess.DEVNULL) as process:
-            while process.poll() is None:
-                peak = max(peak, _megabytes(process.pid))
-                time.sleep(0.1)
-        assert process.returncode == (step == "fail")
-        print(f"20,000 px, {step}: {peak:.0f} MB with the browser, {time.perf_counter() - start:.1f} s")
+        cost = cost_of(*command, cwd=work)
+        assert cost.status == (step == "fail")
+        print(f"20,000 px, {step}: {cost.megabytes:.0f} MB with the browser, {cost.seconds:.1f} s")
 
 
 PARTS = {"images": images, "whole": whole, "memory": memory}
