@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from operator import attrgetter
 from typing import NamedTuple
 
 import cv2
@@ -56,14 +57,19 @@ class Photographs:
         limits: Strength,
         measured: Measurement | None = None,
         screens: float = 0,
+        described: bool = True,
     ) -> None:
-        """`measured` is of the unedited page, if that has been looked at already. For `screens`, see `Screen.look`."""
+        """`measured` is of the unedited page, if that has been looked at already. For `screens`, see `Screen.look`.
+
+        Unless they are `described`, views lack the forecast and the names, which take time and tell of no harm.
+        """
         self.tab = screen.page.tab
         self._screen = screen
         self._limits = limits
         self._look = partial(screen.look, screens)
         self._measured = measured if measured and measured.tour.complete else self._look()
-        self.before = screen.described(self._measured, everything=False)
+        self._view = partial(screen.described, everything=False) if described else attrgetter("view")
+        self.before: View = self._view(self._measured)
         self._taken = {"": Photograph(self.before, [], self._measured.capture)}
         self._known = {"": Chances.of(self.before)}
 
@@ -118,7 +124,7 @@ class Photographs:
                 after = self._look()
             except NotOnPage:
                 return Photograph(None, [*harm, Harm(PATH_HIDDEN)], None)
-            view = self._screen.described(after, everything=False)
+            view = self._view(after)
             numbers = {self._measured.capture.node_of(shape).element: n for n, shape in self._measured.shapes.items()}
             earlier = {n: numbers.get(after.capture.node_of(shape).element) for n, shape in after.shapes.items()}
             pairs = {number: was for number, was in earlier.items() if was is not None}

@@ -85,6 +85,7 @@ class Verifier:
         self._injector = screen.page.tab.injector
         self._second = in_background(lambda: Photographs(second().screen(screen.device), limits)) if second else None
         self._ahead: Future[Any] | None = None
+        self._parts: dict[str, Part] = {}
         self.windows = Windows(screen, limits)
         self.measured: Measurement | None = None
         """A caller that has looked at the unedited page may put that here."""
@@ -133,6 +134,11 @@ class Verifier:
     def part(self, css: str) -> Part:
         """A whole stylesheet, for `scopes` and the photographs."""
         self.screen.show()
+        if css not in self._parts:
+            self._parts[css] = self._read_part(css)
+        return self._parts[css]
+
+    def _read_part(self, css: str) -> Part:
         sheet = self._injector.read_sheet(css)
         selector, names = ", ".join(dict.fromkeys(each["resting"] for each in sheet.selectors)), tuple(sheet.properties)
         part = Part(css, selector, names, sets_colours(names), "font-size" in names, media=tuple(sheet.media))
@@ -292,7 +298,7 @@ class Verifier:
         settled.update(doubts)
         screen, screens = replace(self.screen, device=self.windows.show(size)), min(max(doubts.values()), MOST_SCREENS)
         try:
-            taken = Photographs(screen, self.limits, screens=max(screens - 0.9, 0)).of([part])
+            taken = Photographs(screen, self.limits, screens=max(screens - 0.9, 0), described=False).of([part])
         except NotOnPage:  # the site itself hides the path there
             return []
         return [harm for harm in taken.harm if harm.rule in (CONTRAST, FADED, CUT_OFF, PATH_HIDDEN)]
