@@ -9,6 +9,8 @@ import vflow_live
 from tests.support.pages import FIXTURES, PATH, fingerprint, font_size, serve, style
 from vflow_live.browser.driven import BorrowedTab
 from vflow_live.search.energy import Energy
+from vflow_live.variant import viewport
+from vflow_live.variant.verifier import reach
 from vflow_live.variant.viewport import WORTH_A_RULE
 
 
@@ -137,16 +139,28 @@ def test_an_edits_lift_is_what_leaving_it_out_costs_on_a_fresh_load(page, site):
         assert edit.boxes
 
 
+def flattered(states):
+    return [2.0 ** any(edit.move == "set_apart" for edit in state) for state in states]
+
+
 def test_an_edit_that_only_the_estimate_favours_is_not_shipped(plain, monkeypatch):
     rates = Energy._rates
     monkeypatch.setattr(Energy, "_rates", lambda self, states, visit: rates(self, states, visit) * flattered(states))
 
-    def flattered(states):
-        return [2.0 ** any(edit.move == "set_apart" for edit in state) for state in states]
-
     variant = vflow_live.optimize(plain, PATH)
     assert any("measured afresh, it did not" in each.reason for each in variant.optimization.dropped)
     assert min(edit.lift for edit in variant.edits) >= WORTH_A_RULE
+
+
+def test_an_idle_edit_of_a_large_page_goes_before_other_windows_are_tried(plain, monkeypatch):
+    rates, walks, ranges = Energy._rates, [], reach.ranges
+    monkeypatch.setattr(Energy, "_rates", lambda self, states, visit: rates(self, states, visit) * flattered(states))
+    monkeypatch.setattr(viewport, "WEAK", 100)
+    monkeypatch.setattr(reach, "ranges", lambda *given: walks.append(given) or ranges(*given))
+    plain.evaluate("document.head.insertAdjacentHTML('beforeend', '<meta>'.repeat(3000))")
+    variant = vflow_live.optimize(plain, PATH)
+    assert any("measured afresh, it did not" in each.reason for each in variant.optimization.dropped)
+    assert len(walks) == 1
 
 
 def test_variants_differ_in_approach_and_each_helps():

@@ -1,10 +1,13 @@
 """An edit's range of widths and heights ends before any window in which it does harm."""
 
+from dataclasses import replace
+
 import pytest
 
 from tests.support.scopes import edit_on, screen_of
 from vflow_live.browser.device import Device
 from vflow_live.browser.driven import BorrowedTab
+from vflow_live.page import images
 from vflow_live.search.settings import Settings
 from vflow_live.variant.breakpoints import bands, breakpoints
 from vflow_live.variant.verifier.verify import Verifier
@@ -134,3 +137,21 @@ def test_the_end_of_a_long_list_is_left_out_of_other_windows_only(style, edited,
         assert middle.is_visible() != set_aside
     page.set_viewport_size({"width": 1000, "height": 800})
     assert middle.is_visible()
+
+
+def test_a_mend_goes_on_beyond_the_band_until_the_site_changes_its_colours(page):
+    page.set_content(shop("@media (width < 500px) { body { background: #222 } }"))
+    with screen_of(page) as screen:
+        size, colour = edit_on(screen, "size", {"font-size": "24px"}), edit_on(screen, "colour", {"color": "#111"})
+        parts = [size.part(), replace(colour, edit=replace(colour.edit, mends=True)).part()]
+        (scopes,) = Verifier(screen, Settings().limits).scopes([parts], (768, 1500), (360, None))
+    assert [(scopes[part].min_width, scopes[part].max_width) for part in parts] == [(768, 1500), (500, None)]
+
+
+def test_a_page_of_ours_is_photographed_whole_in_each_window(site):
+    html = "<p class=price>$49</p><div style='position: fixed; inset: auto 0 0 auto; padding: 9px; background: red'>"
+    with screen_of(site.add("/", html)) as screen:
+        for size in ((1900, 1000), (500, 400), (1280, 800)):
+            screen.page.emulate(Device(*size))
+            picture = images.decode(screen.page.tab.screenshot())
+            assert (picture.shape[1::-1], picture[-1, -1].tolist()) == (size, [255, 0, 0])
