@@ -1,4 +1,4 @@
-"""How soon the side panel shows the new rate after a click on the page, in the real extension.
+"""How soon the side panel shows the new rate after a click on the page, and after an edit by hand.
 
 python -m benchmarks.studio [--pages 6]
 """
@@ -14,7 +14,7 @@ from benchmarks import corpus
 from vflow_live.studio import extension, pairing, window
 from vflow_live.studio.server import Server
 
-STEPS = 6
+STEPS, EDITS = 6, 3
 _AT_REST = "#live[aria-busy=false]:not([hidden])"
 _ON_LIFT = "addEventListener('pointerup', (event) => (window.lifted = performance.timeOrigin + event.timeStamp), true)"
 _ON_RATE = """() => {
@@ -25,6 +25,16 @@ _ON_RATE = """() => {
   const watcher = new MutationObserver(() => chances() > updates.length + 1 && note());
   watcher.observe(live, { childList: true, subtree: true });
   chrome.runtime.connect().onMessage.addListener((state) => (window.components = state.components));
+}"""
+_LARGER = """async () => {
+  const [live, start] = [document.getElementById('live'), performance.now()];
+  const [worker, more] = [chrome.runtime.connect(), document.querySelector('#more-size, #more-scale')];
+  const rated = new Promise((resolve) => worker.onMessage.addListener(({ rating }) => {
+    if (rating) live.dataset.asked = start;
+    else if (live.dataset.asked === String(start)) resolve(performance.now() - start);
+  }));
+  more.click();
+  return rated.finally(() => worker.disconnect());
 }"""
 _LET_GO = """async () => {
   while ((await chrome.storage.session.get('held')).held) await new Promise((resolve) => setTimeout(resolve, 20));
@@ -44,8 +54,8 @@ def panel_beside(context: BrowserContext, page: Page, **stored: object) -> Page:
     return panel
 
 
-def delays(context: BrowserContext, code: str, url: str) -> Iterator[float]:
-    """Milliseconds from the pointer's lifting to the rate in the panel, for each step from the second on."""
+def delays(context: BrowserContext, code: str, url: str) -> Iterator[tuple[str, float]]:
+    """Milliseconds from a click to the rate in the panel: for each step from the second on, then for each edit."""
     with context.new_page() as page:
         page.goto(url)
         page.evaluate(_ON_LIFT)
@@ -60,7 +70,14 @@ def delays(context: BrowserContext, code: str, url: str) -> Iterator[float]:
                 time.sleep(0.5)
                 if place:
                     panel.wait_for_function("(count) => updates.length === count", arg=place)
-                    yield panel.evaluate("updates.at(-1)") - page.evaluate("lifted")
+                    yield "step", panel.evaluate("updates.at(-1)") - page.evaluate("lifted")
+            panel.get_by_role("radio", name="Style").check()
+            panel.wait_for_selector(_AT_REST)
+            page.mouse.click(x + w / 2, y + h / 2)
+            panel.wait_for_selector("#styling")
+            for _ in range(EDITS):
+                panel.wait_for_selector(_AT_REST)
+                yield "edit", panel.evaluate(_LARGER)
 
 
 @click.command()
@@ -76,9 +93,11 @@ def main(pages: int) -> None:
             with corpus.serve(entry) as url:
                 found = list(delays(context, server.code, url))
             all_delays += found
-            click.echo(f"{entry['name']:28} " + " ".join(f"{delay:4.0f}" for delay in found))
-    median, slowest = statistics.median(all_delays), max(all_delays)
-    click.echo(f"{len(all_delays)} clicks: median {median:.0f} ms, slowest {slowest:.0f} ms (the target is 100 ms)")
+            click.echo(f"{entry['name']:28} " + " ".join(f"{delay:4.0f}" for _, delay in found))
+    for kind, target in (("step", 100), ("edit", 500)):
+        own = [delay for each, delay in all_delays if each == kind]
+        click.echo(f"{len(own)} {kind}s: median {statistics.median(own):.0f} ms, slowest {max(own):.0f} ms", nl=False)
+        click.echo(f" (the target is {target} ms)")
 
 
 if __name__ == "__main__":

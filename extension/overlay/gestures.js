@@ -1,7 +1,8 @@
 // Starts the overlay, turns the pointer and the keyboard into its commands, and keeps both away from the page.
 
+import { dropAt } from "./moving.js";
 import { Overlay } from "./overlay.js";
-import { lineOf } from "./picking.js";
+import { boxAround, commandOf, gapTo, injector, lineOf } from "./picking.js";
 import { taken } from "./stroke.js";
 
 /** @import {Box} from "../worker/state.js" */
@@ -36,6 +37,8 @@ export class Gestures {
   #aimed = null;
   /** @type {{clicks: {x: number, y: number}[], wheel: number}} What came while the page was being measured. */
   #owed = { clicks: [], wheel: 0 };
+  /** @type {import("./moving.js").Drop | null} */
+  #drop = null;
   #overlay;
 
   /**
@@ -58,12 +61,25 @@ export class Gestures {
     for (const type of ["mousemove", "keyup", "keypress", "touchstart", "touchend"]) handlers[type] = () => {};
     for (const [type, handler] of Object.entries(handlers)) {
       const listener = (/** @type {Event} */ event) => {
-        if (!event.isTrusted || (overlay.tool === "browse" && !overlay.veiled)) return;
+        if (!event.isTrusted) return;
+        this.#notePointer(event);
+        if (overlay.tool === "browse" && !overlay.veiled) return;
         event.stopImmediatePropagation();
         handler(event);
       };
       addEventListener(type, listener, { capture: true, passive: false, signal });
     }
+  }
+
+  /**
+   * DevTools is reached by leaving the page, by the other button's menu, or by a shortcut.
+   * @param {Event} event
+   */
+  #notePointer(event) {
+    if (event instanceof KeyboardEvent && (event.ctrlKey || event.metaKey) && event.code === "KeyC") this.#overlay.notePointer(true);
+    if (!(event instanceof PointerEvent)) return;
+    if (event.type === "pointermove") this.#overlay.notePointer(false);
+    else if (event.type === "pointerout" ? !event.relatedTarget : event.type === "pointerdown" && event.button === 2) this.#overlay.notePointer(true);
   }
 
   get pressed() {
@@ -100,6 +116,7 @@ export class Gestures {
     const pressedAt = this.#owed.clicks.at(-1);
     if (event.buttons && pressedAt && !points.length && Math.hypot(x - pressedAt.x, y - pressedAt.y) > 8) this.#owed.clicks.pop();
     if (overlay.tool === "region" || overlay.veiled) overlay.point(null);
+    else if (this.#dragging && overlay.tool === "style") overlay.point(null);
     else if (this.#dragging) overlay.point(overlay.picker.componentAt(x, y), "stroke");
     else overlay.point(overlay.picker.at(x, y), "pointer");
     if (!points.length) return;
@@ -128,12 +145,20 @@ export class Gestures {
       const [x, y, w, h] = this.#dragged();
       overlay.trace(null, [x - scrollX, y - scrollY, w, h]);
     }
+    if (overlay.tool === "style") overlay.showDrop((this.#drop = this.#dropOf(first)));
     if (overlay.tool !== "path") return;
     overlay.trace(points, null);
     // Until the stroke leaves its first component, it may be only an unsteady click.
     const elements = this.#wandered() ? taken(points, false) : [];
     if (String(elements) !== this.#sent) this.#sketch(elements, false);
     this.#sent = String(elements);
+  }
+
+  /** @param {Point} from A drag that starts inside the selection takes all of that. */
+  #dropOf({ x, y }) {
+    const [selected, aimed] = [this.#overlay.selected, this.#aimed].map((each) => (each?.element == null ? null : injector()?.elementOf(each.element)));
+    const element = selected && !gapTo(boxAround(selected), x - scrollX, y - scrollY) ? selected : aimed;
+    return element ? dropAt(element, this.#at.x, this.#at.y) : null;
   }
 
   /**
@@ -146,7 +171,7 @@ export class Gestures {
 
   /** @param {Target | null} target */
   #choose(target, tool = this.#overlay.tool) {
-    if (target) this.#overlay.tell(tool === "lock" ? "lock" : "pick", { element: target.element, name: target.name, block: target.block });
+    if (target) this.#overlay.tell(commandOf(tool), { element: target.element, name: target.name, block: target.block });
   }
 
   #wandered() {
@@ -166,6 +191,7 @@ export class Gestures {
     if (!points.length) return;
     points.push(this.#pointOf(event));
     if (overlay.tool === "region") overlay.tell("region", this.#dragged());
+    else if (this.#drop) overlay.tell("move", { element: injector()?.idOf(this.#drop.unit), order: this.#drop.order.map((each) => injector()?.idOf(each)) });
     else if (!this.#dragging && !this.#aimed) this.#owed.clicks.push(this.#at);
     else if (!this.#dragging || (!this.#wandered() && points[0].element !== null)) this.#choose(this.#aimed);
     this.#finish();
@@ -175,7 +201,7 @@ export class Gestures {
   #finish() {
     const overlay = this.#overlay;
     if (overlay.tool === "path" && this.#wandered()) this.#sketch(taken(this.#points, true), true);
-    [this.#points, this.#dragging, this.#sent, this.#rested] = [[], false, "", null];
+    [this.#points, this.#dragging, this.#sent, this.#rested, this.#drop] = [[], false, "", null, null];
     this.#names.clear();
     overlay.trace(null, null);
     overlay.tell("pressed", false);
@@ -188,7 +214,7 @@ export class Gestures {
     if (!overlay.ready) return;
     const { clicks, wheel } = this.#owed;
     this.forget();
-    if (["path", "lock"].includes(overlay.tool)) for (const { x, y } of clicks) this.#choose(overlay.picker.at(x, y));
+    if (!["region", "browse"].includes(overlay.tool)) for (const { x, y } of clicks) this.#choose(overlay.picker.at(x, y));
     if (wheel && !this.#scrollPane(0, wheel)) scrollBy({ top: wheel, behavior: "instant" });
   }
 
@@ -205,6 +231,7 @@ export class Gestures {
     if (command && (letter === "z" || letter === "y")) overlay.tell(letter === "y" || shiftKey ? "redo" : "undo");
     else if (command || event.altKey || /^F\d/.test(key)) return;
     else if (!overlay.veiled && /^(Page|Home|End)/.test(key)) return;
+    else if (overlay.selected && /^(Escape|Backspace|Delete)$/.test(key)) overlay.tell("select", null);
     else if (key === "Backspace" || key === "Delete") overlay.tell("arrange", [...path.keys()].slice(0, -1));
     else if (key === "Escape") overlay.tell("tool", "browse");
     else if (!overlay.ready) return event.preventDefault();
@@ -220,7 +247,7 @@ export class Gestures {
     const { veiled, tool } = this.#overlay;
     this.#at = { x: event.clientX, y: event.clientY };
     if (veiled && !event.ctrlKey) this.#owed.wheel += event.deltaY;
-    if (veiled || event.ctrlKey || (this.pressed && tool !== "path") || this.#scrollPane(event.deltaX, event.deltaY)) event.preventDefault();
+    if (veiled || event.ctrlKey || (this.pressed && tool !== "path" && tool !== "style") || this.#scrollPane(event.deltaX, event.deltaY)) event.preventDefault();
   }
 
   /**

@@ -1,8 +1,9 @@
 // The layer over the page. The worker joins the exports of this folder into one script and runs it beside the
 // injector, so these files declare nothing at the top level but exported functions and classes.
 
-import { Picker, injector } from "./picking.js";
-import { flowMarks, frame, lockMark, pathMarks, shape } from "./shapes.js";
+import { Inspection } from "./inspecting.js";
+import { Picker, boxAround, injector } from "./picking.js";
+import { flowMarks, frame, lockMark, pathMarks, shape, startMark } from "./shapes.js";
 
 /** @import {Box, Layers, Mark, Screen, Spot, Tool} from "../worker/state.js" */
 /** @import {Target} from "./picking.js" */
@@ -12,6 +13,8 @@ import { flowMarks, frame, lockMark, pathMarks, shape } from "./shapes.js";
  * @property {Layers} layers
  * @property {Mark[]} path
  * @property {Mark[]} locks
+ * @property {Mark[]} start
+ * @property {Mark | null} selected
  * @property {number} weakest
  * @property {boolean} searching
  * @property {Screen | null} screen Only when it is new.
@@ -35,7 +38,7 @@ export class Overlay {
   #mode = new CSSStyleSheet();
   #life = new AbortController();
   /** @type {Drawing} */
-  #drawing = { tool: "path", layers: { path: true, heat: false, flow: false }, path: [], locks: [], weakest: -1, searching: false, screen: null };
+  #drawing = { tool: "path", layers: { path: true, heat: false, flow: false }, path: [], locks: [], start: [], selected: null, weakest: -1, searching: false, screen: null };
   /** @type {Screen | null} Null from a scroll until the next scan. */
   #screen = null;
   /** @type {Map<number, {box: Box, rect: DOMRect}>} Each component's ink, and its element's box at that time. */
@@ -48,6 +51,10 @@ export class Overlay {
   #destination = null;
   /** There has been a scroll that the worker has not been told of. */
   #untold = false;
+  /** While the pointer is elsewhere, as in DevTools, the page lies open to its picker. */
+  #away = true;
+  /** Where the user had scrolled to when the server took the page. */
+  #home = { left: 0, top: 0 };
   #gestures;
   #scroll = 0;
   #scrollTimer = 0;
@@ -72,6 +79,7 @@ export class Overlay {
     this.#host.popover = "manual"; // the top layer: above any z-index, and outside the page's transforms and filters
     this.#paint();
     this.#gestures = listen(this, signal);
+    this.inspection = new Inspection(() => this.veiled, signal);
     addEventListener("scroll", () => this.veiled || (scrollY === this.#scroll ? this.#paint() : this.scrolled()), { signal });
     for (const type of ["vflow-takeover", "pagehide"]) addEventListener(type, () => this.quit(), { signal });
 
@@ -79,9 +87,28 @@ export class Overlay {
     const timer = setInterval(() => {
       this.tell(++this.#unanswered > PATIENCE ? "left" : "alive", [innerWidth, innerHeight]);
       if (this.#unanswered > PATIENCE) this.quit();
-      else if (!this.veiled) this.#paint();
+      else if (!this.veiled) this.#tick();
     }, TICK_MS);
     signal.addEventListener("abort", () => clearInterval(timer));
+  }
+
+  #tick() {
+    const rules = this.inspection.take();
+    // The pointer itself changes how things look.
+    if (rules && (rules.length || this.#away)) this.tell("inspected", rules);
+    this.#paint();
+  }
+
+  /** @param {boolean} away */
+  notePointer(away) {
+    if (away === this.#away) return;
+    this.#away = away;
+    this.#paint();
+    if (!this.veiled) this.inspection.rest();
+  }
+
+  get selected() {
+    return this.#drawing.selected;
   }
 
   get tool() {
@@ -110,6 +137,7 @@ export class Overlay {
 
   /** Stop showing, but go on shielding the page from the pointer. The injector skips what has no opacity. */
   veil() {
+    if (!this.veiled) this.#home = { left: scrollX, top: scrollY };
     this.veiled = true;
     this.#paint();
   }
@@ -121,11 +149,13 @@ export class Overlay {
     injector()?.run("hold", []);
     injector()?.run("keep", [""]);
     injector()?.run("release", []);
+    if (this.veiled) scrollTo({ ...this.#home, behavior: "instant" });
   }
 
   /** @param {Drawing & {veiled: boolean}} drawing */
   async draw(drawing) {
     const { screen } = drawing;
+    if (this.veiled && !drawing.veiled) this.inspection.rest();
     [this.#drawing, this.veiled] = [drawing, drawing.veiled];
     if (screen) {
       [this.#screen, this.#scroll] = [screen, scrollY];
@@ -188,7 +218,7 @@ export class Overlay {
 
   /** @param {number} by 1 for the block around what is pointed at, -1 for what is inside it. */
   widen(by) {
-    if (this.ready && ["path", "lock"].includes(this.tool)) this.point(this.picker.widen(by) ?? this.pointed);
+    if (this.ready && !["region", "browse"].includes(this.tool)) this.point(this.picker.widen(by) ?? this.pointed);
   }
 
   /** @param {number} element */
@@ -212,8 +242,8 @@ export class Overlay {
     if (this.#life.signal.aborted) return;
     if (!this.#host.isConnected) document.documentElement.append(this.#host);
     if (!this.#host.matches(":popover-open")) this.#host.showPopover();
-    const { tool, layers, path, locks, weakest } = this.#drawing;
-    const browsing = tool === "browse" && !this.veiled;
+    const { tool, layers, path, locks, start, selected, weakest } = this.#drawing;
+    const browsing = (tool === "browse" || this.#away) && !this.veiled;
     const mode = `opacity: ${this.veiled ? 0 : 1}; pointer-events: ${browsing ? "none" : "auto"}; cursor: ${this.ready || (this.#gestures?.pressed && !this.veiled) ? "crosshair" : "progress"};`;
     const zoom = `zoom: ${1 / (document.documentElement.currentCSSZoom ?? 1)};`;
     this.#mode.replaceSync(`:host { ${(mode + zoom).replaceAll(";", " !important;")} }`);
@@ -223,7 +253,11 @@ export class Overlay {
     const flow = layers.flow ? this.#screen?.flow : null;
     const [steps, taken] = [path.map((step) => this.#boxOf(step)), flow?.labels.map(({ box }) => box) ?? []];
     const [lines, labels] = flow ? flowMarks(flow) : ["", ""];
-    this.#marks.replaceChildren(lines, ...(layers.path ? [...locked.map(lockMark), ...pathMarks(steps, weakest, taken)] : []), labels);
+    const begins = start.flatMap(({ element }) => (element == null ? [] : startMark(this.#rectOf(element).y)));
+    const content = [...this.#inks.keys()].flatMap((element) => [this.#boxOf({ name: "", element }) ?? []]).filter((box) => box.length > 0);
+    const marks = layers.path ? [...begins, ...locked.map(lockMark), ...pathMarks(steps, weakest, taken, /** @type {Box[]} */ (content), tool !== "style")] : [];
+    const chosen = selected?.element == null ? "" : frame(boxAround(injector()?.elementOf(selected.element) ?? this.#host), "selected", 3);
+    this.#marks.replaceChildren(lines, ...marks, labels, chosen);
     this.#spots.replaceChildren(...(this.#spot ? this.picker.boxesOf(this.#spot) : []).map((box) => frame(box, "spot", 2)));
   }
 
@@ -237,12 +271,16 @@ export class Overlay {
     label.hidden = !component || by === "stroke";
     this.#pointedBy = by;
     this.pointed = component;
-    this.#hover.replaceChildren(component ? frame(component.box, component.block ? "pointed block" : "pointed") : "");
+    // No tint and no label may lie on what is being styled.
+    const isShown = component && component.element !== this.selected?.element;
+    label.hidden ||= !isShown;
+    this.#hover.replaceChildren(isShown ? frame(component.box, this.tool === "style" ? "plain" : component.block ? "pointed block" : "pointed") : "");
     if (!component) return;
     const [x, y, , h] = component.box;
     const { tool, path, locks } = this.#drawing;
     const marked = (tool === "lock" ? locks : path).some((mark) => mark.element === component.element);
-    const action = tool === "lock" ? (marked ? "Unlock" : "Lock") : marked ? "Remove" : `Step ${path.length + 1}`;
+    const actions = { lock: marked ? "Unlock" : "Lock", style: "Style or drag", start: "Visitors begin here" };
+    const action = Reflect.get(actions, tool) ?? (marked ? "Remove" : `Step ${path.length + 1}`);
     const words = by === "keyboard" || component.block ? `${action}: ${component.name}` : action;
     const keys = [this.picker.can(1) && "W wider", this.picker.can(-1) && "N narrower"].filter(Boolean).join(" · ");
     if (label.textContent !== words + keys) label.replaceChildren(words, Object.assign(document.createElement("small"), { textContent: keys }));
@@ -256,6 +294,11 @@ export class Overlay {
     const at = components.findIndex(({ element }) => element === (this.pointed && this.picker.innermost?.element));
     const next = components.at(((at < 0 ? Math.min(0, -direction) : at) + direction) % components.length);
     this.point(next ? this.picker.from(next) : null, "keyboard");
+  }
+
+  /** @param {import("./moving.js").Drop | null} drop While something is being dragged. */
+  showDrop(drop) {
+    this.#trace.replaceChildren(...(drop ? [frame(boxAround(drop.unit), "selected moving", 3), frame(drop.line, "drop", 0)] : []));
   }
 
   /**

@@ -10,6 +10,15 @@ export function injector() {
 }
 
 /**
+ * What choosing something does.
+ * @param {string} tool
+ * @returns {string}
+ */
+export function commandOf(tool) {
+  return Reflect.get({ lock: "lock", style: "select", start: "begin" }, tool) ?? "pick";
+}
+
+/**
  * @param {Element | null} element
  * @returns {Element[]} It and what holds it, through shadow roots, short of the body.
  */

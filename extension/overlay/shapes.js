@@ -1,5 +1,7 @@
 // The overlay's marks, as SVG.
 
+import { gapTo } from "./picking.js";
+
 /** @import {Box, Screen} from "../worker/state.js" */
 
 /**
@@ -37,8 +39,9 @@ export function arrow(line, head) {
  * @param {Box} box
  * @param {number} radius
  * @param {Box[]} taken
+ * @param {Box[]} content The page's components, which it covers only if there is no other place.
  */
-export function freePlace([x, y, w, h], radius, taken) {
+export function freePlace([x, y, w, h], radius, taken, content = []) {
   const level = y + Math.min(h / 2, 28);
   const ring = (/** @type {number} */ gap) => {
     const along = [0, 1, 2, 3, 4].map((step) => x + radius + 2.5 * radius * step).filter((at, step) => !step || at < x + w);
@@ -48,8 +51,14 @@ export function freePlace([x, y, w, h], radius, taken) {
   // Past a label on the left is mostly margin, where above and below lie the page's other lines.
   const places = [...[radius + 6, 4 * radius + 6].map((gap) => [x - gap, level]), ...[radius + 6, 3 * radius + 8, 5 * radius + 10].flatMap(ring)];
   const shows = (/** @type {number[]} */ [cx, cy]) => cx >= radius && cx <= innerWidth - radius && (cy >= radius || y < 0);
-  const isFree = (/** @type {number[]} */ [cx, cy]) => taken.every(([left, top, width, height]) => Math.max(left - cx, cx - left - width, top - cy, cy - top - height) >= radius);
-  return places.find((place) => shows(place) && isFree(place)) ?? [x + radius + 4, level];
+  /** @type {(boxes: Box[]) => (place: number[]) => boolean} */
+  const clearOf = (boxes) => ([cx, cy]) => boxes.every(([left, top, width, height]) => Math.max(left - cx, cx - left - width, top - cy, cy - top - height) >= radius);
+  const beside = content.filter(([left, top, width, height]) => !(left <= x + 1 && top <= y + 1 && left + width >= x + w - 1 && top + height >= y + h - 1));
+  const free = places.filter(shows).filter(clearOf(taken));
+  // A marker beyond a neighbour would seem to be the neighbour's.
+  const isOwn = (/** @type {number[]} */ [cx, cy]) => [0.25, 0.5, 0.75].every((share) => beside.every((box) => gapTo(box, cx + share * (Math.min(Math.max(cx, x), x + w) - cx), cy + share * (Math.min(Math.max(cy, y), y + h) - cy)) > 0));
+  const corner = [[x, y], [x + w, y]].filter(shows).find(clearOf(taken));
+  return free.filter(clearOf(beside)).find(isOwn) ?? corner ?? free[0] ?? [x + radius + 4, level];
 }
 
 /**
@@ -57,13 +66,15 @@ export function freePlace([x, y, w, h], radius, taken) {
  * @param {(Box | null)[]} boxes Null for a step that is not on the page.
  * @param {number} weakest
  * @param {Box[]} labels Other marks, which no marker may cover.
+ * @param {Box[]} content
+ * @param {boolean} whole Otherwise only the markers show, which leaves the page's own looks to be judged.
  */
-export function pathMarks(boxes, weakest, labels) {
+export function pathMarks(boxes, weakest, labels, content, whole) {
   const RADIUS = 14;
   const taken = [...labels];
   const steps = boxes.flatMap((box, place) => {
     if (!box) return [];
-    const centre = freePlace(box, RADIUS + 2, taken);
+    const centre = freePlace(box, RADIUS + 2, taken, content);
     taken.push([centre[0] - RADIUS, centre[1] - RADIUS, 2 * RADIUS, 2 * RADIUS]);
     return [{ box, place, centre }];
   });
@@ -83,7 +94,13 @@ export function pathMarks(boxes, weakest, labels) {
   const markers = steps.map(({ centre: [x, y], place }) =>
     shape("g", { class: "marker" }, shape("circle", { cx: x, cy: y, r: RADIUS }), shape("text", { x, y }, String(place + 1))),
   );
-  return [...steps.map(({ box }) => frame(box, "step")), ...arrows, ...markers];
+  return whole ? [...steps.map(({ box }) => frame(box, "step")), ...arrows, ...markers] : markers;
+}
+
+/** @param {number} y The row at which visitors begin. */
+export function startMark(y) {
+  const flag = shape("g", { class: "marker" }, shape("rect", { x: 8, y: y - 11, width: 56, height: 22, rx: 11 }), shape("text", { x: 36, y }, "Start"));
+  return shape("g", { class: "flow" }, frame([-8, y, innerWidth + 16, 0.1], "locked", 0), flag);
 }
 
 /** @param {Box} box */

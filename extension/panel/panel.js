@@ -1,7 +1,9 @@
 // The side panel's controls. It holds no work of its own: it sends commands to the worker, and shows the state.
 
-import { newState, stylesheetOf } from "../worker/state.js";
+import { commandOf } from "../overlay/picking.js";
+import { findingsOf, newState, stylesheetOf } from "../worker/state.js";
 import { part } from "./parts.js";
+import { stepped } from "./styling.js";
 import { render } from "./view.js";
 
 /** @import {Spot} from "../worker/state.js" */
@@ -71,7 +73,7 @@ const nudge = (name, step) => (place) => {
 
 /** @type {Record<string, (place: number) => unknown>} By the button's id, less the place that ends it in a list. */
 const buttons = {
-  ...Object.fromEntries(["stop", "reset", "unpair", "measure", "undo", "redo", "clear", "optimize", "another", "suggested", "cancel", "discard", "dismiss"].map((name) => [name, () => send(name)])),
+  ...Object.fromEntries(["stop", "reset", "unpair", "measure", "undo", "redo", "clear", "optimize", "another", "suggested", "cancel", "discard", "dismiss", "follow", "check", "bolder"].map((name) => [name, () => send(name)])),
   start: () => send("start", here),
   switch: () => send("start", here),
   return: () => chrome.tabs.update(Number(state.tabId), { active: true }).then((tab) => tab && chrome.windows.update(tab.windowId, { focused: true })),
@@ -79,6 +81,15 @@ const buttons = {
   phone: () => send("device", state.work.device === "phone" ? null : "phone"),
   fix: (place) => send("fix", place),
   alone: (place) => send("alone", place),
+  adjust: (place) => send("adjust", place),
+  limit: (place) => send("limit", place),
+  drop: (place) => send("release", { list: "edits", place }),
+  unstart: (place) => send("release", { list: "start", place }),
+  deselect: () => send("select", null),
+  "by-hand": () => {
+    const step = state.work.path[state.rates?.before.weakest ?? 0];
+    send(step?.element == null ? "tool" : "select", step?.element == null ? "style" : step);
+  },
   reorder: () => send("arrange", ((state.work.after && state.rates?.after) || state.rates?.before)?.better?.order ?? places()),
   up: nudge("up", -1),
   down: nudge("down", 1),
@@ -106,7 +117,8 @@ const inputs = {
 /** @type {Record<string, () => unknown>} */
 const forms = {
   unpaired: () => send("pair", { code: part("code").value, tabId: here }),
-  "by-list": () => part("component").value && send(state.tool === "lock" ? "lock" : "pick", { element: Number(part("component").value) }),
+  "by-list": () => part("component").value && send(commandOf(state.tool), { element: Number(part("component").value) }),
+  "by-text": () => send("paste", part("css").value),
   "by-numbers": () => {
     const numbers = part("box").value.trim().split(/[\s,;x×]+/i).map(Number);
     send("region", numbers.length === 4 && numbers.every(Number.isFinite) ? numbers : [0, 0, 0, 0]);
@@ -125,10 +137,10 @@ const targetOf = (/** @type {Event} */ event) => /** @type {HTMLInputElement} */
 function spotOf(inside) {
   const { work, audit } = state;
   if (inside.closest("#suggestion")) return { selector: audit?.fix?.path.filter((step) => !step.startsWith("text=")).join() };
-  const item = inside.closest("li");
+  const item = inside.closest("#edits > li") ?? inside.closest("li");
   const place = [...(item?.parentElement?.children ?? [])].findIndex((each) => each === item);
-  const [list, step, finding] = [item?.parentElement?.id, work.path[place], audit?.findings[place]];
-  if (list === "edits") return { selector: work.variants[work.chosen]?.edits[place]?.selector };
+  const [list, step, finding] = [item?.parentElement?.id, work.path[place], findingsOf(state)?.[place]];
+  if (list === "edits") return { selector: work.edits[place]?.selector };
   if (list === "steps" && step) return step.region ? { boxes: [step.region] } : { element: step.element };
   // A finding's boxes are where things lie without the variant.
   if (list === "findings" && finding) return work.after && stylesheetOf(work) ? { selector: finding.selector } : { boxes: finding.boxes };
@@ -149,12 +161,16 @@ addEventListener("focusout", () => light(spotOf([...document.querySelectorAll(":
 document.documentElement.addEventListener("mouseleave", () => light(null));
 
 addEventListener("click", (event) => {
+  const { control, colour, by } = targetOf(event).closest("button")?.dataset ?? {};
+  if (control && state.selection) return send("restyle", { [control]: colour ?? stepped(state.selection, control, Number(by)) });
   const [name, place] = split(targetOf(event).closest("button")?.id ?? "");
   if (name in buttons) return buttons[name](place);
   const spot = targetOf(event).matches("input") ? null : spotOf(targetOf(event));
   if (spot) send("spotlight", { ...spot, reveal: true });
 });
 addEventListener("change", (event) => {
+  const { dataset, type, value } = targetOf(event);
+  if (dataset.control) return value && send("restyle", { [dataset.control]: type === "color" ? value : Number(value) });
   const [name, place] = split(targetOf(event).name || targetOf(event).id);
   inputs[name]?.(targetOf(event), place);
 });
@@ -164,7 +180,7 @@ addEventListener("submit", (event) => {
 });
 addEventListener("keydown", (event) => {
   if (event.key === "Escape" && state.job) send("cancel");
-  if (targetOf(event).matches("input:not([type])") || event.altKey) return;
+  if (targetOf(event).matches("input:not([type]), [type=number], textarea") || event.altKey) return;
   const [letter, command] = [event.key.toLowerCase(), event.ctrlKey || event.metaKey];
   if (command && (letter === "z" || letter === "y")) send(letter === "y" || event.shiftKey ? "redo" : "undo");
   // The pointer may be over the page while the focus is still here.

@@ -1,73 +1,116 @@
-// Shows what the server has found: the variant with its edits, the findings and the suggested path.
+// Shows what the server has found: the edits with their verdicts, the findings and the suggested path.
 
-import { briefOf, notesOf, stylesheetOf } from "../worker/state.js";
-import { check, fill, make, part, write } from "./parts.js";
+import { appliesHere, briefOf, findingsOf, goalOf, notesOf, searchOf, stylesheetOf, verdictOn } from "../worker/state.js";
+import { check, fill, icon, make, part, write } from "./parts.js";
 
-/** @import {State, Worth} from "../worker/state.js" */
+/** @import {Edit, State, Verdict} from "../worker/state.js" */
 
+const SOURCES = { proposed: "Proposed", adjusted: "Adjusted", hand: "By hand", devtools: "DevTools", pasted: "Pasted" };
 const capital = (/** @type {string} */ text) => text.charAt(0).toUpperCase() + text.slice(1);
 
 /**
- * What the rate becomes if the edit's switch is turned.
- * @param {Worth | false | undefined} worth
- * @param {boolean} on
+ * @param {{description: string, source: Edit["source"], alone?: string}} edit
+ * @param {number} place
  */
-function worthOf(worth, on) {
-  if (!worth) return [worth === false ? "No rate for this path" : "Measuring…"];
-  const lift = make("b", { className: worth.lift < 1.005 ? "none" : "" }, worth.text);
-  return [lift, on ? ` · ${worth.lacking} without it` : ` · ${worth.having} with it`];
+function rowOf({ description, source, alone }, place) {
+  /** @type {(name: string, words: string, title: string) => HTMLElement} */
+  const action = (name, words, title) => make("button", { id: `${name}-${place}`, className: "link", title }, words);
+  return make(
+    "li",
+    {},
+    make("span", { id: `picture-${place}`, className: "close-up" }),
+    make("button", { id: `show-${place}`, className: "words", title: "Show it on the page" }, capital(description)),
+    make("input", { id: `edit-${place}`, type: "checkbox", role: "switch", ariaLabel: description }),
+    make("small", { id: `worth-${place}`, className: "aside worth", title: "The predicted lift of this edit by itself, over the page without any" }),
+    make(
+      "span",
+      { className: "row-actions" },
+      ["devtools", "pasted"].includes(source) ? "" : action("adjust", "Adjust", "Change its colours and sizes"),
+      alone ? action("alone", "Only this one", `Change only ${alone}, and search again`) : "",
+      action("drop", "Remove", "Remove this edit"),
+    ),
+    make("ul", { id: `problems-${place}`, className: "problems" }),
+  );
+}
+
+/**
+ * @param {State} state
+ * @param {Edit} edit
+ * @param {Verdict | null} verdict
+ */
+function worthOf(state, edit, verdict) {
+  const [{ work, settled }, { on, source, detail, among, goal }] = [state, edit];
+  if (!appliesHere(edit, state)) return [`Only at ${detail.replace(/^up to/, "widths up to")}`];
+  const missing = !work.path.length ? "No path yet" : !on ? "Off" : settled ? "No rate" : "Measuring…";
+  const figure = (/** @type {{lift: number, text: string}} */ { lift, text }) => make("b", { className: lift < 1.005 ? "none" : "" }, text);
+  // An edit may need another to have any effect, as the size of a button that cannot yet be seen.
+  const isAsFound = goal === goalOf(work) && work.brief === briefOf(work) && work.edits.every((each) => each.goal !== goal || each.on);
+  const isHelped = verdict && among && isAsFound && verdict.lift < 1.005 && among.lift >= 1.005;
+  const lift = !verdict ? [missing] : isHelped ? [`${verdict.text} alone, `, figure(among), " with the others"] : [figure(verdict)];
+  return [...lift, ...[SOURCES[source], detail].filter(Boolean).map((words) => ` · ${words}`)];
+}
+
+/**
+ * One that the other edits put right is no reason to worry.
+ * @param {Verdict | null} own
+ * @param {(key: string) => boolean} isMended
+ * @param {number} place
+ */
+function problemsOf(own, isMended, place) {
+  const items = (own?.problems ?? []).map(({ key, serious, text, help }) =>
+    make("li", { className: serious && !isMended(key) ? "serious" : "", title: help }, isMended(key) ? `Only without the other edits: ${text}.` : `${text}.`),
+  );
+  return own?.safe ? [...items, make("li", {}, make("button", { id: `limit-${place}`, className: "link" }, `Keep it to ${own.safe.detail}`))] : items;
 }
 
 /** @param {State} state */
-export function renderVariant({ work, worths }) {
-  const variant = work.variants[work.chosen];
-  part("result").hidden = !variant;
-  if (!variant) return;
+export function renderEdits(state) {
+  const { work, rates, pictures, selection } = state;
+  const [{ edits, variants, chosen }, css] = [work, stylesheetOf(work)];
+  part("result").hidden = !edits.length;
+  if (!edits.length) return;
   check("side", (side) => (side === "after") === work.after);
-  write("approach", work.variants.length > 1 ? `${work.chosen + 1} of ${work.variants.length}: ${variant.approach}` : work.origin);
-  const [outdated, css] = [work.brief !== briefOf(work), stylesheetOf(work)];
+  write("approach", variants.length > 1 ? `${chosen + 1} of ${variants.length}: ${variants[chosen].approach}` : "");
+  const on = edits.filter((edit) => edit.on);
+  const [together, search] = [verdictOn(state, on), searchOf(on)];
+  const standing = (together ?? rates?.verdict)?.problems.map(({ key }) => key);
 
   // The rows outlast a turn of their switches, so that nothing is rebuilt under the pointer.
-  fill("edits", variant.edits.map(({ description, detail, alone }) => ({ description, detail, alone: alone?.[0]?.name })), (edits) =>
-    edits.map(({ description, detail, alone }, place) =>
-      make(
-        "li",
-        {},
-        make("input", { id: `edit-${place}`, type: "checkbox", role: "switch", ariaLabel: description }),
-        make("button", { id: `show-${place}`, className: "words", title: "Show it on the page" }, capital(description)),
-        make("small", { id: `worth-${place}`, className: "aside worth" }),
-        // Version 0.1 stored an estimate of the lift before the widths.
-        make("small", { className: "aside widths" }, capital(detail.split(" · ").at(-1) ?? "")),
-        alone ? make("button", { id: `alone-${place}`, className: "link", title: `Change only ${alone}, and search again` }, "Only this one") : "",
-      ),
-    ),
-  );
-  variant.edits.forEach(({ on, alone }, place) => {
-    part(`edit-${place}`).checked = on;
-    part(`worth-${place}`).replaceChildren(...worthOf(work.path.length ? worths[place] : false, on));
-    if (alone?.length) part(`alone-${place}`).disabled = outdated;
+  fill("edits", edits.map(({ description, source, alone }) => ({ description, source, alone: alone?.[0]?.name })), (rows) => rows.map(rowOf));
+  edits.forEach((edit, place) => {
+    const [verdict, picture] = [verdictOn(state, [edit]), pictures[edit.id]];
+    const isJudged = (/** @type {string} */ key) => together?.everywhere || (!verdict?.everywhere && key.startsWith("contrast "));
+    const isMended = (/** @type {string} */ key) => Boolean(edit.on && on.length > 1 && standing && isJudged(key) && !standing.includes(key));
+    part(`edit-${place}`).checked = edit.on;
+    part(`edit-${place}`).parentElement?.classList.toggle("adjusted", selection?.adjusted === place);
+    part(`edit-${place}`).parentElement?.classList.toggle("elsewhere", !appliesHere(edit, state));
+    part(`picture-${place}`).replaceChildren(picture ? make("img", { src: picture, alt: "" }) : icon(["devtools", "pasted"].includes(edit.source) ? "code" : "style"));
+    part(`worth-${place}`).replaceChildren(...worthOf(state, edit, verdict));
+    const items = problemsOf(verdict, isMended, place);
+    if (part(`problems-${place}`).textContent !== items.map((item) => item.textContent).join("")) part(`problems-${place}`).replaceChildren(...items);
+    if (edit.alone?.length) part(`alone-${place}`).disabled = work.brief !== briefOf(work) || edit.goal !== goalOf(work);
   });
 
-  const partial = css !== variant.css;
-  const caveat = outdated ? "Found for another path or other settings." : partial ? "Other widths were checked with all on." : "Checked at other widths.";
-  write("caveat", caveat);
-  part("caveat").classList.toggle("warning", outdated || partial);
-  [part("copy").disabled, part("download").disabled, part("report").disabled] = [!css, !css, !css || outdated];
-  const notes = notesOf(variant);
-  write("note-count", `${notes.length || "No"} ${notes.length === 1 ? "note" : "notes"} before you ship`);
-  fill("notes", notes, () => notes.map((note) => make("li", {}, note)));
-  write("command", variant.command);
+  const isChecked = Boolean(together?.everywhere || search);
+  write("caveat", !on.length ? "" : isChecked ? "Checked at other widths." : "Not yet checked at other widths.");
+  part("caveat").classList.toggle("warning", !isChecked);
+  part("check").style.visibility = isChecked || !on.length || !rates ? "hidden" : "";
+  [part("copy").disabled, part("download").disabled, part("report").disabled] = [!css, !css, !css || !rates];
+  fill("notes", notesOf(state), (notes) => notes.map((note) => make("li", {}, note)));
+  const isRepeatable = search && work.brief === briefOf(work);
+  write("command", (isRepeatable ? search.command : rates?.command) ?? "");
+  part("repeat").hidden = !part("command").textContent;
 }
 
 /** @param {State} state */
-export function renderAudit({ audit, work }) {
-  write("findings-title", work.variants.length ? "Findings, without the edits" : "Findings");
+export function renderAudit(state) {
+  const [{ audit, work }, findings] = [state, findingsOf(state)];
+  part("suggestion").hidden = work.origin === "Suggested path";
   fill("purpose", audit?.fix ? audit.steps : (audit?.purpose ?? "Reading the page…"), (purpose) =>
     Array.isArray(purpose) ? purpose.map((name) => make("span", {}, make("bdi", {}, name))) : [String(purpose)],
   );
-  part("suggested").disabled = !audit?.fix;
-  part("suggested").style.visibility = audit && !audit.fix ? "hidden" : "";
-  fill("findings", audit?.findings ?? null, (findings) => {
+  for (const button of ["suggested", "follow"].map(part)) [button.disabled, button.style.visibility] = [!audit?.fix, audit && !audit.fix ? "hidden" : ""];
+  fill("findings", [findings, work.hide], () => {
     if (!findings?.length) return [make("li", { className: "aside" }, findings ? "None." : "Looking…")];
     return findings.map(({ severity, message, consequence, fix }, place) => {
       const [action, title] = fix.path.length ? ["Fix", "Search for edits that put this right"] : ["Hide", "Take the banner away while you work"];
@@ -75,8 +118,8 @@ export function renderAudit({ audit, work }) {
         "li",
         {},
         make("button", { id: `finding-${place}`, className: "words", title: "Show it on the page" }, make("span", { className: `severity ${severity}` }, capital(severity)), message),
-        make("small", { className: "aside" }, consequence),
-        make("button", { id: `fix-${place}`, className: "button", title }, action),
+        make("small", { className: "aside" }, severity === "mended" ? "With your edits, this is no longer found." : consequence),
+        severity === "mended" || (!fix.path.length && fix.hide.every((each) => work.hide.includes(each))) ? "" : make("button", { id: `fix-${place}`, className: "button", title }, action),
       );
     });
   });

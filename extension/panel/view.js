@@ -2,7 +2,8 @@
 
 import { briefOf } from "../worker/state.js";
 import { check, fill, handle, icon, make, part, write } from "./parts.js";
-import { renderAudit, renderVariant } from "./results.js";
+import { renderAudit, renderEdits } from "./results.js";
+import { renderSelection } from "./styling.js";
 
 /** @import {Forecast, Mark, State} from "../worker/state.js" */
 
@@ -10,6 +11,8 @@ const VIEWPORTS = ["1920x1080", "1440x900", "1280x800", "1024x768"];
 const DEVICES = { tablet: "Tablet", phone: "Phone" };
 const HINTS = {
   path: "Click things in order, or sketch a stroke through them. Press W for the block around, N to narrow.",
+  style: "Click something to change its looks, or drag it among its neighbours. Changes in DevTools count too.",
+  start: "Click the section or heading at which visitors begin, as if they had followed a link there.",
   lock: "Click the components whose styles must stay as they are.",
   region: "Drag out a part of the first screen, such as a face in a photo, to make it the next step.",
   browse: "Use the page as usual: close a banner, open a menu. Pick another tool to measure it again.",
@@ -49,7 +52,8 @@ export function render(state, here) {
   const forecast = (work.after && rates?.after) || rates?.before;
   renderRates(state, rates, forecast);
   renderPath(state, forecast?.steps.length === work.path.length ? forecast : undefined);
-  renderVariant(state);
+  renderSelection(state);
+  renderEdits(state);
   renderAudit(state);
   renderJob(state);
 }
@@ -59,27 +63,29 @@ export function render(state, here) {
  * @param {State["rates"]} rates
  * @param {Forecast | undefined} forecast
  */
-function renderRates({ rating, work, worths, audit }, rates, forecast) {
-  const weighing = work.path.length > 0 && worths.length < (work.variants[work.chosen]?.edits.length ?? 0);
-  part("live").ariaBusy = String(rating || weighing || !audit);
+function renderRates({ rating, work, settled, audit }, rates, forecast) {
+  const verdict = rates?.verdict;
+  part("live").ariaBusy = String(!settled || !audit);
   part("live").classList.toggle("rating", rating);
-  write("was", rates?.after ? rates.before.text : "");
-  write("rate", (rates?.after ?? rates?.before)?.text ?? "–");
-  write("lift", rates?.after?.lift ?? "");
+  write("was", verdict ? rates.before.text : "");
+  write("rate", verdict?.rate ?? rates?.before.text ?? "–");
+  write("lift", verdict?.text ?? "");
   part("figure").classList.toggle("long", part("figure").textContent.length > 13);
-  part("figure").classList.toggle("before", Boolean(rates?.after) && !work.after);
+  part("lift").classList.toggle("wordy", part("lift").textContent.length > 6);
+  part("figure").classList.toggle("before", Boolean(verdict) && !work.after);
   part("rate").classList.toggle("none", !rates);
-  part("lift").classList.toggle("none", Boolean(rates?.after && rates.after.rate <= rates.before.rate));
+  part("lift").classList.toggle("none", Boolean(verdict && verdict.lift < 1.005));
   write("goal", forecast?.name ?? "Predicted match rate");
   const empty = "The share of visitors who see each step of your path in its turn.";
-  write("detail", forecast ? [forecast.detail, ...forecast.notes].join(" ").trim() : empty);
+  write("detail", forecast?.detail ?? empty);
+  fill("remarks", forecast?.notes ?? [], (notes) => notes.map((note) => make("li", {}, note)));
 }
 
 /**
  * @param {State} state
  * @param {Forecast | undefined} forecast
  */
-function renderPath({ work: { path, locks, separate, hide, origin, first, variants }, tool, components, canUndo, canRedo, rating }, forecast) {
+function renderPath({ work: { path, start, locks, separate, hide, origin, first, edits }, tool, components, canUndo, canRedo, rating }, forecast) {
   check("tool", (value) => value === tool);
   write("hint", HINTS[tool]);
   const isLocked = (/** @type {Mark} */ step) => step.element != null && locks.some((lock) => lock.element === step.element);
@@ -109,7 +115,8 @@ function renderPath({ work: { path, locks, separate, hide, origin, first, varian
   /** @type {(lead: Node | string, mark: Mark, id: string, title: string) => HTMLElement} */
   const kept = (lead, { name, element }, id, title) =>
     make("li", {}, lead, make("bdi", { className: "name" }, name), element === null ? "not found" : "", handle(id, "remove", title));
-  fill("locks", [locks, separate, hide], () => [
+  fill("locks", [start, locks, separate, hide], () => [
+    ...start.map((mark, place) => kept("Visitors begin at", mark, `unstart-${place}`, "Let visitors begin at the top")),
     ...locks.map((mark, place) => kept(icon("lock"), mark, `unlock-${place}`, `Unlock ${mark.name}`)),
     ...separate.map((mark, place) => kept("Edited alone:", mark, `rejoin-${place}`, `Edit ${mark.name} with those like it`)),
     ...hide.map((name, place) => kept("Hidden:", { name }, `unhide-${place}`, `Show ${name}`)),
@@ -117,11 +124,11 @@ function renderPath({ work: { path, locks, separate, hide, origin, first, varian
   part("drawn").hidden = !path.length;
   write("origin", (origin || "Your path") + (first ? ", to be seen first" : ""));
 
-  const free = components.filter(({ element }) => !(tool === "lock" ? locks : path).some((mark) => mark.element === element));
+  const free = components.filter(({ element }) => !(tool === "lock" ? locks : tool === "path" ? path : []).some((mark) => mark.element === element));
   fill("component", free, () => [new Option("Choose from a list…", ""), ...free.map(({ name, element }) => new Option(name, String(element)))]);
-  write("add", tool === "lock" ? "Lock" : "Add");
+  write("add", Reflect.get({ lock: "Lock", style: "Style", start: "Start" }, tool) ?? "Add");
   [part("by-list").hidden, part("by-numbers").hidden] = [tool === "region", tool !== "region"];
-  [part("undo").disabled, part("redo").disabled, part("clear").disabled] = [!canUndo, !canRedo, !path.length && !variants.length && !hide.length];
+  [part("undo").disabled, part("redo").disabled, part("clear").disabled] = [!canUndo, !canRedo, !path.length && !edits.length && !hide.length && !start.length];
 
   [part("advice").hidden, part("better").hidden, part("reorder").disabled] = [!forecast, !forecast?.better, rating];
   if (!forecast) return;
@@ -133,16 +140,18 @@ function renderPath({ work: { path, locks, separate, hide, origin, first, varian
 }
 
 /** @param {State} state */
-function renderJob({ work, job }) {
+function renderJob({ work, job, fruitless }) {
   const hadFocus = document.querySelector("footer .button:focus");
   if (!job && !part("job").hidden) part("middle").scrollTo(0, 0); // to the result
   const current = work.variants.length > 0 && work.brief === briefOf(work);
-  for (const id of ["result", "drawing", "audit", "viewport", "phone", "measure"]) part(id).disabled = Boolean(job);
+  [part("fruitless").hidden, part("bolder").hidden] = [!fruitless || Boolean(job), work.strength === "bold"];
+  fill("why", fruitless ?? [], (reasons) => reasons.map((reason) => make("li", {}, reason)));
+  for (const id of ["result", "tools", "drawing", "adding", "audit", "viewport", "phone", "measure"]) part(id).disabled = Boolean(job);
   [part("controls").hidden, part("job").hidden] = [Boolean(job), !job];
   [part("optimize").hidden, part("another").hidden] = [current, !current];
   part("optimize").disabled = !work.path.length;
   part("another").disabled = work.exhausted && work.variants.length < 2;
-  check("strength", (strength) => strength === work.strength);
+  part("strength").value = work.strength;
   if (hadFocus) part(job ? "cancel" : current ? "another" : "optimize").focus({ preventScroll: true });
   if (!job) return void part("progress").setAttribute("value", "0");
   write("stage", job.stage === "cancel" ? "Restoring the page…" : job.stage === "open" ? "Getting ready…" : job.message);

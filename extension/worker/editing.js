@@ -1,6 +1,6 @@
 // The user's changes to the work, and the way back from them and forth again.
 
-import { LONGEST_PATH, noPath, noVariant } from "./state.js";
+import { LONGEST_PATH, noEdits, noPath, verdictOn } from "./state.js";
 
 /** @import {Box, Mark, State, Work} from "./state.js" */
 /** @typedef {{element: number, name?: string, block?: boolean}} Pick */
@@ -54,7 +54,7 @@ export class Editor {
   /** @param {Mark[]} path */
   #set(path) {
     if (path.length > LONGEST_PATH) this.#state.message = `A path has at most ${LONGEST_PATH} steps.`;
-    this.change({ path: path.slice(0, LONGEST_PATH), origin: "", first: false });
+    this.change({ path: path.slice(0, LONGEST_PATH), origin: "", finding: "", first: false });
   }
 
   /** @param {Pick} pick Added to the end of the path or, if it is in it, taken out. */
@@ -104,25 +104,36 @@ export class Editor {
     this.change({ locks: others.length < locks.length ? others : [...others, ...this.#markOf(pick)] });
   }
 
-  /** @param {{list: "locks" | "separate" | "hide", place: number}} item */
+  /** @param {Pick} pick Where visitors begin or, if they do, begin no longer. */
+  begin(pick) {
+    this.change({ start: this.#state.work.start[0]?.element === pick.element ? [] : this.#markOf(pick) });
+  }
+
+  /** @param {{list: "start" | "edits" | "locks" | "separate" | "hide", place: number}} item */
   release({ list, place }) {
     this.change({ [list]: this.#state.work[list].toSpliced(place, 1) });
   }
 
   /** @param {{place: number, on: boolean}} edit */
   edit({ place, on }) {
-    const { variants, chosen } = this.#state.work;
-    const { edits } = variants[chosen];
-    this.change({ variants: variants.with(chosen, { ...variants[chosen], edits: edits.with(place, { ...edits[place], on }) }), after: true });
+    const { edits } = this.#state.work;
+    this.change({ edits: edits.with(place, { ...edits[place], on }), after: true });
+  }
+
+  /** @param {number} place Of the edit to keep to where it is safe. */
+  limit(place) {
+    const { edits } = this.#state.work;
+    const safe = verdictOn(this.#state, [edits[place]])?.safe;
+    if (safe) this.change({ edits: edits.with(place, safe) });
   }
 
   discard() {
-    this.change(noVariant());
+    this.change(noEdits());
   }
 
   /** The page is then as it was found. */
   clear() {
-    this.change({ ...noPath(), hide: [] });
+    this.change({ ...noPath(), ...noEdits(), start: [], hide: [] });
   }
 
   undo() {
@@ -139,7 +150,7 @@ export class Editor {
   }
 
   /**
-   * The viewport and the strength are settings, and stay.
+   * The viewport and the strength are settings, and stay. So does what has been measured.
    * @param {Work | undefined} remembered
    * @param {Work[]} earlier
    * @param {Work[]} later
@@ -147,7 +158,7 @@ export class Editor {
   #turnTo(remembered, earlier, later) {
     const { work } = this.#state;
     if (!remembered || this.#stem) return;
-    Object.assign(work, remembered, { viewport: work.viewport, device: work.device, strength: work.strength });
+    Object.assign(work, remembered, { viewport: work.viewport, device: work.device, strength: work.strength, verdicts: work.verdicts });
     this.#keep(earlier, later);
   }
 
@@ -155,7 +166,7 @@ export class Editor {
   forgetElements() {
     const { work } = this.#state;
     const lose = (/** @type {Mark} */ mark) => (mark.region ? mark : { ...mark, element: null });
-    [work.path, work.locks, work.separate] = [work.path, work.locks, work.separate].map((marks) => marks.map(lose));
+    [work.path, work.start, work.locks, work.separate] = [work.path, work.start, work.locks, work.separate].map((marks) => marks.map(lose));
     this.#stem = null;
     this.#keep([], []);
   }

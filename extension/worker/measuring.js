@@ -1,13 +1,14 @@
-// Keeps what the panel shows in step with one load of the page: its screen, its findings, the rates and each edit's worth.
+// Keeps what the panel shows in step with one load of the page: its screen, its findings, the rates and each edit's verdict.
 
-import { stylesheetOf, stylesheetWith } from "./state.js";
+import { appliesHere, keyOf, stylesheetOf, verdictOn } from "./state.js";
 
 /** @import {Server} from "./server.js" */
-/** @import {Rates, Screen, State, Variant} from "./state.js" */
+/** @import {Edit, Mark, Screen, State} from "./state.js" */
 /** @import {ChosenTab, Metrics} from "./tab.js" */
 
-/** A path that leaves the first screen is rated by scrolling the page, so that waits for a pause in the clicking. */
-const PAUSE_MS = 600;
+/** What scrolls the page, or takes edits off it for a moment, waits for a pause in the user's work. */
+const PAUSE_MS = 700;
+const MOST_VERDICTS = 80;
 
 /**
  * @param {State["work"]} work
@@ -17,15 +18,8 @@ export function desktopOf({ viewport: [width, height] }) {
   return { width, height, deviceScaleFactor: 0, mobile: false };
 }
 
-/**
- * Whether the search found the very rates that the panel has, so that its edits need no second photograph.
- * @param {Variant} variant
- * @param {Rates | null} rates
- */
-function wasMeasuredAlike({ match_rate: searched, edits }, rates) {
-  const isNear = (/** @type {number} */ a, /** @type {number} */ b) => Math.abs(a - b) <= 1e-4 * b;
-  return Boolean(searched && rates?.after && edits.every((edit) => edit.worth) && isNear(searched.before, rates.before.rate) && isNear(searched.after, rates.after.rate));
-}
+/** A request has made way for something that the user is waiting for. */
+class Interrupted extends Error {}
 
 export class Measurer {
   /** @type {Screen | null} Until the overlay has been sent it. */
@@ -34,13 +28,20 @@ export class Measurer {
   #stale = null;
   #queue = Promise.resolve();
   #tasks = 0;
+  /** How many of them the user is waiting for. */
+  #urgent = 0;
+  /** Whether the request that is running may be cancelled for those. */
+  #yields = false;
   #refreshing = false;
   #pressed = false;
   #pause = 0;
-  /** How often the page has changed. */
-  #changes = 0;
-  /** What `state.worths` are for. */
-  #weighed = "";
+  /** The stylesheet that is on the page. */
+  #worn = "";
+  #seeks = false;
+  /** The stylesheet for which `state.remaining` is. */
+  #audited = "";
+  /** @type {Set<string>} The verdicts that could not be had on this page. */
+  #refused = new Set();
   /** The message of the last measurement that failed. */
   #complaint = "";
   #state;
@@ -65,6 +66,11 @@ export class Measurer {
     return this.#tasks > 0;
   }
 
+  get settled() {
+    const { rating, rates } = this.#state;
+    return !rating && !rates?.rough && !this.#unjudged && this.#audited === this.#toAudit;
+  }
+
   /** The overlay can place it only once the page is back where the user has scrolled to. */
   takeScreen() {
     if (this.busy) return null;
@@ -82,54 +88,124 @@ export class Measurer {
     return (this.#queue = this.#queue.then(async () => {
       if (this.server.open) await task().catch((error) => this.#complain(error));
       this.#tasks--;
+      if (!this.#tasks && !this.settled) this.#afterAPause();
       this.#changed();
     }));
   }
 
+  /**
+   * For what the user is waiting for. Whatever can be done later makes way.
+   * @param {() => Promise<unknown>} task
+   */
+  first(task) {
+    clearTimeout(this.#pause);
+    this.#urgent++;
+    if (this.#yields) this.server.cancel();
+    return this.enqueue(() => (this.#urgent--, task()));
+  }
+
+  /**
+   * @param {string} name
+   * @param {object} asked
+   */
+  async #askInPassing(name, asked) {
+    if (this.#urgent) throw new Interrupted();
+    this.#yields = true;
+    const answer = await this.server.ask(name, asked).finally(() => (this.#yields = false));
+    if (answer === null) throw new Interrupted();
+    return answer;
+  }
+
   /** @param {Error} error */
-  #complain({ message }) {
-    if (this.server.open) this.#state.message = message;
+  #complain(error) {
+    if (this.server.open && !(error instanceof Interrupted)) this.#state.message = error.message;
+  }
+
+  /**
+   * @param {boolean} changed
+   * @param {boolean} [seeks] Whether to bring the path into view.
+   */
+  rescan(changed, seeks = false) {
+    const queued = this.#stale !== null;
+    this.#stale = { changed: changed || Boolean(this.#stale?.changed) };
+    this.#seeks ||= seeks;
+    Object.assign(this.#state, { rating: true }, changed ? { audit: null } : {});
+    if (queued) return;
+    const scan = () => this.#scan().catch((error) => (error instanceof Interrupted ? this.rescan(false) : Promise.reject(error)));
+    if (this.#shown === this.#worn) this.enqueue(scan);
+    else this.first(scan);
+  }
+
+  get #shown() {
+    const { work } = this.#state;
+    return (work.after && stylesheetOf(work)) || "";
+  }
+
+  /** A page that has changed is first measured without its edits, so that they come and go only once. */
+  async #scan() {
+    const [state, { work }, changed] = [this.#state, this.#state, Boolean(this.#stale?.changed)];
+    this.#stale = null;
+    if (changed) {
+      [this.#worn, this.#audited, state.remaining] = ["", "", null];
+      this.#refused.clear();
+      await this.#look(true);
+      if (this.#shown && work.path.length) await this.server.ask("rate", { ...this.#visit, css: "", quick: false, ahead: true }).catch(() => {});
+      if (this.#shown) await this.#audit();
+    }
+    const wears = this.#shown !== this.#worn;
+    if (wears) await this.#wear();
+    if (wears && !state.job) await this.#rate(false);
+    if (wears || !changed) await this.#look(false);
+    if (state.job) return;
+    await this.#rate(false);
+    await this.#audit();
+  }
+
+  async #wear() {
+    const [{ work, selection }, css, seek] = [this.#state, this.#shown, this.#seeks];
+    const follow = [...work.path, ...(selection ? [selection.mark] : [])].flatMap((mark) => mark.element ?? []);
+    await this.server.ask("wear", { css, follow, seek });
+    [this.#worn, this.#seeks] = [css, false];
   }
 
   /** @param {boolean} changed */
-  rescan(changed) {
-    const queued = this.#stale !== null;
-    this.#stale = { changed: changed || Boolean(this.#stale?.changed) };
-    this.#changes += Number(changed);
-    Object.assign(this.#state, { rating: true }, changed ? { audit: null } : {});
-    if (!queued) this.enqueue(() => this.#scan());
-  }
-
-  async #scan() {
-    const [state, { work }, { server }, stale] = [this.#state, this.#state, this, this.#stale];
+  async #look(changed) {
+    const [state, { work }, { server }] = [this.#state, this.#state, this];
     const { device, hide } = work;
-    this.#stale = null;
     const lost = this.#marks.filter((mark) => mark.element === null);
     try {
-      if (stale?.changed) state.scale = await this.#tab.fit(device ? await server.ask("device", { device }) : desktopOf(work));
-      const scrolled = await this.#tab.isScrolled();
-      const { screen, found } = await server.ask("scan", { ...stale, scrolled, css: (work.after && stylesheetOf(work)) || "", lost, device, hide });
+      if (changed) state.scale = await this.#tab.fit(device ? await server.ask("device", { device }) : desktopOf(work));
+      const asked = { changed, scrolled: await this.#tab.isScrolled(), lost, device, hide };
+      const { screen, found } = await (changed ? server.ask("scan", asked) : this.#askInPassing("scan", asked));
       lost.forEach((mark, place) => (mark.element = found[place]));
       [this.#screen, state.components, state.size] = [screen, screen.components, screen.size];
     } catch (error) {
-      if (server.open) Object.assign(state, { rates: null, rating: false, worths: work.variants[work.chosen]?.edits.map(() => false) ?? [] });
-      if (server.open) state.audit ??= { purpose: "The page could not be measured.", fix: null, findings: [] };
+      if (server.open && !(error instanceof Interrupted)) {
+        Object.assign(state, { rates: null, rating: false });
+        state.audit ??= { purpose: "The page could not be measured.", fix: null, findings: [] };
+      }
       throw error;
     } finally {
       if (server.open) state.phase = "live";
     }
-    if (state.job) return;
-    // The user first gets a moment to see the page as it now is.
-    if (!(await this.#rate(false, true))) this.#afterAPause();
+  }
+
+  async #audit() {
+    const [state, { server }] = [this.#state, this];
     if (state.audit || this.#stale) return;
     this.#changed();
-    const audit = await server.ask("audit", {}).catch(({ message }) => ({ purpose: message, fix: null, findings: [] }));
+    const audit = await server.ask("audit", { css: "" }).catch(({ message }) => ({ purpose: message, fix: null, findings: [] }));
     if (server.open && !(/** @type {{changed: boolean} | null} */ (this.#stale)?.changed)) state.audit = audit;
   }
 
   get #marks() {
-    const { path, locks, separate } = this.#state.work;
-    return [...path, ...locks, ...separate];
+    const { path, start, locks, separate } = this.#state.work;
+    return [...path, ...start, ...locks, ...separate];
+  }
+
+  get #visit() {
+    const { path, start, strength, edits } = this.#state.work;
+    return { path, start, strength, edits: edits.map(({ selector, widths, on, finding, description }) => ({ selector, widths, on, finding, description })) };
   }
 
   get #unidentified() {
@@ -150,12 +226,13 @@ export class Measurer {
   press(pressed) {
     this.#pressed = pressed;
     if (pressed) clearTimeout(this.#pause);
-    else if (!this.#settled) this.#quicklyThenFully();
+    else if (!this.settled) this.#quicklyThenFully();
   }
 
-  get #settled() {
-    const { rating, work, worths } = this.#state;
-    return !rating && worths.length >= (work.path.length ? (work.variants[work.chosen]?.edits.length ?? 0) : 0);
+  /** An edit is about to be made, whose rate will need the page without it. */
+  prepare() {
+    const asked = { ...this.#visit, css: "", quick: false, ahead: true };
+    if (asked.path.length && !this.#worn) this.enqueue(() => this.#askInPassing("rate", asked));
   }
 
   /** The path has changed. */
@@ -165,76 +242,91 @@ export class Measurer {
   }
 
   #quicklyThenFully() {
-    clearTimeout(this.#pause);
     if (this.#refreshing) return;
     this.#refreshing = true;
-    this.enqueue(async () => {
+    this.first(async () => {
       this.#refreshing = false;
-      if (!(await this.#rate(true))) this.#afterAPause();
+      await this.#rate(true);
     });
   }
 
   #afterAPause() {
     clearTimeout(this.#pause);
-    if (!this.#pressed) this.#pause = setTimeout(() => this.#settled || this.#state.job || this.enqueue(() => this.#rate(false)), PAUSE_MS);
+    if (this.#pressed || !this.server.open) return;
+    this.#pause = setTimeout(() => this.settled || this.busy || this.#state.job || this.enqueue(() => this.#catchUp()), PAUSE_MS);
+  }
+
+  async #catchUp() {
+    const state = this.#state;
+    if (state.rating || state.rates?.rough) await this.#rate(false);
+    for (let edit; !state.rating && (edit = this.#unjudged); ) {
+      this.#changed();
+      const key = keyOf(state.work, [edit]);
+      await this.verify([edit], false).catch((error) => (error instanceof Interrupted ? Promise.reject(error) : this.#refused.add(key)));
+    }
+    const css = this.#toAudit;
+    if (css === this.#audited) return;
+    const found = css && (await this.#askInPassing("audit", { css }).catch((error) => (error instanceof Interrupted ? Promise.reject(error) : null)));
+    [this.#audited, state.remaining] = [css, found ? found.findings : null];
+  }
+
+  /** The stylesheet that may have mended findings. */
+  get #toAudit() {
+    const { audit, work } = this.#state;
+    return (audit?.findings.length && stylesheetOf(work)) || "";
+  }
+
+  /** An edit that is switched off is never put on the page. */
+  get #unjudged() {
+    const [state, { work }] = [this.#state, this.#state];
+    if (!work.path.length || !state.rates) return undefined;
+    return work.edits.find((edit) => edit.on && appliesHere(edit, state) && !verdictOn(state, [edit]) && !this.#refused.has(keyOf(work, [edit])));
   }
 
   /**
-   * @param {boolean} quick Only if that does not disturb the page.
-   * @param {boolean} weighQuickly The same for the edits' worths.
-   * @returns {Promise<boolean>} Whether it is done.
+   * Have the verifier judge some edits together, as `vflow compare` would.
+   * @param {Edit[]} edits
+   * @param {boolean} everywhere Also in other windows, themes and states.
+   * @returns {Promise<boolean>} False if the user cancelled.
    */
-  async #rate(quick, weighQuickly = quick) {
+  async verify(edits, everywhere) {
+    const { work } = this.#state;
+    const [key, css] = [keyOf(work, edits), stylesheetOf({ edits })];
+    const asked = { ...this.#visit, css, everywhere, edit: edits.length === 1 ? edits[0] : null };
+    const verdict = await (everywhere ? this.server.ask("verify", asked) : this.#askInPassing("verify", asked));
+    if (!verdict) return false;
+    const others = Object.entries(work.verdicts).filter(([other]) => other !== key);
+    work.verdicts = Object.fromEntries([...others.slice(-MOST_VERDICTS), [key, verdict]]);
+    if (key === keyOf(work, edits) && !verdictOn(this.#state, edits)) this.#refused.add(key); // the page changes by itself
+    return true;
+  }
+
+  /** @param {boolean} quick Only if that does not disturb the page. */
+  async #rate(quick) {
     const [state, { work }, { server }] = [this.#state, this.#state, this];
-    if (quick && this.#unidentified.length) return false;
+    if (quick && this.#unidentified.length) return;
     if (state.message === this.#complaint) state.message = "";
-    let [path, css, rates] = [work.path, stylesheetOf(work), null];
+    let [{ path, start }, css, rates] = [work, stylesheetOf(work), null];
     try {
       await this.identify();
-      [path, css] = [work.path, stylesheetOf(work)];
-      if (path.length && !(rates = await server.ask("rate", { path, css, quick }))) return false;
+      [{ path, start }, css] = [work, stylesheetOf(work)];
+      const asked = { ...this.#visit, css, quick };
+      if (path.length && !(rates = await (quick ? server.ask("rate", asked) : this.#askInPassing("rate", asked)))) return;
     } catch (error) {
+      if (error instanceof Interrupted) throw error;
       this.#complain(/** @type {Error} */ (error));
       this.#complaint = state.message;
     }
-    if (!server.open || path !== work.path || css !== stylesheetOf(work)) return true;
-    Object.assign(state, { rates, rating: Boolean(this.#stale) });
-    return this.#weigh(weighQuickly);
+    if (!server.open || path !== work.path || start !== work.start || css !== stylesheetOf(work)) return;
+    const { pictures = /** @type {Record<string, string>} */ ({}), ...rest } = rates ?? {};
+    const shown = work.edits.map(({ id, selector, on }) => [id, (on && pictures[selector]) || state.pictures[id]]);
+    Object.assign(state, { rates: rates && rest, rating: Boolean(this.#stale), pictures: Object.fromEntries(shown) });
+    this.#changed();
   }
 
-  /** An edit may have moved the path off the screen, and a suggested path may lie anywhere. */
-  revealPath() {
-    const { element, region } = this.#state.work.path.at(-1) ?? {};
+  /** @param {Mark | undefined} mark An edit may have moved the path off the screen, and a suggested path may lie anywhere. */
+  reveal(mark) {
+    const { element, region } = mark ?? {};
     this.#tab.spotlight({ element, boxes: region && [region], reveal: true, unlit: true }).catch(() => {});
-  }
-
-  /** Drop the worths if they are for another page, path or choice of edits. */
-  review() {
-    const { work } = this.#state;
-    const now = JSON.stringify([this.#changes, work.path.map((step) => step.region ?? step.element), work.variants[work.chosen]?.css, stylesheetOf(work)]);
-    if (now !== this.#weighed) [this.#weighed, this.#state.worths] = [now, []];
-    return now;
-  }
-
-  /**
-   * Each edit's worth is what its switch would do to the rate, with the others as they are now.
-   * @param {boolean} quick
-   */
-  async #weigh(quick) {
-    const [state, { work }, subject] = [this.#state, this.#state, this.review()];
-    const [variant, { path }] = [work.variants[work.chosen], work];
-    if (!variant || !path.length) return true;
-    const vouched = stylesheetOf(work) === variant.css && wasMeasuredAlike(variant, state.rates);
-    for (const edit of variant.edits.slice(state.worths.length)) {
-      const [having, lacking] = [true, false].map((on) => stylesheetWith(variant, (each) => (each === edit ? on : each.on)));
-      if (!quick) this.#changed();
-      const asked = { path, having, lacking, quick: quick || vouched };
-      const worth = state.rates ? ((await this.server.ask("worth", asked).catch(() => false)) ?? (vouched ? edit.worth : null)) : false;
-      if (!this.server.open || this.review() !== subject) return true;
-      if (worth === null) return false;
-      state.worths.push(worth);
-      if (this.#stale || state.job) return true;
-    }
-    return true;
   }
 }

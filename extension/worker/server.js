@@ -2,7 +2,7 @@
 
 import { hex } from "./state.js";
 
-const PROTOCOL = 2;
+const PROTOCOL = 3;
 const GREETING_LIMIT_MS = 10_000;
 const POLICY_VIOLATION = 1008;
 const TOO_BIG = 1009;

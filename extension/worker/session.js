@@ -4,22 +4,27 @@ import { Editor } from "./editing.js";
 import { Measurer, desktopOf } from "./measuring.js";
 import { Searcher } from "./searching.js";
 import { Server, connect } from "./server.js";
-import { loadWork, newWork, notesOf, pageOf, saveWork, stylesheetOf } from "./state.js";
+import { findingsOf, loadWork, newWork, notesOf, pageOf, saveWork, searchOf, stylesheetOf, verdictOn } from "./state.js";
+import { Stylist } from "./styling.js";
 import { ChosenTab } from "./tab.js";
 
+/** @import {Rule} from "../overlay/inspecting.js" */
 /** @import {Layers, State, Tool} from "./state.js" */
+/** @typedef {{measurer: Measurer, searcher: Searcher, stylist: Stylist}} Crew */
 
-const DRAWING = ["pick", "sketch", "region", "arrange", "lock", "undo", "redo"];
-const EDITING = [...DRAWING, "release", "edit", "discard", "clear"];
+const DRAWING = ["pick", "sketch", "region", "arrange", "lock", "begin", "undo", "redo"];
+const EDITING = [...DRAWING, "release", "edit", "limit", "discard", "clear"];
 const DURING_A_JOB = ["cancel", "layers"];
-const FROM_OVERLAY = [...DRAWING, "tool", "scrolled", "pressed"];
+const FROM_OVERLAY = [...DRAWING, "tool", "scrolled", "pressed", "select", "move", "inspected"];
 const RELOADED = "The page was reloaded, which stopped the search. Your path is kept: press Optimize to run it again.";
 
 export class Session {
-  /** @type {{measurer: Measurer, searcher: Searcher} | null} One pair for each load of the page. */
+  /** @type {Crew | null} One for each load of the page. */
   #crew = null;
   #loads = 0;
   #page = "";
+  /** Visitors begin at the section that it names. */
+  #fragment = "";
   #over = false;
   #state;
   #publish;
@@ -68,7 +73,7 @@ export class Session {
     const interrupted = state.job || (this.#crew?.searcher.unfinished && (state.rating || !state.rates)) || (state.phase === "starting" && state.message);
     this.#crew?.measurer.server.close();
     this.#editor.forgetElements();
-    Object.assign(state, { phase: "starting", message: interrupted ? RELOADED : "", job: null, components: [], rating: true, worths: [] });
+    Object.assign(state, { phase: "starting", message: interrupted ? RELOADED : "", job: null, components: [], rating: true, settled: false, selection: null });
     this.#publish();
     try {
       state.title = await this.tab.enter();
@@ -83,7 +88,7 @@ export class Session {
         lost: (message) => this.#fail(new Error(message)),
       });
       const measurer = new Measurer(server, this.tab, state, () => this.#changed());
-      this.#crew = { measurer, searcher: new Searcher(state, this.#editor, measurer) };
+      this.#crew = { measurer, searcher: new Searcher(state, this.#editor, measurer, this.#publish), stylist: new Stylist(state, this.#editor, measurer) };
       measurer.rescan(true);
     } catch (error) {
       if (!outdated()) this.#fail(/** @type {Error} */ (error));
@@ -99,6 +104,8 @@ export class Session {
     const [now, then] = [pageOf(url), this.#page].map((page) => (fresh ? page : page.replace(/\?[^#]*/, "")));
     if (now !== then) this.#fail(new Error(`The tab went to another page${this.#state.job ? ", which stopped the search" : ""}.`));
     else if (fresh) this.#load();
+    else if (new URL(url).hash !== this.#fragment && !this.#crew?.measurer.busy) this.command("scrolled", null);
+    this.#fragment = new URL(url).hash;
   }
 
   /** @param {{name: string, value?: unknown}} message */
@@ -129,8 +136,8 @@ export class Session {
     if (name === "spotlight" || name === "widen") return void this.tab[name](value).catch(() => {});
     if (name === "pressed") return crew.measurer.press(value);
     if (state.job && !DURING_A_JOB.includes(name)) return;
-    if (name !== "scrolled") state.message = "";
-    if (EDITING.includes(name)) this.#edit(name, value, crew.measurer);
+    if (name !== "scrolled") [state.message, state.fruitless] = ["", null];
+    if (EDITING.includes(name)) this.#edit(name, value, crew);
     else Reflect.get(this.#commands(crew), name)?.(value);
     this.#changed();
   }
@@ -138,43 +145,65 @@ export class Session {
   /**
    * @param {string} name
    * @param {unknown} value
-   * @param {Measurer} measurer
+   * @param {Crew} crew
    */
-  #edit(name, value, measurer) {
-    const { work } = this.#state;
+  #edit(name, value, { measurer, stylist }) {
+    const [state, { work }] = [this.#state, this.#state];
     const shown = () => work.after && stylesheetOf(work);
-    const [hide, css] = [String(work.hide), shown()];
+    const [hide, css, edits] = [String(work.hide), shown(), work.edits];
     Reflect.apply(Reflect.get(this.#editor, name), this.#editor, [value]);
     if (hide !== String(work.hide) || css !== shown()) measurer.rescan(hide !== String(work.hide));
     else measurer.refresh();
+    if (edits !== work.edits) stylist.reselect();
+    if (name === "begin") state.tool = "path";
   }
 
-  /** @param {{measurer: Measurer, searcher: Searcher}} crew */
-  #commands({ measurer, searcher }) {
+  /** @param {Crew} crew */
+  #commands({ measurer, searcher, stylist }) {
     const [state, { work, audit }] = [this.#state, this.#state];
-    /** @type {(parts: Partial<State["work"]>, changed: boolean) => void} */
-    const show = (parts, changed) => {
+    /** @type {(parts: Partial<State["work"]>) => void} */
+    const afresh = (parts) => {
       Object.assign(work, parts);
-      measurer.rescan(changed);
+      state.selection = null;
+      measurer.rescan(true);
     };
+    const suggested = { origin: "Suggested path", finding: "" };
     return {
       tool: (/** @type {Tool} */ tool) => {
         if (state.tool === "browse" && tool !== "browse") measurer.rescan(true);
-        state.tool = tool;
+        [state.tool, state.selection] = [tool, null];
       },
       layers: (/** @type {Partial<Layers>} */ layers) => Object.assign(state.layers, layers),
       strength: (/** @type {string} */ strength) => (work.strength = strength),
-      viewport: (/** @type {[number, number]} */ viewport) => show({ viewport, device: null }, true),
-      device: (/** @type {string | null} */ device) => show({ device }, true),
-      after: (/** @type {boolean} */ after) => show({ after }, false),
-      measure: () => measurer.rescan(true),
+      viewport: (/** @type {[number, number]} */ viewport) => afresh({ viewport, device: null }),
+      device: (/** @type {string | null} */ device) => afresh({ device }),
+      measure: () => afresh({ verdicts: {} }),
+      after: (/** @type {boolean} */ after) => {
+        work.after = after;
+        measurer.rescan(false, true);
+      },
       scrolled: () => measurer.rescan(false),
       optimize: () => searcher.optimize(false),
-      another: () => (work.exhausted ? show({ chosen: (work.chosen + 1) % work.variants.length, after: true }, false) : searcher.optimize(true)),
-      suggested: () => audit?.fix && searcher.fix(audit.fix, "Suggested path"),
-      fix: (/** @type {number} */ place) => audit?.findings[place] && searcher.fix(audit.findings[place].fix, "Suggested for a finding"),
+      bolder: () => {
+        work.strength = "bold";
+        searcher.optimize(false);
+      },
+      another: () => (work.exhausted ? searcher.turn() : searcher.optimize(true)),
+      suggested: () => audit?.fix && searcher.fix(audit.fix, suggested),
+      follow: () => audit?.fix && searcher.fix(audit.fix, suggested, false),
+      fix: (/** @type {number} */ place) => {
+        const finding = findingsOf(state)?.[place];
+        if (finding) searcher.fix(finding.fix, { origin: "Suggested for a finding", finding: finding.key });
+      },
       alone: (/** @type {number} */ place) => searcher.separate(place),
+      check: () => searcher.check(),
       cancel: () => searcher.cancel(),
+      select: stylist.select.bind(stylist),
+      adjust: (/** @type {number} */ place) => stylist.select(null, place),
+      restyle: stylist.restyle.bind(stylist),
+      move: stylist.move.bind(stylist),
+      paste: stylist.paste.bind(stylist),
+      inspected: (/** @type {Rule[]} */ rules) => stylist.adopt(async () => (rules.length ? rules : this.tab.takeForeign())),
     };
   }
 
@@ -182,10 +211,11 @@ export class Session {
   #changed() {
     const measurer = this.#crew?.measurer;
     if (this.#over || !measurer) return;
-    const { work, tool, layers, rates, job } = this.#state;
+    const { work, tool, layers, rates, job, selection } = this.#state;
     const weakest = ((work.after && rates?.after) || rates?.before)?.weakest ?? -1;
-    const drawing = { tool, layers, path: work.path, locks: work.locks, weakest, searching: Boolean(job), screen: measurer.takeScreen() };
-    measurer.review();
+    const marks = { path: work.path, locks: work.locks, start: work.start, selected: selection?.mark ?? null };
+    const drawing = { tool, layers, ...marks, weakest, searching: Boolean(job), screen: measurer.takeScreen() };
+    this.#state.settled = measurer.settled && !measurer.busy;
     this.#publish();
     this.tab.draw(drawing, !measurer.busy && !job).catch(() => {});
     saveWork(this.#page, JSON.stringify(work) === JSON.stringify(newWork()) ? null : work).catch(() => {
@@ -198,11 +228,14 @@ export class Session {
   async report() {
     const [state, { work }, measurer] = [this.#state, this.#state, this.#crew?.measurer];
     let html = "";
-    await measurer?.enqueue(async () => {
-      const chosen = work.variants[work.chosen];
-      const edits = chosen.edits.map((edit, place) => (state.worths[place] ? { ...edit, lift: state.worths[place].lift } : edit));
-      const variant = { ...chosen, edits, notes: notesOf(chosen) };
-      ({ html } = await measurer.server.ask("report", { path: work.path, css: stylesheetOf(work), variant }));
+    await measurer?.first(async () => {
+      const { path, start, edits } = work;
+      const on = edits.filter((edit) => edit.on);
+      const checked = verdictOn(state, on)?.everywhere ? verdictOn(state, on) : null;
+      const widths = (checked ?? searchOf(on))?.widths ?? [];
+      const notes = [...(checked?.problems.map(({ text }) => `${text}.`) ?? []), ...notesOf(state)];
+      if (!checked && !searchOf(on)) notes.unshift("These edits have not been checked together at other widths.");
+      ({ html } = await measurer.server.ask("report", { path, start, edits, css: stylesheetOf(work), widths, notes }));
     });
     return html ? { html } : { error: state.message };
   }

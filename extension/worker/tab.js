@@ -1,10 +1,13 @@
 // The one tab that the user chose: its debugger session, its emulated viewport, and the overlay in it.
 
 import * as gestures from "../overlay/gestures.js";
+import * as inspecting from "../overlay/inspecting.js";
+import * as moving from "../overlay/moving.js";
 import * as overlay from "../overlay/overlay.js";
 import * as picking from "../overlay/picking.js";
 import * as shapes from "../overlay/shapes.js";
 import * as stroke from "../overlay/stroke.js";
+import { takeForeign } from "./foreign.js";
 
 /** All that the server may send: the methods of vflow_live/browser/tab.py and injector.py. */
 export const ALLOWED = new Set([
@@ -29,8 +32,8 @@ export const ALLOWED = new Set([
 
 const WORLD = "vflow";
 const BINDING = "vflowTells";
-const OVERLAY = Object.values({ ...shapes, ...stroke, ...picking, ...gestures, ...overlay }).join("\n");
-const PARTING_LIMIT_MS = 1500;
+const OVERLAY = Object.values({ ...shapes, ...stroke, ...picking, ...moving, ...inspecting, ...gestures, ...overlay }).join("\n");
+const PARTING_LIMIT_MS = 3000;
 const RECORD_AFTER_MS = 500;
 const RAISE_AFTER_MS = 8000;
 
@@ -56,6 +59,11 @@ export class ChosenTab {
   #veiled = false;
   #zoomed = false;
   #wrongSize = "";
+  #leaving = false;
+  /** @type {Set<Promise<unknown>>} The commands that the tab has yet to answer. */
+  #pending = new Set();
+  /** @type {import("./foreign.js").Header[] | null} While we listen for them. */
+  #sheets = null;
   #listener;
   /** @type {Metrics} */
   #viewport = { width: 0, height: 0, deviceScaleFactor: 0, mobile: false };
@@ -76,7 +84,9 @@ export class ChosenTab {
    * @returns {Promise<any>}
    */
   #send(method, params) {
-    return chrome.debugger.sendCommand({ tabId: this.id }, method, params);
+    const answer = chrome.debugger.sendCommand({ tabId: this.id }, method, params);
+    this.#pending.add(answer);
+    return answer.finally(() => this.#pending.delete(answer));
   }
 
   /** @returns {Promise<string>} The tab's address. */
@@ -95,16 +105,16 @@ export class ChosenTab {
     return frame.url + (frame.urlFragment ?? "");
   }
 
-  /** Restore the page and let go of it. */
+  /** Restore the page and let go of it. A command that is still running, such as a screenshot, would undo that. */
   async detach() {
-    const patience = new Promise((resolve) => setTimeout(resolve, PARTING_LIMIT_MS));
+    const patiently = (/** @type {Promise<unknown>[]} */ steps) => Promise.race([Promise.allSettled(steps), new Promise((resolve) => setTimeout(resolve, PARTING_LIMIT_MS))]);
+    this.#leaving = true;
+    await patiently([...this.#pending]);
+    // The place to scroll back to was noted at our viewport, and a check may have left the page at another.
+    if (this.#viewport.width) await patiently([this.#emulate(this.#viewport)]);
     // Scrollbars come back only with a change of size, so they are asked for before the viewport is given up.
-    const restoring = [
-      this.#call("quit"),
-      this.#send("Emulation.setScrollbarsHidden", { hidden: false }),
-      this.#send("Emulation.clearDeviceMetricsOverride"),
-    ];
-    await Promise.race([Promise.allSettled(restoring), patience]);
+    await patiently([this.#call("quit")]);
+    await patiently([this.#send("Emulation.setScrollbarsHidden", { hidden: false }), this.#send("Emulation.clearDeviceMetricsOverride")]);
     await chrome.debugger.detach({ tabId: this.id }).catch(() => {});
     if (this.#zoomed) await chrome.tabs.setZoomSettings(this.id, { scope: "per-origin" }).catch(() => {});
   }
@@ -123,6 +133,8 @@ export class ChosenTab {
       this.#listener.navigated(params.frame.url + (params.frame.urlFragment ?? ""), true);
     } else if (method === "Page.navigatedWithinDocument" && params.frameId === this.#frame) {
       this.#listener.navigated(params.url, false);
+    } else if (method === "CSS.styleSheetAdded" && params.header.frameId === this.#frame) {
+      this.#sheets?.push(params.header);
     } else if (method === "Inspector.targetCrashed") this.#listener.crashed();
   }
 
@@ -183,6 +195,21 @@ export class ChosenTab {
     return this.#call("isScrolled");
   }
 
+  /** What DevTools has changed where the overlay cannot read it. */
+  async takeForeign() {
+    this.#sheets = [];
+    try {
+      await this.#send("DOM.getDocument", { depth: 0 });
+      await this.#send("CSS.enable");
+      const { objectId } = (await this.#evaluate({ expression: "vflowOverlay.inspection.element" })).result;
+      const [{ nodeId }, origin] = await Promise.all([this.#send("DOM.requestNode", { objectId }), this.#run("origin")]);
+      return await takeForeign((method, params) => this.#send(method, params), nodeId, this.#sheets, origin);
+    } finally {
+      this.#sheets = null;
+      await Promise.allSettled([this.#send("CSS.disable"), this.#send("DOM.disable")]);
+    }
+  }
+
   renew() {
     return this.#call("renew");
   }
@@ -205,7 +232,7 @@ export class ChosenTab {
     const { width = Infinity, height = Infinity } = await chrome.tabs.get(this.id);
     const same = JSON.stringify([[width, height], viewport]) === JSON.stringify([this.#room, this.#viewport]);
     [this.#room, this.#viewport] = [[width, height], viewport];
-    if (!same) await this.#emulate(viewport);
+    if (!same && !this.#leaving) await this.#emulate(viewport);
     return this.#scaleOf(viewport);
   }
 
@@ -219,7 +246,7 @@ export class ChosenTab {
     const { width, height, mobile } = this.#viewport;
     const [tried, wrong] = [this.#wrongSize, String(size) === String(mobile ? measured : [width, height]) ? "" : String(size)];
     this.#wrongSize = wrong;
-    if (!wrong || wrong === tried) return false;
+    if (!wrong || wrong === tried || this.#leaving) return false;
     await this.#unzoom();
     await this.#send("Emulation.clearDeviceMetricsOverride");
     await this.#emulate(this.#viewport);
@@ -250,6 +277,7 @@ export class ChosenTab {
         this.#veiled = true;
         await this.#call("veil");
       }
+      if (this.#leaving) return { error: "the extension has let go of the tab" };
       return { result: (await this.#confined(method, params)) ?? {} };
     } catch (error) {
       return { error: /** @type {Error} */ (error).message };

@@ -75,7 +75,7 @@ def test_keyboard_region_and_a_second_screen(open_studio, kettle, page):
     expect(studio.panel.locator("#component")).to_contain_text("Made to last")
     studio.rest().pick("h2")
     assert studio.text("#rate") == rate_of(page, url, ["h1", ".price", "h2"])
-    assert "below the fold" in studio.text("#detail")
+    assert "below the fold" in studio.text("#remarks")
     assert studio.page.evaluate("scrollY") == 1000
 
 

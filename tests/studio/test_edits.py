@@ -12,7 +12,7 @@ from tests.studio.conftest import eventually
 from vflow_live.base.numbers import percent
 from vflow_live.cli import vflow
 
-PLACES = "[...document.querySelectorAll('main :is(button, input)')].filter((e) => e.checkVisibility() && e.closest('#top, #result, footer')).map((e) => [e.id, e.offsetLeft, e.getBoundingClientRect().top])"  # noqa: E501
+PLACES = "[...document.querySelectorAll('main :is(button, input)')].filter((e) => e.checkVisibility() && e.closest('#top, #drawing, footer')).map((e) => [e.id, e.offsetLeft, e.getBoundingClientRect().top])"  # noqa: E501
 WIDE = "[...document.querySelectorAll('.plan a')].map((each) => each.offsetWidth > 200)"
 SPOTLIGHT = (22, 104, 227)
 BANNER = """<div id="consent" role="dialog" style="position: fixed; inset: 45% 0 0; padding: 30px; background: #eee">
@@ -24,7 +24,7 @@ def lit(studio):
     return np.nonzero((studio.photograph() == SPOTLIGHT).all(axis=2))[0].tolist()
 
 
-def test_each_label_is_what_its_switch_does_and_only_this_one(open_studio, extended, plans, tmp_path):
+def test_switches_leave_labels_and_controls_in_place_and_only_this_one(open_studio, extended, plans, tmp_path):
     studio = open_studio(plans(gap=620)).rest()
     panel, plain = studio.panel, studio.snapshot()[:2]
     studio.page.mouse.wheel(0, 400)
@@ -32,15 +32,14 @@ def test_each_label_is_what_its_switch_does_and_only_this_one(open_studio, exten
     expect(panel.locator("#component")).to_contain_text("Choose Team")
     studio.rest().pick("#team .price", "#team a").press("Optimize")
     studio.result()
-    assert panel.locator("#edits li").count() >= 2
+    assert panel.locator("#edits > li").count() >= 2
     assert studio.page.evaluate(WIDE) == [True] * 3
 
     places = panel.evaluate(PLACES)
-    for place in range(2):  # the second with the first already off
-        label, rate = studio.text(f"#worth-{place}"), studio.text("#rate")
+    labels = [studio.text(f"#worth-{place}").split(" ")[0] for place in range(2)]
+    for place in range(2):
         panel.locator(f"#edit-{place}").uncheck()
-        expect(panel.locator(f"#worth-{place}")).to_contain_text(f" {rate} with it")
-        assert label.endswith(f" {studio.rest().text('#rate')} without it")
+        assert [studio.rest().text(f"#worth-{each}").split(" ")[0] for each in range(2)] == labels
         assert panel.evaluate(PLACES) == places
     studio.press("Undo")
     expect(panel.locator("#edit-1")).to_be_checked()
@@ -51,7 +50,7 @@ def test_each_label_is_what_its_switch_does_and_only_this_one(open_studio, exten
     opened.value.close()
     studio.page.bring_to_front()
 
-    buttons = panel.locator("#edits li", has_text="Choose Solo").filter(has_text="Only this one").first
+    buttons = panel.locator("#edits > li", has_text="Choose Solo").filter(has_text="Only this one").first
     studio.rest()
     buttons.locator(".words").click()
     studio.until("document.querySelector('#team a').getBoundingClientRect().bottom <= innerHeight")

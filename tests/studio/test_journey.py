@@ -107,7 +107,7 @@ def test_cancel_then_a_lock_then_another_variant(open_studio, plans, brake):
     studio.choose("Lock")
     studio.page.mouse.click(*studio.middle("h1"))
     expect(panel.locator("#locks .name")).to_have_text(["“Plans for every team”"])
-    studio.choose("Bold")
+    panel.get_by_label("Strength").select_option("bold")
     studio.press("Optimize")
     assert re.search(r"--lock '?[^-]*h1'? --strength bold$", studio.result().text("#command"))
     assert studio.page.evaluate("getComputedStyle(document.querySelector('h1')).fontSize") == "32px"
@@ -115,7 +115,7 @@ def test_cancel_then_a_lock_then_another_variant(open_studio, plans, brake):
     studio.press("Try another")
     expect(panel.locator("#approach")).to_contain_text("2 of", timeout=90_000)
     assert studio.rest().text("#edits") != first
-    studio.press("Discard the variant")
+    studio.press("Remove all")
     expect(panel.locator("#result")).to_be_hidden()
     assert studio.rest().snapshot() == plain
 
@@ -131,10 +131,21 @@ def test_a_strict_studio_says_so_and_agrees_with_the_command(open_studio, kettle
 
 
 def test_after_a_link_within_the_page_rates_are_from_there(open_studio, kettle, page):
-    studio = open_studio(url := kettle()).rest()
+    studio = open_studio(url := kettle(style="footer { margin-top: 500px }")).rest()
     studio.page.evaluate("location.hash = document.querySelector('footer').id = 'more'")
     expect(studio.panel.locator("#component")).to_contain_text("Made to last")
     studio.rest().pick(".promise")
     page.goto(url)
     expected = vflow_live.inspect(page, [".promise"], start="footer").to_dict()["match_rate"]
     assert studio.text("#rate") == percent(expected)
+
+    studio.page.evaluate("history.replaceState(null, '', '#')")  # which scrolls nothing
+    from_the_top = percent(vflow_live.inspect(page, [".promise"]).to_dict()["match_rate"])
+    assert from_the_top != percent(expected)
+    expect(studio.panel.locator("#rate")).to_have_text(from_the_top)
+
+    studio.rest().choose("Start")
+    studio.page.mouse.click(*studio.middle("h2"))
+    expect(studio.panel.locator("#locks")).to_contain_text("Visitors begin at“Made to last”")
+    expected = vflow_live.inspect(page, [".promise"], start="h2").to_dict()["match_rate"]
+    assert studio.rest().text("#rate") == percent(expected)

@@ -42,7 +42,7 @@ def resumed(studio):
 def working(studio):
     studio.until(ENLARGED)
     assert studio.rest().steps.count() == 2
-    assert studio.text("#worth-0") == f"{studio.text('#lift')} · {studio.text('#was')} without it"
+    assert studio.text("#worth-0") == f"{studio.text('#lift')} · Proposed · every width"
     return studio
 
 
@@ -92,6 +92,22 @@ def test_a_suspended_worker_then_a_navigation_then_a_closed_tab(studio, extended
     studio.page.close()
     expect(studio.notice).to_contain_text("The tab was closed")
     expect(studio.panel.locator("#kept")).to_contain_text("“A quiet kettle” → “Only $49”")
+
+
+def test_closing_the_panel_in_the_middle_of_a_check_restores_width_and_scroll(studio):
+    studio.page.mouse.wheel(0, 300)
+    studio.until("scrollY === 300")
+    studio.rest().panel.locator("#pasting summary").click()
+    studio.panel.fill("#css", "h1 { font-size: 50px }")
+    studio.press("Add as an edit")
+    expect(studio.panel.locator("#edits > li")).to_have_count(2)
+    studio.rest().press("Check now")
+    studio.until("innerWidth < 1000")
+    studio.panel.close()
+    studio.until("!document.querySelector('vflow-overlay') && !document.adoptedStyleSheets.length")
+    studio.page.wait_for_function(
+        "(width) => innerWidth === width && scrollY > 250", arg=studio.original[2], polling=30
+    )
 
 
 def test_pairing(open_studio, kettle, server):

@@ -115,14 +115,9 @@ def test_a_marker_covers_no_label(modules, box, offsets):
     assert all(max(left - x, x - left - w, top - y, y - top - h) >= 16 for left, top, w, h in labels)
 
 
-def test_notes_follow_the_switches(modules):
-    edits = [{"selector": ".price", "on": True}, {"selector": "a:hover, h1", "on": False}]
-    notes = [
-        "Only 3% go on.",
-        "Likely to match elsewhere: .price; a:hover, h1",
-        "Not checked: a:hover, h1",
-        "Mind: this",
-    ]
-    variant = {"edits": edits, "notes": notes, "rateNotes": notes[:1]}
-    shown = modules.evaluate("async (variant) => (await import('/worker/state.js')).notesOf(variant)", variant)
-    assert shown == ["Likely to match elsewhere: .price", "Mind: this"]
+def test_a_marker_keeps_off_the_buttons_beside_its_own(modules):
+    box, others = (300, 200, 100, 40), [(190, 200, 100, 40), (410, 200, 100, 40), (100, 150, 500, 40)]
+    place = "async (args) => (await import('/overlay/shapes.js')).freePlace(...args)"
+    x, y = modules.evaluate(place, [box, 16, [], [box, *others]])
+    assert 300 < x < 400
+    assert y == 240 + 16 + 6

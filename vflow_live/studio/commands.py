@@ -14,7 +14,7 @@ from vflow_live.measure.devices import PRESETS
 from vflow_live.measure.invocation import Invocation, repeated
 from vflow_live.measure.live_page import region_name
 from vflow_live.studio.link import UsersTab
-from vflow_live.studio.marks import Job, Mark, regions_of
+from vflow_live.studio.marks import Job, Mark, Visit, regions_of
 from vflow_live.studio.screens import Scan
 
 VARIANTS = 4
@@ -41,18 +41,28 @@ def target_of(url: str, served: Mapping[str, str]) -> str:
 
 def command_for(job: Job, target: str, tab: UsersTab, scan: Scan) -> str:
     """`scan` is of the first screen, whose numbers name what no selector can."""
-    regions = regions_of(job.path)
-
-    def named(marks: Sequence[Mark]) -> list[object]:
-        return [mark.selector or _without_a_selector(mark, scan) for mark in marks]
-
-    words = [*repeated("--path", named(job.path)), *repeated("--lock", named(job.locks))]
-    words += repeated("--separate", named(job.separate))
+    words = [*repeated("--path", _named(job.visit.path, scan)), *repeated("--lock", _named(job.locks, scan))]
+    words += repeated("--separate", _named(job.separate, scan))
     words += ["--first"] * job.first + ["--strength", job.strength] * (job.strength != "normal")
-    invocation = Invocation(target, [_by_its_preset(tab.device)], tab.access, regions, strict=tab.strict)
+    invocation = _invocation(job.visit, target, tab)
     if job.several:
         return invocation.command("variants", "--count", VARIANTS, *words)
     return invocation.command("optimize", *words)
+
+
+def compare_command(visit: Visit, target: str, tab: UsersTab, scan: Scan) -> str:
+    """For the stylesheet that the panel downloads."""
+    path = repeated("--path", _named(visit.path, scan))
+    return _invocation(visit, target, tab).command("compare", "--css", "variant.css", *path)
+
+
+def _invocation(visit: Visit, target: str, tab: UsersTab) -> Invocation:
+    start, devices = visit.start.selector if visit.start else None, [_by_its_preset(tab.device)]
+    return Invocation(target, devices, tab.access, regions_of(visit.path), strict=tab.strict, start=start)
+
+
+def _named(marks: Sequence[Mark], scan: Scan) -> list[object]:
+    return [mark.selector or _without_a_selector(mark, scan) for mark in marks]
 
 
 def _without_a_selector(mark: Mark, scan: Scan) -> object:

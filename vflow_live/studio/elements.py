@@ -1,9 +1,17 @@
 """Which elements the user means: by a pick beyond the measured screen, and by "Only this one"."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any
 
 from vflow_live.page.capture import Capture
 from vflow_live.page.roles import Roles
+from vflow_live.studio.link import UsersTab
+from vflow_live.studio.views import Views
+
+
+def marks_for(elements: Sequence[int], tab: UsersTab, views: Views) -> list[Mapping[str, Any]]:
+    named = zip(views.names(elements), tab.injector.selector_of_each(elements), elements, strict=True)
+    return [{"name": name, "selector": selector, "element": element} for name, selector, element in named]
 
 
 def component_around(capture: Capture, element: int) -> int:

@@ -24,6 +24,7 @@ def findings(tab: UsersTab, scan: Scan) -> dict[str, Any]:
         "fix": asdict(found.fix) if found.fix else None,
         "findings": [
             {
+                "key": f"{each.rule} {each.selector}",
                 "severity": each.severity,
                 "message": each.message,
                 "consequence": each.consequence,

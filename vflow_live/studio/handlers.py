@@ -1,28 +1,35 @@
-"""What the extension can ask about one load of one tab. The path and the variant are the extension's to keep."""
+"""What the extension can ask about one load of one tab. The path and the edits are the extension's to keep."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
-from vflow_live.api import calls
 from vflow_live.base.errors import InputError, NotOnPage
 from vflow_live.base.progress import Progress
+from vflow_live.base.urls import without_secrets
 from vflow_live.browser.device import Device
+from vflow_live.comparison import export
 from vflow_live.measure.devices import PRESETS, one_device
-from vflow_live.measure.request import Selector
-from vflow_live.page.roles import Corrections, Roles
 from vflow_live.report.optimization import optimization_report
-from vflow_live.studio import messages
-from vflow_live.studio.commands import VARIANTS, command_for, target_of
-from vflow_live.studio.elements import component_around, own_elements
+from vflow_live.studio import edits, messages
+from vflow_live.studio.commands import compare_command, target_of
+from vflow_live.studio.editing import Editor
+from vflow_live.studio.edits import Row
+from vflow_live.studio.elements import component_around, marks_for
 from vflow_live.studio.findings import findings
 from vflow_live.studio.link import SocketLink, UsersTab
-from vflow_live.studio.marks import Job, Mark, path_of, regions_of
+from vflow_live.studio.marks import Job, Mark, Visit
 from vflow_live.studio.screens import Scan
+from vflow_live.studio.searching import Searcher
 from vflow_live.studio.views import Views
-from vflow_live.variant.results import AppliedEdit
+from vflow_live.variant.breakpoints import breakpoints
+from vflow_live.variant.verifier.verify import Verdict, Verifier
 
 Message = Mapping[str, Any]
-REQUESTS = ("device", "scan", "audit", "marks", "identify", "rate", "worth", "optimize", "report")
+REQUESTS = (
+    *("device", "scan", "audit", "marks", "identify", "wear", "rate", "verify", "optimize", "report"),
+    *("select", "restyle", "move", "paste", "adopt"),
+)
 
 
 class Handlers:
@@ -32,28 +39,33 @@ class Handlers:
         self._targets = targets
         self._tab = UsersTab(link, strict)
         self._views = Views(self._tab)
+        self._editor = Editor(self._tab, self._views.names)
 
     def device(self, asked: Message) -> Message | None:
         """The size and pixel ratio of a phone or tablet."""
         return device.metrics() if (device := _preset(asked["device"])) else None
 
     def scan(self, asked: Message) -> Message:
-        """Leave `css` on the page, describe the screen, and find the `lost` marks of an earlier load."""
-        css = str(asked["css"])
+        """Describe the screen, and find the `lost` marks of an earlier load. If `changed`, the edits come off."""
         if asked["changed"]:
             self._tab.pose_as(_preset(asked["device"]))
             self._tab.hide = list(map(str, asked["hide"]))
-            self._views.start_afresh(css)
-        self._views.wear(css)
+            self._views.start_afresh()
+            self._editor = Editor(self._tab, self._views.names)
         self._views.note_the_start()
         scrolled = asked["scrolled"] or self._tab.scrolled()  # the user may have gone on since asking
-        scan = Scan(self._tab, scrolled=True) if scrolled else self._views.first_screen(css)
+        scan = Scan(self._tab, scrolled=True) if scrolled else self._views.first_screen(self._tab.worn or "")
         return {"screen": scan.drawing, "found": [self._find(mark, scan) for mark in Mark.listed(asked["lost"])]}
 
-    def audit(self, _: Message) -> Message:
-        """The findings on the page without any variant."""
-        scan = self._views.first_screen("")
-        with self._views.wearing(""):
+    def wear(self, asked: Message) -> Message:
+        """Leave `css` on the page, and keep in view the last of the elements to `follow` that shows."""
+        self._tab.wear(str(asked["css"]), list(map(int, asked["follow"])), bool(asked["seek"]))
+        return {}
+
+    def audit(self, asked: Message) -> Message:
+        """The findings on the page with `css`."""
+        scan = self._views.first_screen(css := str(asked["css"]))
+        with self._tab.showing(css), self._tab.from_the_top():
             return findings(self._tab, scan)
 
     def marks(self, asked: Message) -> Message:
@@ -62,99 +74,98 @@ class Handlers:
         found = [self._tab.injector.visible(self._tab.find(selector)) for selector in path]
         if any(len(each) != 1 for each in found):
             raise NotOnPage("The page has changed since it was measured. Measure it again.")
-        return {"path": self._marks([each[0] for each in found])}
+        return {"path": marks_for([each[0] for each in found], self._tab, self._views)}
 
     def identify(self, asked: Message) -> Message:
         """Marks for elements that no scan has listed: blocks, and what a stroke met beyond the screen."""
         elements = list(map(int, asked["elements"]))
         with self._tab.live() as page:
             capture = page.capture(elements)
-        return {"marks": self._marks([component_around(capture, element) for element in elements])}
+        return {"marks": marks_for([component_around(capture, each) for each in elements], self._tab, self._views)}
 
     def rate(self, asked: Message) -> Message | None:
-        """The path's forecast without and with `css`. If `quick`, None where that would take the browser."""
-        path, css = path_of(asked), asked["css"]
-        sheets = [""] if css is None else ["", str(css)]
-        before, *others = (self._views.of(path, sheet, asked["quick"]) for sheet in sheets)
-        if not before or not all(others):
-            return None
-        after = [messages.forecast(view) | {"lift": messages.lift(before, view)} for view in others if view]
-        return {"before": messages.forecast(before), "after": after[0] if after else None}
+        """The path's forecast without and with `css`. If `quick`, None where that would take the browser.
 
-    def worth(self, asked: Message) -> Message | None:
-        """What an edit does to the rate that `rate` gives, from the stylesheets `having` and `lacking` it."""
-        path = path_of(asked)
-        having, lacking = (self._views.of(path, str(asked[key]), asked["quick"]) for key in ("having", "lacking"))
-        return messages.worth(having.rate, lacking.rate) if having and lacking else None
+        A scan gives the page's own rate. With a stylesheet, its rates stand only until the verifier has its own.
+        Asking `ahead`, while the page is still without its edits, saves taking them off for the verifier.
+        """
+        visit, css, views = Visit.of(asked), str(asked["css"] or ""), self._views
+        edited, worn = asked["css"] is not None, views.known(visit, css)
+        if not worn and not asked.get("ahead") and (asked["quick"] or not css):
+            before, after = views.at_once(visit, ""), views.at_once(visit, css)
+            if before and after:
+                return messages.rates(Verdict(before, after, []), edited) | {"rough": bool(css)}
+            if asked["quick"]:
+                return None
+        found, boxes = worn or views.worn(visit, css, [each["selector"] for each in asked["edits"]])
+        pictures = {each: messages.close_up(found.after, own) for each, own in boxes.items() if found.after}
+        warnings = messages.warnings(found, str(asked["strength"]), asked["edits"]) if css else []
+        command = None if asked["quick"] else compare_command(visit, self._target, self._tab, views.first_screen(""))
+        return messages.rates(found, edited) | {"pictures": pictures, "warnings": warnings, "command": command}
+
+    def verify(self, asked: Message) -> Message:
+        """What `compare` says of a stylesheet: in this window or, if `everywhere`, in all windows and themes."""
+        css, everywhere = str(asked["css"]), bool(asked["everywhere"])
+        with self._views.verifier(Visit.of(asked)) as verifier:
+            found = verifier.verify(css, everywhere)
+            widths = sorted(verifier.windows.widths)
+            safe = _safe_part(verifier, found, asked["edit"]) if everywhere and asked.get("edit") else None
+        return messages.verdict(found, everywhere) | {"widths": widths, "safe": safe}
 
     def optimize(self, asked: Message) -> Message:
         """Search for the best variant or, if `several`, for some that differ. The page is left as it was."""
-        job, tab = Job.of(asked), self._tab
-        scan = self._views.first_screen("")
-        target = target_of(tab.injector.about().url, self._targets)
-        command = command_for(job, target, tab, scan)
-        steps = self._as_in_the_command(job.path, "step")
-        options: Any = {
-            "lock": self._as_in_the_command(job.locks, "lock"),
-            "separate": self._as_in_the_command(job.separate, "item"),
-            "regions": regions_of(job.path),
-            "strength": job.strength,
-            "first": job.first,
-            "strict": tab.strict,
-            "viewport": tab.device,
-            "access": tab.access,
-            "progress": self._progress,
-        }
-        with self._views.wearing(""):
-            try:
-                if job.several:
-                    found = calls.ideas(tab, steps, VARIANTS, options)
-                else:
-                    found = [calls.optimize(tab, steps, **options)]
-            finally:
-                self._link.cancelling.clear()
-                self._views.forget_the_stylesheet()
-            self._views.wear("")
-            alone = iter(self._alone(job, [edit for variant in found for edit in variant.edits]))
-        sent = [messages.variant(each, target, command, [next(alone) for _ in each.edits]) for each in found]
-        separate = {mark.element for mark in job.separate}
-        edited = {element for each in found for edit in each.edits for element in tab.injector.select(edit.selector)}
-        return {"variants": sent, "untouched": sorted(each for each in separate - edited if each is not None)}
+        return Searcher(self._tab, self._views, self._target, self._progress).search(Job.of(asked))
+
+    def select(self, asked: Message) -> Message:
+        """What the style controls show for a `mark` or, without one, for the edit that is to be `adjusted`."""
+        adjusted = _adjusted(asked)
+        mark = asked["mark"] or self._mark_in(asked["edits"][int(asked["adjusted"])], Mark.listed(asked["path"]))
+        if adjusted and adjusted["source"] == "hand":  # its element's changes go to the row of their kind
+            adjusted = None
+        described = self._editor.describe(Mark.listed([mark])[0], adjusted)
+        return {"mark": mark, "adjusted": asked["adjusted"] if adjusted else None} | described
+
+    def _mark_in(self, edit: Row, path: Sequence[Mark]) -> Message:
+        """The element that an edit was made on, else its last step of the path, else its first component."""
+        injector, made_on = self._tab.injector, edit.get("hand", {}).get("on")
+        if not (
+            reached := injector.visible(injector.select(made_on if isinstance(made_on, str) else edit["selector"]))
+        ):
+            raise NotOnPage("That edit changes nothing that shows here.")
+        likely = [*(each.element for each in reversed(path)), *self._views.first_screen("").numbers]
+        element = next((each for each in likely if each is not None and each in reached), reached[0])
+        return marks_for([element], self._tab, self._views)[0]
+
+    def restyle(self, asked: Message) -> Sequence[Row]:
+        return self._editor.restyle(asked["edits"], Mark.listed([asked["mark"]])[0], _adjusted(asked), asked["values"])
+
+    def move(self, asked: Message) -> Sequence[Row]:
+        return self._editor.move(asked["edits"], int(asked["element"]), list(map(int, asked["order"])))
+
+    def paste(self, asked: Message) -> Sequence[Row]:
+        return [*asked["edits"], edits.pasted(str(asked["css"]), self._tab.injector)]
+
+    def adopt(self, asked: Message) -> Sequence[Row]:
+        return self._editor.adopt(asked["edits"], asked["rules"])
 
     def report(self, asked: Message) -> Message:
-        path, css, variant = path_of(asked), str(asked["css"]), asked["variant"]
-        verdict, boxes = self._views.verified(path, css, [edit["selector"] for edit in variant["edits"]])
-        if not verdict.after:
-            raise NotOnPage("With these edits, part of the path is hidden. Switch the others on, or search again.")
-        if not all(edit["on"] for edit in variant["edits"]):
-            problems = dict.fromkeys(f"{each.message} with only these edits." for each in verdict.problems)
-            variant = {**variant, "notes": [*problems, *variant["notes"]]}
-        return {"html": optimization_report(messages.optimization(variant, css, verdict.before, verdict.after, boxes))}
+        css, rows = str(asked["css"]), [each for each in asked["edits"] if each["on"]]
+        with self._views.verifier(Visit.of(asked)) as verifier:
+            found = verifier.verify(css, everywhere=False)
+            if not found.after:
+                raise NotOnPage("With these edits, part of the path is hidden. Switch off the one that hides it.")
+            boxes = [[verifier.photographs.boxes(sheet, each["selector"]) for sheet in (css, "")] for each in rows]
+            parts = [replace(verifier.part(each["css"]), precedence=place) for place, each in enumerate(rows)]
+            lifts = [each.rate for each in verifier.photographs.lifts(parts)]
+        about = {"target": without_secrets(self._target), "title": self._tab.injector.about().title}
+        return {"html": optimization_report(messages.optimization({**asked, **about}, found, lifts, boxes))}
+
+    @property
+    def _target(self) -> str:
+        return target_of(self._tab.injector.about().url, self._targets)
 
     def _progress(self, update: Progress) -> None:
         self._link.tell(type="progress", stage=update.stage, message=update.message)
-
-    def _as_in_the_command(self, marks: Sequence[Mark], role: str) -> list[Selector]:
-        """Rules are written with the path's own selectors, so the search must get those that the command has."""
-        return [
-            mark.selector if mark.selector and self._tab.injector.select(mark.selector) == [mark.element] else alias
-            for mark, alias in zip(marks, self._views.selectors(marks, role, ""), strict=True)
-        ]
-
-    def _alone(self, job: Job, edits: Sequence[AppliedEdit]) -> list[list[Message]]:
-        """For each edit, what "Only this one" would keep it to. Empty unless it changes parallel items."""
-        with self._tab.live() as page:
-            capture = page.capture([mark.element for mark in job.path if mark.element is not None], near=None)
-        roles = Roles(capture, Corrections())
-        own = (own_elements(capture, roles, {*self._tab.injector.select(edit.selector)}) for edit in edits)
-        return [marks if all(mark["selector"] for mark in marks) else [] for marks in map(self._marks, own)]
-
-    def _marks(self, elements: Sequence[int]) -> list[Message]:
-        names, selectors = self._views.names(elements), self._tab.injector.selector_of_each(elements)
-        return [
-            {"name": name, "selector": selector, "element": element}
-            for name, selector, element in zip(names, selectors, elements, strict=True)
-        ]
 
     def _find(self, mark: Mark, scan: Scan) -> int | None:
         """By its selector or, failing that, as the only component with its words."""
@@ -163,6 +174,27 @@ class Handlers:
         if len(found) != 1 and (mark.name.startswith("“") or not mark.selector):
             found = [each["element"] for each in scan.drawing["components"] if each["name"] == mark.name]
         return found[0] if len(found) == 1 else None
+
+
+def _adjusted(asked: Message) -> Row | None:
+    return None if asked["adjusted"] is None else asked["edits"][int(asked["adjusted"])]
+
+
+def _safe_part(verifier: Verifier, found: Verdict, edit: Row) -> Row | None:
+    """The row as `compare` would export it, if that keeps it from some windows or themes."""
+    if not any(each.serious for each in found.problems):
+        return None
+    css, windows = edit["css"], verifier.windows
+    scope, part = export.themes_and_heights(verifier, css, found.problems), verifier.part(css)
+    breaks = breakpoints([*verifier.conditions.media, *part.media])
+    safe = export.exported(css, "", scope, found.problems, [windows.own], windows.widths_of(part), breaks)
+    limits = "; ".join(each.removeprefix("It is exported only for ").rstrip(".") for each in safe.narrowed)
+    if not safe.css or not limits:
+        return None
+    kept = {key: edit[key] for key in ("hand", "finding") if key in edit}
+    return edits.row(
+        edit["source"], edit["description"], safe.css, edit["selector"], edit["widths"], detail=limits, **kept
+    )
 
 
 def _preset(name: object) -> Device | None:

@@ -13,20 +13,19 @@ from websockets.exceptions import ConnectionClosed
 from websockets.sync.server import ServerConnection
 
 from vflow_live.attention.model import load_model
+from vflow_live.base import cancelling
 from vflow_live.base.errors import BrowserError, PageGone, Refused
 from vflow_live.browser.access import Access
 from vflow_live.browser.device import Device
 from vflow_live.browser.driven import ANSWER_LIMIT_S, HUNG
+from vflow_live.browser.injector import Injector
 from vflow_live.browser.loader import opened
 from vflow_live.browser.tab import Tab
+from vflow_live.browser.waiting import Waiter
 from vflow_live.measure.live_page import LivePage
 from vflow_live.measure.request import Request
 
 _GONE = "The tab was closed or went to another address."
-
-
-class Cancelled(Exception):
-    """The user pressed Cancel."""
 
 
 class SocketLink:
@@ -45,10 +44,8 @@ class SocketLink:
             raise PageGone(_GONE) from None
 
     def send(self, method: str, params: dict[str, Any] | None = None) -> dict[str, Any]:
-        # Cancelling fails one call to the injector. The calls that then restore the page go through.
-        if self.cancelling.is_set() and method == "Runtime.evaluate":
-            self.cancelling.clear()
-            raise Cancelled
+        if method == "Runtime.evaluate":
+            cancelling.checkpoint()
         number = next(self._numbers)
         self._waiting[number] = Future()
         try:
@@ -76,6 +73,15 @@ class SocketLink:
             self.receive(number, {"gone": True})
 
 
+class _StartedOnce(Injector):
+    """A connection serves one document, so the scripts need not cross it again for each measurement."""
+
+    def start(self) -> None:
+        if self.context is None:
+            with cancelling.deferred():
+                super().start()
+
+
 class UsersTab(Tab):
     """Finds elements by the names that `alias` gave them.
 
@@ -84,11 +90,54 @@ class UsersTab(Tab):
 
     def __init__(self, link: SocketLink, strict: bool) -> None:
         super().__init__(link)
+        self.injector = _StartedOnce(self.send)
+        self.waiter = Waiter(self.injector, None)
         self.strict = strict
         """Whether every rate is the paper's."""
         self._aliases: dict[str, int] = {}
         self.hide: Sequence[str] = ()
         """Selectors of the banners that the user has had taken away."""
+        self.worn: str | None = None
+        """The stylesheet that the user sees, if that is known."""
+        self._measured_with: str | None = None
+
+    def begin(self) -> None:
+        super().begin()
+        if self._measured_with is not None:
+            self.injector.set_sheet("kept", self._with_hidden(self._measured_with))
+            self.injector.set_sheet("variant", "")
+
+    @contextlib.contextmanager
+    def showing(self, css: str) -> Iterator[None]:
+        """Within the block, a page that is held has this stylesheet in place of the one that the user sees."""
+        usual, self._measured_with = self._measured_with, css
+        try:
+            yield
+        finally:
+            self._measured_with = usual
+
+    def wear(self, css: str, follow: Sequence[int] = (), seek: bool = False) -> None:
+        """The last of the elements to `follow` that is on the screen stays there. With `seek`, the last comes there."""
+        if css == self.worn:
+            return
+        injector, self.worn = self.injector, None
+        with cancelling.deferred(), self.held():
+            about, present = injector.about(), injector.visible(follow)
+            height, boxes = about.size[1], dict(zip(present, injector.boxes_of(present), strict=True))
+            rows = {each: y for each, (_, y, _, h) in boxes.items() if -h < y < height}
+            injector.keep(sheet := self._with_hidden(css))
+            injector.set_sheet("variant", sheet)
+            if followed := injector.visible([*rows][-1:] or present[-1:] * seek):
+                (_, y, _, h), was = injector.boxes_of(followed)[0], rows.get(followed[0])
+                if was is None or about.scrolled or not 0 <= y <= max(height - h, was):
+                    injector.scroll_page(self.scrolled() + y - (height / 3 if was is None else was))
+        self.worn = css
+
+    def forget_the_stylesheet(self) -> None:
+        self.worn = None
+
+    def _with_hidden(self, css: str) -> str:
+        return "".join(f":is({each}):not(#_):not(#_) {{ display: none !important }}\n" for each in self.hide) + css
 
     def pose_as(self, device: Device | None) -> None:
         """From now on the tab is this phone or tablet, or else a desktop. The extension gives it the size."""
@@ -127,5 +176,5 @@ class UsersTab(Tab):
             self.injector.scroll_page(0)
             yield
         finally:
-            with contextlib.suppress(BrowserError):
+            with cancelling.deferred(), contextlib.suppress(BrowserError):
                 self.injector.scroll_page(top)

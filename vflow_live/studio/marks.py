@@ -33,15 +33,38 @@ class Mark:
 
 
 @dataclass(frozen=True)
-class Job:
-    """What Optimize and Try another ask for."""
+class Visit:
+    """What a rate is for."""
 
     path: tuple[Mark, ...]
+    start: Mark | None
+    """Where visitors begin, unless the address says so."""
+
+    @classmethod
+    def of(cls, asked: Mapping[str, Any]) -> "Visit":
+        path, starts = Mark.listed(asked["path"]), Mark.listed(asked.get("start", ()))
+        if not 1 <= len(path) <= LONGEST_PATH:
+            raise InputError(f"A path has from 1 to {LONGEST_PATH} steps.")
+        for mark in (*path, *starts):
+            if mark.element is None and not mark.region:
+                raise InputError(f"{mark.name} is not on the page now. Bring it back and measure again, or remove it.")
+        return cls(path, next(iter(starts), None))
+
+
+@dataclass(frozen=True)
+class Job:
+    """What Optimize, Try another and Fix ask for."""
+
+    visit: Visit
     locks: tuple[Mark, ...]
     separate: tuple[Mark, ...]
     strength: str
     first: bool
     several: bool
+    kept: tuple[Mapping[str, Any], ...]
+    """The rows that it builds on."""
+    finding: str
+    """The one that it is to mend, if any."""
 
     @classmethod
     def of(cls, asked: Mapping[str, Any]) -> "Job":
@@ -50,19 +73,8 @@ class Job:
             for key in ("locks", "separate")
         )
         first, several = bool(asked.get("first")), bool(asked["several"])
-        return cls(path_of(asked), locks, separate, str(asked["strength"]), first, several)
-
-
-def path_of(asked: Mapping[str, Any]) -> tuple[Mark, ...]:
-    path = Mark.listed(asked["path"])
-    if not 1 <= len(path) <= LONGEST_PATH:
-        raise InputError(f"A path has from 1 to {LONGEST_PATH} steps.")
-    for mark in path:
-        if mark.element is None and not mark.region:
-            raise InputError(
-                f"{mark.name} is not on the page now. Bring it back and measure again, or remove that step."
-            )
-    return path
+        kept, finding = tuple(asked.get("kept", ())), str(asked.get("finding", ""))
+        return cls(Visit.of(asked), locks, separate, str(asked["strength"]), first, several, kept, finding)
 
 
 def regions_of(path: Sequence[Mark]) -> tuple[Box, ...]:

@@ -16,14 +16,15 @@ from websockets.frames import CloseCode
 from websockets.http11 import Request, Response
 from websockets.sync.server import ServerConnection, serve
 
+from vflow_live.base import cancelling
 from vflow_live.base.errors import InputError, PageGone, VflowError
 from vflow_live.studio import extension
 from vflow_live.studio.handlers import REQUESTS, Handlers
-from vflow_live.studio.link import Cancelled, SocketLink
+from vflow_live.studio.link import SocketLink
 from vflow_live.studio.pairing import proof
 
 HOST = "127.0.0.1"
-PROTOCOL = 2
+PROTOCOL = 3
 MAX_MESSAGE = 64 * 2**20
 """In bytes. The largest message is a screenshot."""
 GREETING_LIMIT_S = 10
@@ -135,8 +136,10 @@ class Server(contextlib.AbstractContextManager["Server"]):
 def _serve(link: SocketLink, handlers: Handlers, number: int, name: str, asked: Mapping[str, Any]) -> None:
     with contextlib.suppress(PageGone):  # nobody is left to tell
         try:
-            link.tell(type="reply", id=number, result=getattr(handlers, name)(asked))
-        except Cancelled:
+            with cancelling.by(link.cancelling):
+                result = getattr(handlers, name)(asked)
+            link.tell(type="reply", id=number, result=result)
+        except cancelling.Cancelled:
             link.tell(type="reply", id=number, result=None)
         except VflowError as error:
             link.tell(type="reply", id=number, error=str(error))

@@ -2,108 +2,126 @@
 
 import contextlib
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple, TypeVar
 
 from vflow_live.browser.selecting import anchor
 from vflow_live.browser.survey_calls import Surveyor
+from vflow_live.measure.live_page import Screen, region_name
 from vflow_live.measure.request import Request, Selector
 from vflow_live.measure.results import View
+from vflow_live.measure.screen import Measurement
 from vflow_live.page.components import Box, label
 from vflow_live.studio.link import UsersTab
-from vflow_live.studio.marks import Mark, regions_of
+from vflow_live.studio.marks import Mark, Visit, regions_of
 from vflow_live.studio.screens import Scan
+from vflow_live.variant.verifier.problems import of_sightings
 from vflow_live.variant.verifier.verify import Verdict, Verifier
 
+K = TypeVar("K")
 _REMEMBERED = 16
+
+
+class Worn(NamedTuple):
+    """A stylesheet as photographed. Its problems are only those that a photograph shows."""
+
+    verdict: Verdict
+    boxes: dict[str, list[Box]]
+    """Where the elements of some selectors lie in the picture."""
 
 
 class Views:
     def __init__(self, tab: UsersTab) -> None:
         self._tab = tab
-        self._css: str | None = None
-        """The stylesheet that is on the page, if that is known."""
         self._first_screens: dict[str, Scan] = {}
-        self._inspected: dict[tuple[object, ...], View] = {}
-        self._start: int | None = None
+        self._plain: dict[object, tuple[Measurement, View]] = {}
+        self._worn: dict[object, Worn] = {}
+        self._anchor: int | None = None
 
     def note_the_start(self) -> None:
         """The user may have followed a link within the page. A quick rate must not ask: that takes the pointer."""
-        self._start = anchor(self._tab, self._tab.injector.about().url)
+        self._anchor = anchor(self._tab, self._tab.injector.about().url)
 
-    def start_afresh(self, css: str) -> None:
+    def start_afresh(self) -> None:
         """The page has changed, and earlier measurements no longer hold."""
         self._first_screens.clear()
-        self._inspected.clear()
-        self.forget_the_stylesheet()
-        self.wear(css)
+        self._plain.clear()
+        self._worn.clear()
+        self._tab.forget_the_stylesheet()
+        self._tab.wear("")
         with self._tab.held():
             self._tab.settle()
-
-    def forget_the_stylesheet(self) -> None:
-        self._css = None
-
-    def wear(self, css: str) -> None:
-        if css != self._css:
-            self._css = None
-            hidden = "".join(f":is({each}):not(#_):not(#_) {{ display: none !important }}\n" for each in self._tab.hide)
-            with self._tab.held():
-                self._tab.injector.keep(hidden + css)
-            self._css = css
-
-    @contextlib.contextmanager
-    def wearing(self, css: str) -> Iterator[None]:
-        """The page as a visitor would find it with this stylesheet."""
-        usual = self._css or ""
-        with self._tab.from_the_top():
-            try:
-                self.wear(css)
-                yield
-            finally:
-                self.wear(usual)
 
     def first_screen(self, css: str) -> Scan:
         if css not in self._first_screens:
             for oldest in [sheet for sheet in self._first_screens if sheet][:-_REMEMBERED]:
                 del self._first_screens[oldest]
-            with self.wearing(css):
+            with self._tab.showing(css), self._tab.from_the_top():
                 self._first_screens[css] = Scan(self._tab)
         return self._first_screens[css]
 
-    def of(self, path: Sequence[Mark], css: str, quick: bool) -> View | None:
-        """The page with the path's forecast. If `quick`, None where that would take the browser."""
-        key = (css, self._start, *(mark.region or mark.element for mark in path))
-        if key in self._inspected:
-            return self._inspected[key]
-        plain = self._first_screens.get("")
-        is_further_down = plain and any(plain.number_of(mark, regions_of(path)) is None for mark in path)
-        scan = self._first_screens.get(css) if quick or is_further_down else self.first_screen(css)
-        if (view := scan.rated(path) if scan and self._start is None else None) or quick:
-            return view
-        for oldest in list(self._inspected)[:-_REMEMBERED]:
-            del self._inspected[oldest]
-        request = Request(self.selectors(path, "step", css), regions=regions_of(path))
-        with self.wearing(css), self._tab.live(request) as page:
-            screen = page.screen()
-            self._inspected[key] = screen.described(screen.look(), everything=False)
-        return self._inspected[key]
+    def at_once(self, visit: Visit, css: str) -> View | None:
+        """From the scan of the first screen, if that has been made and holds the whole visit."""
+        scan = self._first_screens.get(css)
+        return scan.rated(visit.path) if scan and self._anchor is None and not visit.start else None
 
-    def verified(
-        self, path: Sequence[Mark], css: str, selectors: Sequence[str]
-    ) -> tuple[Verdict, dict[str, list[Box]]]:
-        """The verdict in this window, and where the elements of each selector lie with the stylesheet."""
-        request = Request(self.selectors(path, "step", ""), regions=regions_of(path))
-        with self.wearing(""), self._tab.live(request) as page:
-            verifier = Verifier(page.screen())
-            verdict = verifier.verify(css, everywhere=False)
-            return verdict, {selector: verifier.photographs.boxes(css, selector) for selector in selectors}
+    def known(self, visit: Visit, css: str) -> Worn | None:
+        return self._worn.get((css, self._key(visit)))
 
-    def selectors(self, marks: Sequence[Mark], role: str, css: str) -> list[Selector]:
-        selectors: list[Selector] = []
-        for place, mark in enumerate(marks, 1):
-            if mark.element is not None:
-                selectors.append(self._tab.alias(f"{role} {place}: {mark.name}", mark.element))
-            elif (number := self.first_screen(css).number_of(mark, regions_of(marks))) is not None:
-                selectors.append(number)
-        return selectors
+    def plain(self, visit: Visit) -> View:
+        """The page without any edit, which the verifier would otherwise photograph for each stylesheet."""
+        if (key := self._key(visit)) not in self._plain:
+            with self._screen(visit, "") as screen:
+                if self._tab.injector.about().scripted and not self.at_once(visit, ""):
+                    screen.look()  # scripts change a page when it is first scrolled
+                measured = screen.look()
+                _make_room(self._plain)[key] = measured, screen.described(measured, everything=False)
+        return self._plain[key][1]
+
+    def worn(self, visit: Visit, css: str, selectors: Sequence[str] = ()) -> Worn:
+        """The page keeps the stylesheet all the while, so a user who is looking at it sees no change."""
+        if known := self.known(visit, css):
+            return known
+        before = self.plain(visit)
+        taken, boxes, problems = None, {}, []
+        if css:
+            with self.verifier(visit, css) as verifier:
+                taken = verifier.photographs.of([verifier.part(css)])
+                boxes = {selector: verifier.photographs.boxes(css, selector) for selector in selectors}
+                problems = of_sightings([(each, verifier.windows.own, None) for each in taken.harm], self._tab.injector)
+        worn = Worn(Verdict(before, taken.view if taken else before, problems), boxes)
+        _make_room(self._worn)[css, self._key(visit)] = worn
+        return worn
+
+    @contextlib.contextmanager
+    def verifier(self, visit: Visit, css: str = "") -> Iterator[Verifier]:
+        """That of `compare`. To judge a layout it needs the page without any `css`."""
+        self.plain(visit)
+        with self._screen(visit, css) as screen:
+            verifier = Verifier(screen)
+            verifier.measured = self._plain[self._key(visit)][0]
+            yield verifier
+
+    @contextlib.contextmanager
+    def _screen(self, visit: Visit, css: str) -> Iterator[Screen]:
+        request = Request(self.selectors(visit.path, "step"), regions=regions_of(visit.path))
+        if visit.start:
+            request = replace(request, start=str(self.selectors([visit.start], "start")[0]))
+        with self._tab.showing(css), self._tab.from_the_top(), self._tab.live(request) as page:
+            yield page.screen()
+
+    def _key(self, visit: Visit) -> object:
+        start = visit.start.element if visit.start else self._anchor
+        return start, *(mark.region or mark.element for mark in visit.path)
+
+    def selectors(self, marks: Sequence[Mark], role: str) -> list[Selector]:
+        return [
+            region_name(mark.region)
+            if mark.region
+            else self._tab.alias(f"{role} {place}: {mark.name}", mark.element or 0)
+            for place, mark in enumerate(marks, 1)
+            if mark.region or mark.element is not None
+        ]
 
     def names(self, elements: Sequence[int]) -> list[str]:
         """As the first screen's scan calls them, or else by their words."""
@@ -111,3 +129,9 @@ class Views:
         described = zip(elements, self._tab.injector.describe(elements), strict=True)
         words = Surveyor(self._tab).better_words([(element, each.words) for element, each in described])
         return [known.get(element) or label("item", own) for element, own in zip(elements, words, strict=True)]
+
+
+def _make_room(known: dict[object, K]) -> dict[object, K]:
+    for oldest in list(known)[:-_REMEMBERED]:
+        del known[oldest]
+    return known

@@ -56,6 +56,12 @@ class CssEdit:
         return ", ".join(selector for target in self.targets.values() for selector in target.selectors)
 
     @property
+    def winning_selector(self) -> str:
+        """With the guard, and the weight that it needs."""
+        own = (selector for target in self.targets.values() for selector in target.selectors)
+        return ", ".join(guarded(each, self.guard, self.late) + BOOST * self.boost for each in own)
+
+    @property
     def specificities(self) -> list[Specificity]:
         return [specificity(each + BOOST * self.boost) for own in self.targets.values() for each in own.selectors]
 
