@@ -69,6 +69,7 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     gc.set_threshold(50_000)  # a capture is a great many small objects, none of them garbage
+    sys.setswitchinterval(0.0005)  # a call to the browser changes threads several times, and each may wait so long
     atexit.register(gc.freeze)  # which spares a last collection
     try:
         with closing.at_the_end():
