@@ -46,6 +46,22 @@ function elementOf(id) {
   return entry.element;
 }
 
+/** @type {WeakMap<Element, CSSStyleDeclaration>} */
+const liveStyles = new WeakMap();
+
+/**
+ * Stands in for the browser's own in all these files. That one makes a new object at each call, though each is live.
+ * @param {Element} element
+ * @param {string | null} [pseudo]
+ * @returns {CSSStyleDeclaration}
+ */
+function getComputedStyle(element, pseudo) {
+  if (pseudo) return window.getComputedStyle(element, pseudo);
+  let style = liveStyles.get(element);
+  if (!style) liveStyles.set(element, (style = window.getComputedStyle(element)));
+  return style;
+}
+
 /**
  * The children that are drawn, through open shadow roots and slots.
  * @param {Element} element
@@ -53,7 +69,9 @@ function elementOf(id) {
  */
 function drawnChildren(element) {
   if (element instanceof HTMLSlotElement && element.assignedNodes().length) return element.assignedNodes();
-  return (element.shadowRoot ?? element).childNodes;
+  const children = []; // faster than `childNodes`, which is another live object for each element
+  for (let child = (element.shadowRoot ?? element).firstChild; child; child = child.nextSibling) children.push(child);
+  return children;
 }
 
 const pen = /** @type {OffscreenCanvasRenderingContext2D} */ (
