@@ -99,8 +99,9 @@ class ViewportRun:
             refusals = {approach: len(candidate.refused) for approach, candidate in candidates.items()}
             for approach, state in states.items():
                 self._name(candidates[approach], state, writer)
-            if states and attempt == 1:  # most variants come through unchanged
-                self._verifier.photograph_ahead(next(iter(candidates.values())).parts)
+            if attempt == 1 and (first := next(iter(candidates.values()), None)):  # most come through unchanged
+                self._rank(first)
+                self._verifier.work_ahead([first.parts], self._suspects(first))
             self._settle(list(candidates.values()))
             states = {
                 approach: self._search.run(approach, each.state, each.refused)
@@ -125,6 +126,11 @@ class ViewportRun:
             candidate.named |= {each.edit: each for each in edits}
             edits = [milder for each in edits if (milder := each.milder)]
 
+    def _rank(self, candidate: Candidate) -> None:
+        """Keep what pays for itself, with the lift that the search predicts for it."""
+        lifts = self._search.paying(candidate.state)
+        candidate.parts = _by_lift({part: lifts[part.edit] for part in candidate.parts if part.edit in lifts})
+
     def _settle(self, candidates: Sequence[Candidate]) -> None:
         """Keep what pays for itself. Soften or drop what does harm here, or on the usual phones or desktops."""
         windows = self._verifier.windows
@@ -134,8 +140,7 @@ class ViewportRun:
         paying = None
         while paying != [candidate.parts for candidate in candidates]:
             for candidate in candidates:
-                lifts = self._search.paying(candidate.state)
-                candidate.parts = _by_lift({part: lifts[part.edit] for part in candidate.parts if part.edit in lifts})
+                self._rank(candidate)
             windows.keep_near(paying := [candidate.parts for candidate in candidates])
             for width in (own, *ends):
                 checked = windows.check((width, height), [each.parts for each in candidates], soften=True)
@@ -145,7 +150,7 @@ class ViewportRun:
     def _scope(self, candidates: Sequence[Candidate], for_mends: Band) -> None:
         """Keep each edit to the themes and windows in which it is safe. A second load is photographed meanwhile."""
         self._settle(candidates)
-        while [candidate for candidate in candidates if self._loses_an_edit_early(candidate)]:
+        while [candidate for candidate in candidates if self._loses_a_suspect(candidate)]:
             self._settle(candidates)
         variants = [candidate.parts for candidate in candidates]
         is_busy = self._verifier.work_ahead(variants)
@@ -155,21 +160,23 @@ class ViewportRun:
                 self._verifier.photograph_ahead(candidate.parts, written(edits := candidate.edits(candidate.parts)))
                 self._recorded(edits)
 
-    def _loses_an_edit_early(self, candidate: Candidate) -> bool:
+    def _suspects(self, candidate: Candidate) -> list[Part]:
         """On a large page other windows cost much, and again if an edit goes, so weak edits are measured first."""
-        parts = candidate.parts
-        weak = [part for part in parts if part.lift < WEAK and not _mends(part)]
-        if not weak or not self._screen.page.tab.injector.is_large_page():
-            return False
-        photographs = self._verifier.photographs
-        if photographs.of(parts).harm or not any(map(self._adds_nothing, photographs.lifts(parts, weak))):
-            return False
-        return self._loses_an_idle_edit(candidate, photographs.of)
+        weak = [part for part in candidate.parts if part.lift < WEAK and not _mends(part)]
+        return weak if weak and self._screen.page.tab.injector.is_large_page() else []
 
-    def _loses_an_idle_edit(self, candidate: Candidate, photograph: Callable[[Sequence[Part]], Photograph]) -> bool:
-        lifts = dict(zip(candidate.parts, self._verifier.photographs.lifts(candidate.parts), strict=True))
+    def _loses_a_suspect(self, candidate: Candidate) -> bool:
+        if not (suspects := self._suspects(candidate)):
+            return False
+        photograph = self._verifier.photographs.of
+        return not photograph(candidate.parts).harm and self._loses_an_idle_edit(candidate, suspects, photograph)
+
+    def _loses_an_idle_edit(
+        self, candidate: Candidate, among: Sequence[Part], photograph: Callable[[Sequence[Part]], Photograph]
+    ) -> bool:
+        lifts = dict(zip(among, self._verifier.photographs.lifts(candidate.parts, among), strict=True))
         for part in sorted(lifts, key=lifts.__getitem__):
-            others = [each for each in lifts if each is not part]  # for which it may be what makes room
+            others = [each for each in candidate.parts if each is not part]  # for which it may be what makes room
             if not _mends(part) and self._adds_nothing(lifts[part]) and not photograph(others).harm:
                 candidate.accept(Repaired(others, [(part, "measured afresh, it did not raise the predicted rate")]))
                 return True
@@ -179,7 +186,9 @@ class ViewportRun:
         """Whether the candidate stands as it is. Otherwise it has lost an edit, and must be checked again."""
         repaired = repair(candidate.parts, lambda tries: [self._photograph(candidate, each).harm for each in tries])
         candidate.accept(repaired)
-        if repaired.removed or self._loses_an_idle_edit(candidate, partial(self._photograph, candidate)):
+        if repaired.removed or self._loses_an_idle_edit(
+            candidate, candidate.parts, partial(self._photograph, candidate)
+        ):
             return False
         photographs = self._verifier.photographs
         lifts = zip(candidate.parts, photographs.lifts(candidate.parts), strict=True)

@@ -162,12 +162,15 @@ class Verifier:
         windows.finished()
         return [themes.confirmed(scopes) for scopes in found]
 
-    def work_ahead(self, variants: Variants) -> bool:
-        """Start on the photographs that these variants will need. Returns whether there is a second load for that."""
-        self._queue(lambda taken: [taken.lifts(parts) for parts in variants if not taken.of(parts).harm])
+    def work_ahead(self, variants: Variants, of: Sequence[Part] | None = None) -> bool:
+        """Start on the photographs that these variants will need. Returns whether there is a second load for that.
+
+        For `of`, see `Photographs.lifts`.
+        """
+        self._queue(lambda taken: [taken.lifts(parts, of) for parts in variants if not taken.of(parts).harm])
         return bool(self._second)
 
-    def photograph_ahead(self, parts: Sequence[Part], final: str = "") -> None:
+    def photograph_ahead(self, parts: Sequence[Part], final: str) -> None:
         """Start on `Photographs.of`, if there is a second load for that."""
         self._queue(lambda taken: taken.of(parts, final))
 
