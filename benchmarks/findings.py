@@ -11,10 +11,8 @@ A seeded fault counts if its rule is among the first two findings. Each page wit
 
 import argparse
 import json
-import shlex
 from collections import Counter
-from collections.abc import Iterator
-from itertools import pairwise
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from playwright.sync_api import Page, sync_playwright
@@ -23,7 +21,6 @@ import vflow_live
 from benchmarks import corpus
 from vflow_live.browser.chromium import QUIET_FLAGS, find
 from vflow_live.measure.results import Finding
-from vflow_live.search.settings import KINDS
 
 FAULTS = {
     "invisible": "faint-action",
@@ -31,12 +28,17 @@ FAULTS = {
     "tiny": "action-rarely-seen",
     "sunk": "action-below-fold",
     "rivals": "competing-actions",
+    "twin": "competing-actions",
+    "broken": "broken-picture",
+    "covered": "covered",
+    "cut": "cut-off",
     "dialog": "banner",
     "bar": "banner",
     "decoration": "decoration-first",
     "early": "action-before-reason",
     "headline": "faint-text",
 }
+_BEYOND_A_STYLESHEET = "banner", "broken-picture", "covered", "cut-off"
 ACCESS = vflow_live.Access(allow=["/bower_components/"])
 """One package was published without these files."""
 _SEED = Path(__file__).with_name("findings_seeds.js").read_text("utf-8").split("\n", 1)[1].rstrip().removesuffix(";")
@@ -78,21 +80,19 @@ def actions(pages: list[corpus.Page]) -> None:
     print(f"{findings / len(pages):.2f} findings a page.")
 
 
-def fixed(page: Page, finding: Finding) -> str:
-    words = shlex.split(finding.command)
-    path = [value for name, value in pairwise(words) if name == "--path"]
-    given = dict(pairwise(words))
-    strength, only = given.get("--strength", "normal"), given.get("--only", KINDS)
-    variant = vflow_live.optimize(page, path, first="--first" in words, strength=strength, only=only)
-    left = {each.rule: each.severity for each in vflow_live.inspect(page, access=ACCESS).findings}
-    outcome = f"still {left[finding.rule]}" if finding.rule in left else "gone"
-    rates = f"{variant.match_rate.before:.0%} to {variant.match_rate.after:.0%}"
-    return f"{outcome:14} {rates:11} {'; '.join(edit.description[:48] for edit in variant.edits)}"
+def mended(page: Page, finding: Finding) -> str:
+    """What came of a finding's command: removed, remains, or none."""
+    if not (fix := finding.fix).path:
+        return "none"
+    variant = vflow_live.optimize(page, fix.path, first=fix.first, strength=fix.strength or "normal", access=ACCESS)
+    left = [each.rule for each in vflow_live.inspect(page, access=ACCESS).findings]
+    variant.revert()
+    return "remains" if finding.rule in left else "removed"
 
 
-def seeded(pages: list[corpus.Page], every: int, fix: bool) -> None:
-    tried, caught = Counter[str](), Counter[str]()
-    for place, (each, page) in enumerate(opened([each for each in pages if each["action"]])):
+def seeded(pages: Iterable[tuple[corpus.Page, Page]], every: int, fix: bool) -> None:
+    tried, caught, commands = Counter[str](), Counter[str](), Counter[str]()
+    for place, (each, page) in enumerate(pages):
         steps = vflow_live.inspect(page, access=ACCESS).inspection.audit.steps
         named = next((step.selector for step in steps if step.role == "headline"), "h1, h2, h3 >> visible=true")
         own = page.locator(f"{each['action']} >> visible=true")
@@ -101,7 +101,7 @@ def seeded(pages: list[corpus.Page], every: int, fix: bool) -> None:
         for fault in list(FAULTS)[place % every :: every]:
             page.reload(wait_until="networkidle")
             headline = page.locator(named).first.element_handle() if page.locator(named).count() else None
-            if not headline and fault in ("decoration", "early", "headline"):
+            if not headline and fault in ("decoration", "early", "headline", "covered", "cut"):
                 continue
             action.first.evaluate(_SEED, [fault, headline])
             found = vflow_live.inspect(page, access=ACCESS)
@@ -110,10 +110,16 @@ def seeded(pages: list[corpus.Page], every: int, fix: bool) -> None:
             caught[fault] += FAULTS[fault] in rules[:2]
             if FAULTS[fault] not in rules[:2]:
                 print(f"MISS {each['name']:24} {fault:10} {rules} {found.inspection.audit.purpose[-70:]}", flush=True)
-            elif fix and FAULTS[fault] != "banner":
-                print(f"     {each['name']:24} {fault:10} {fixed(page, found.findings[rules.index(FAULTS[fault])])}")
+            elif fix and FAULTS[fault] not in _BEYOND_A_STYLESHEET:
+                commands[outcome := mended(page, found.findings[rules.index(FAULTS[fault])])] += 1
+                print(f"     {each['name']:24} {fault:10} {outcome}", flush=True)
     print(", ".join(f"{fault} {caught[fault]}/{count}" for fault, count in tried.items()))
     print(f"Among the first two findings: {caught.total()} of {tried.total()}.")
+    if fix:
+        offered = commands.total() - commands["none"]
+        print(
+            f"{commands['removed']} of {offered} commands removed their finding. {commands['none']} findings had none."
+        )
 
 
 if __name__ == "__main__":
@@ -128,4 +134,4 @@ if __name__ == "__main__":
     if given.what == "actions":
         actions(chosen)
     else:
-        seeded(chosen, given.every, given.fix)
+        seeded(opened([each for each in chosen if each["action"]]), given.every, given.fix)

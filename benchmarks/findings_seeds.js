@@ -28,6 +28,33 @@
         action.after(rival);
       }
     },
+    twin() {
+      const twin = Object.assign(/** @type {HTMLElement} */ (action.cloneNode()), { id: "", textContent: "Talk to sales" });
+      twin.setAttribute("href", "/sales");
+      set(twin, "margin: 4px");
+      action.after(twin);
+    },
+    broken() {
+      const size = "width: 320px; height: 200px; position: absolute; right: 20px; top: 120px";
+      if (!document.querySelector("img")) add(`<img alt="Our work" style="${size}">`);
+      for (const each of document.querySelectorAll("img, source")) each.removeAttribute("srcset");
+      const pictures = [...document.images];
+      for (const each of pictures) Object.assign(each, { width: each.width, height: each.height, src: "/gone.jpg" });
+      return Promise.allSettled(pictures.map((each) => Object.assign(each, { loading: "eager" }).decode()));
+    },
+    covered() {
+      const block = /** @type {HTMLElement} */ (headline.parentElement);
+      block.classList.add("seeded-cover");
+      if (getComputedStyle(block).position === "static") set(block, "position: relative");
+      const [{ top }, { bottom }] = [block, headline].map((each) => each.getBoundingClientRect());
+      sheet.append(`.seeded-cover::before { content: ""; position: absolute; inset: 0; z-index: 99; background: #cdd;
+        display: block; height: ${bottom - top}px; opacity: 1; transform: none }`);
+    },
+    cut() {
+      const range = new Range();
+      range.selectNodeContents(headline);
+      set(headline, `translate: ${innerWidth - range.getBoundingClientRect().right + 60}px`);
+    },
     dialog: () =>
       add(`<div style="position: fixed; inset: 0; z-index: 99998; background: #0009"></div>
         <div style="position: fixed; inset: 25% 30% auto; z-index: 99999; padding: 30px; background: #fff">${notice}</div>`),
@@ -55,5 +82,5 @@
       for (const each of [headline, ...headline.querySelectorAll("*")]) set(/** @type {HTMLElement} */ (each), "color: #8883");
     },
   };
-  faults[/** @type {keyof faults} */ (fault)]();
+  return faults[/** @type {keyof faults} */ (fault)]();
 };

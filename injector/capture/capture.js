@@ -44,7 +44,7 @@ function capture({ name, path, near, detail, depth, surface }) {
     const tiny = row[2] - row[0] < 2 || row[3] - row[1] < 2;
     // What a fixed bar covers on the first screen comes out from under it.
     const passes = depth > 0 && !nodes[shape.node].held && row[1] > 0.75 * innerHeight;
-    const covered = detail && onScreen(row) && isCovered(elementOf(nodes[shape.node].id), row);
+    const covered = detail && onScreen(row) && coverOf(elementOf(nodes[shape.node].id), row);
     if (covered && passes) uncovered.add(shape);
     return !sideways && !tiny && (!covered || passes);
   };

@@ -322,19 +322,21 @@ function componentFor(walk, at) {
 }
 
 /**
- * Whether something opaque, such as a banner or another slide, lies over all of a box on the screen.
+ * What opaque thing, such as a banner or another slide, lies over all of a box on the screen.
  * @param {Element} element
  * @param {number[]} edges Left, top, right, bottom.
+ * @returns {Element | null}
  */
-function isCovered(element, [left, top, right, bottom]) {
-  if (getComputedStyle(element).pointerEvents === "none" || element.getRootNode() !== document) return false;
-  return [0.5, 0.1, 0.9].every((t) => {
+function coverOf(element, [left, top, right, bottom]) {
+  if (getComputedStyle(element).pointerEvents === "none" || element.getRootNode() !== document) return null;
+  const coverAt = (/** @type {number} */ t) => {
     for (const above of document.elementsFromPoint(left + t * (right - left), top + t * (bottom - top))) {
-      if (above.contains(element) || element.contains(above)) return false;
+      if (above.contains(element) || element.contains(above)) return null;
       const style = getComputedStyle(above);
       const solid = rgba(style.backgroundColor)[3] > 0.9 || above.localName === "iframe";
-      if (solid && style.opacity === "1" && isVisible(above)) return true;
+      if (solid && style.opacity === "1" && isVisible(above)) return above;
     }
-    return false;
-  });
+    return null;
+  };
+  return coverAt(0.5) && coverAt(0.1) && coverAt(0.9);
 }

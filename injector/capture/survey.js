@@ -34,11 +34,29 @@ function survey(name, bottom, withBanners) {
     if (!row || banners.some(({ at }) => shape.node >= at && shape.node < nodes[at].end)) return [];
     return writersOf(shape, nodes).flatMap(([at, writer]) => {
       const facts = surveyed(shape, at, writer, nodes, main, backdrops);
-      const matters = withBanners && !banners.length && (facts.kind === "control" || facts.font >= 20);
-      return matters && onScreen(row) && isCovered(elementOf(nodes[at].id), row) ? [] : { shape: place, ...facts };
+      const cover = withBanners && !banners.length && onScreen(row) ? coverOf(elementOf(nodes[at].id), row) : null;
+      const hidesIt = cover && (isPinned(cover) ? !nodes[at].pinned : !cover.matches(":has(*), iframe") && !wordsOf(cover));
+      return cover && !hidesIt ? [] : { shape: place, covered: Boolean(cover), ...facts }; // such as another slide
     });
   });
-  return { components, banners: banners.map((each) => each.banner) };
+  const broken = withBanners ? [...document.images].flatMap((picture) => brokenPicture(picture, bottom)) : [];
+  return { components, banners: banners.map((each) => each.banner), broken };
+}
+
+/**
+ * See BrokenPicture in page/survey.py. One that has collapsed is missed in the block around it.
+ * @param {HTMLImageElement} picture
+ * @param {number} bottom
+ */
+function brokenPicture(picture, bottom) {
+  if (!picture.complete || picture.naturalWidth || !picture.currentSrc) return [];
+  const isACounter = ["width", "height"].some((side) => /^[012](px)?$/.test(picture.getAttribute(side) ?? ""));
+  if (isACounter || !picture.checkVisibility({ visibilityProperty: true, opacityProperty: true })) return [];
+  const own = picture.getBoundingClientRect();
+  const { x, y, width, height } = own.width ? own : /** @type {Element} */ (picture.parentElement).getBoundingClientRect();
+  const shows = width > 2 && y < bottom && x + width > 0 && x < innerWidth;
+  const file = picture.currentSrc.startsWith("data:") ? "" : (new URL(picture.currentSrc).pathname.split("/").at(-1) ?? "");
+  return shows ? { element: idOf(picture), box: [x, y, width, Math.max(height, 16)], file: file.slice(-60) } : [];
 }
 
 /**
@@ -100,9 +118,21 @@ function surveyed(shape, at, writer, nodes, main, backdrops) {
     fields: form ? [...form.querySelectorAll(TEXT_FIELDS)].filter(isVisible).length : 0,
     searches: Boolean(form?.matches("[role=search], :has([type=search], [name=q], [name=s])")),
     code: Boolean(element.closest("pre")),
+    scrolls: scrollsSideways(shape.clipper),
     floats,
     ornament: kind !== "control" && kind !== "input" && ((floats && !isHeading) || isOrnament(element, kind)),
   };
+}
+
+/**
+ * @param {Clipper | null} clipper
+ * @returns {boolean}
+ */
+function scrollsSideways(clipper) {
+  if (!clipper || clipper.id < 0) return false;
+  const element = elementOf(clipper.id);
+  const isThePage = element.clientHeight >= 0.9 * innerHeight && element.clientWidth >= 0.95 * innerWidth;
+  return (!isThePage && /auto|scroll/.test(getComputedStyle(element).overflowX)) || scrollsSideways(clipper.outer);
 }
 
 /**

@@ -227,7 +227,7 @@ function trialDesign(css) {
   const looks = (shape, row, known) => {
     const drawn = shape.texts.length ? shape.texts.map(elementOf) : [elementIn(shape)];
     const shown = drawn.filter((each) => getComputedStyle(each).visibility === "visible");
-    const covered = shape.kind !== "frame" && onScreen(row) && isCovered(elementIn(shape), row);
+    const covered = shape.kind !== "frame" && onScreen(row) && coverOf(elementIn(shape), row) !== null;
     return { opacity: Math.max(0, ...shown.map((each) => settingOf(each, known).opacity)), covered };
   };
   /** @type {(values: number[], at: number) => number[]} */

@@ -70,9 +70,22 @@ function isExposed(element, least = 0) {
   return right - left >= least && bottom - top >= least && clippers.every((outer) => outer.clientHeight > 0);
 }
 
-/** Whether scripts have yet to render the page. */
+/** Whether scripts have yet to render the page, or to show it. */
 function isBlank() {
-  return document.scripts.length > 0 && !(document.body && showsContent(document.body));
+  return document.scripts.length > 0 && (!(document.body && showsContent(document.body)) || showsALoadingScreen());
+}
+
+/** That is an opaque layer over the whole page, with next to no words and nothing to use. */
+function showsALoadingScreen() {
+  const stack = document.elementsFromPoint(innerWidth / 2, innerHeight / 2);
+  const layer = stack.findLast((each) => {
+    const { width, height } = each.getBoundingClientRect();
+    return width >= 0.95 * innerWidth && height >= 0.95 * innerHeight && getComputedStyle(each).position === "fixed";
+  });
+  if (!(layer instanceof HTMLElement) || !layer.contains(stack[0])) return false;
+  const isOpaque = stack.some((each) => layer.contains(each) && rgba(getComputedStyle(each).backgroundColor)[3] > 0.9);
+  const isBare = isOpaque && layer.innerText.trim().length < 30 && !layer.querySelector("a[href], button, input, iframe");
+  return isBare && document.body.innerText.trim().length > layer.innerText.trim().length;
 }
 
 /**

@@ -20,6 +20,7 @@ STAR = quote(
 ORNAMENT = (
     f'<img id=star alt="" width=340 style="position: absolute; top: 70px; left: 470px" src="data:image/svg+xml,{STAR}">'
 )
+LAYER = "content: ''; position: absolute; inset: 0; background: #def"
 SIDE_BAR = '<div style="position: fixed; inset: 0 auto 0 0; width: 26%; background: #eee"><a href=/b>Help</a></div>'
 FIGURES = "".join(f"<p>Orders</p><p style='font-size: 26px'>{n},200</p>" for n in range(5))
 BUTTON = "<button style='background: #06c; color: #fff; padding: 8px 16px'>Run this</button>"
@@ -49,14 +50,51 @@ def test_a_sound_page_has_a_path_and_no_findings_and_is_left_alone(page):
         ("competing-actions", ".go", ".other { background: #1450c8; color: #fff }", ""),
         ("decoration-first", "#star", "main { margin-top: 380px } h1 { font-size: 26px }", ORNAMENT),
         ("action-before-reason", ".go", "main { display: flex; flex-direction: column } .row { order: -1 }", ""),
+        ("cut-off", "h1", "body { overflow-x: hidden } h1 { margin-left: 600px; white-space: nowrap }", ""),
+        ("broken-picture", "#photo", "", '<img id=photo width=400 height=200 alt=Lamp src="data:image/png,0">'),
+        ("covered", "nav", "nav { position: relative } nav::before { " + LAYER + " }", ""),
+        ("covered", "nav", "", f'<div style="{LAYER}; height: 70px"></div>'),
         ("banner", "#ask", "body { overflow: hidden } main { margin-top: 900px }", DIALOG),
     ],
 )
 def test_each_fault_is_the_first_finding_and_leaves_the_path_as_it_was(page, rule, selector, css, more):
     found = inspected(page, landing(css, more))
     first = json.loads(json.dumps(found.to_dict()))["findings"][0]
-    assert (first["rule"], first["selector"], found.suggested_path) == (rule, selector, PATH)
+    assert (first["rule"], found.suggested_path) == (rule, PATH)
+    assert page.locator(first["selector"]).evaluate("(own, around) => !!own.closest(around)", selector)
     assert 0 < first["cost"] <= 1 and "predicted" in first["consequence"]
+
+
+def test_what_cannot_be_seen_is_no_component_and_keeps_the_numbers_in_step(page):
+    pattern = ORNAMENT.replace("top: 70px", "opacity: .04; top: 90px")
+    found = inspected(page, landing(f"nav {{ position: relative }} nav::before {{ {LAYER} }}", pattern))
+    assert [each.selector for each in found.components] == [*PATH, ".other"]
+    assert vflow_live.inspect(page, [2]).to_dict()["path"][0]["selector"] == ".go"
+
+
+def test_what_is_meant_to_be_out_of_sight_is_no_finding(page):
+    slide = "<div style='flex: 0 0 480px'><h3>A lamp for every room of the house by the sea, and more</h3></div>"
+    row = f"<div style='display: flex; overflow: {{}}'>{slide * 5}</div>"
+    counter = '<img width=1 height=1 src="data:image/png,0">'
+    assert inspected(page, landing(more=row.format("hidden") + row.format("auto") + counter)).findings == []
+
+
+def test_a_loading_screen_is_waited_out(page):
+    curtain = "<div id=wait style='position: fixed; inset: 0; background: #fff'></div>"
+    found = inspected(page, landing(more=curtain + "<script>setTimeout(() => wait.remove(), 600)</script>"))
+    assert (found.findings, found.suggested_path) == ([], PATH)
+
+
+def line(name, price, size):
+    return f"<div><span>{name}</span> <b style='font-size: {size}px' title={name}>${price}</b></div>"
+
+
+@pytest.mark.parametrize("total", ["Total", "Yhteensä"])
+def test_a_carts_price_is_its_total(page, total):
+    lines = line("Lamp", 129, 24) + line("Shade", 30, 24)
+    summary = line("Shipping", 5, 16) + line(total, 164, 16) + BUTTON.replace("Run this", "Checkout")
+    found = inspected(page, f"<!doctype html><h1>Your cart</h1><div>{lines}</div><div>{summary}</div>")
+    assert found.inspection.audit.purpose == "“Your cart” → “$164” → “Checkout”"
 
 
 def test_findings_come_worst_first_whatever_path_was_asked_for(page):
@@ -126,18 +164,6 @@ def test_the_main_action_is_found_however_it_is_drawn(page, body, action):
     assert (found and found.words) == action
 
 
-def test_what_no_stylesheet_can_mend_is_said_to_need_the_markup(page):
-    sticker = ORNAMENT.replace("top: 70px; left: 470px", "top: 150px; left: 60px").replace("340", "240")
-    html = landing().replace("<h1>", "<a class='b go' href=/x>Order now</a><h1>").replace('b go" href', 'b" href')
-    assert "In the markup, move it after" in inspected(page, html).findings[0].help
-    [far] = inspected(
-        page, landing().replace("<div class=row>", "<p>Tides.</p>" * 9 + "<div class=row>"), viewport="900x400"
-    ).findings
-    assert far.rule == "action-below-fold" and "In the markup, move the button up" in far.help
-    [loud] = inspected(page, landing(more=sticker)).findings
-    assert loud.selector == "#star" and "Remove it from the markup" in loud.help
-
-
 def test_a_screenshot_says_what_it_cannot_tell(tmp_path):
     picture = np.full((400, 600, 3), 255, np.uint8)
     picture[100:160, 200:400] = 40
@@ -149,8 +175,9 @@ def test_a_screenshot_says_what_it_cannot_tell(tmp_path):
 
 
 def test_things_are_named_by_their_words_or_by_those_beside_them(page):
-    card = '<div class="card {}"><svg width=120 height=80></svg><p>$9 a month</p><h3>{}</h3><p>For you</p></div>'
-    cart = '<a href=/cart aria-label="Your bag"><svg width=24 height=24></svg></a>'
+    drawing = "<svg width=120 height=80><circle r=60 /></svg>"
+    card = '<div class="card {}">' + drawing + "<p>$9 a month</p><h3>{}</h3><p>For you</p></div>"
+    cart = '<a href=/cart aria-label="Your bag"><svg width=24 height=24><circle r=20 /></svg></a>'
     found = inspected(page, cart + card.format("one", "Solo") + card.format("two", "Team"), path=[".two"])
     names = [each.name for each in found.components]
     assert names[:2] == ["“Your bag”", "the picture above “$9 a month”"]

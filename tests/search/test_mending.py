@@ -1,8 +1,9 @@
-"""A step that cannot be read is made legible, whatever that does to the rate."""
+"""A finding's command removes it, whatever that does to the rate, or the finding has none."""
 
 import pytest
 
 import vflow_live
+from tests.support.landing import landing
 
 PAGE = """<!doctype html><meta name=viewport content="width=device-width"><style>
 body {{ margin: 0; padding: 64px 24px; font: 16px sans-serif; color: #222 }} h1 {{ font-size: 40px }}
@@ -30,3 +31,43 @@ def test_a_findings_command_removes_it(page, fault):
 def test_a_button_that_is_switched_off_stays_pale(page):
     page.set_content(PAGE.format(css=".go { background: #eee; color: #ccc }").replace("<button", "<button disabled"))
     assert not any("can be read" in edit.description for edit in vflow_live.optimize(page, [".go"]).edits)
+
+
+PLAN = "<div class=plan>{}<h3>{}</h3><p class=price>${}</p><p>For you</p><a class='b go' href=/{}>Choose it</a></div>"
+PLANS = "".join(
+    PLAN.format("<small>Most popular</small>" * (name == "Team"), name, price, name)
+    for name, price in (("Solo", 9), ("Team", 29), ("Firm", 99))
+)
+STICKER = "<svg id=star width=260 height=260 style='position: absolute; top: 90px; left: 40px'>{}</svg>".format(
+    "<circle cx=130 cy=130 r=130 fill=#f0c /><path d='M130 10 230 200H30Z' fill=#fe0 />"
+)
+SPOILT = {
+    "competing-actions": landing("body { background: linear-gradient(#cde, #fed) } .other { background: #1450c8 }"),
+    "action-rarely-seen": landing(".go { padding: 1px 3px; font-size: 9px }"),
+    "action-below-fold": landing("main { margin-top: 420px } .row { margin-top: 260px }"),
+    "decoration-first": landing(more=STICKER),
+    "price-outweighed": landing("h2 { font-size: 30px }").replace("<div class=row>", "<h2>Reviews</h2><div class=row>"),
+    "plans-alike": landing(".plans { display: flex; gap: 40px }").split("<p class=price>")[0]
+    + f"<div class=plans>{PLANS}</div>",
+}
+
+
+@pytest.mark.parametrize("rule", SPOILT)
+def test_optimize_says_that_it_removed_the_finding_and_did(page, rule):
+    page.set_content(SPOILT[rule])
+    [finding] = vflow_live.inspect(page).findings
+    assert finding.rule == rule
+    fix = finding.fix
+    result = vflow_live.optimize(page, fix.path, strength=fix.strength or "normal", first=fix.first).to_dict()
+    assert ([each["rule"] for each in result["findings_removed"]], result["findings_remaining"]) == ([rule], [])
+    assert vflow_live.inspect(page).findings == []
+
+
+def test_a_finding_that_no_edit_removes_has_no_command_and_remains(page):
+    page.set_content(landing("h1 { color: #eee }").replace("<div class=row>", "<p>Tides.</p>" * 30 + "<div class=row>"))
+    found = {each.rule: each for each in vflow_live.inspect(page).findings}
+    far = found["action-below-fold"]
+    assert (far.command, far.fix.path) == ("", []) and "In the markup" in far.help
+    result = vflow_live.optimize(page, found["faint-text"].fix.path).to_dict()
+    rules = [[each["rule"] for each in result[key]] for key in ("findings_removed", "findings_remaining")]
+    assert rules == [["faint-text"], ["action-below-fold"]]

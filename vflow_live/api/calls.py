@@ -75,11 +75,12 @@ def inspect_page(
     with opened(target, device, access) as loader:
         from vflow_live.api.results import Attention
         from vflow_live.audit.inspection import of_page
+        from vflow_live.search.rehearsal import can_mend
 
         address = loader.name if loader.name.startswith(("http", "file:")) else "PAGE"
         asked = replace(asked, devices=[loader.device]).asking(request)
         asked = replace(asked, target=address) if loader.borrowed else asked
-        return Attention(of_page(loader, request, _model(model), asked))
+        return Attention(of_page(loader, request, _model(model), asked, can_mend))
 
 
 def _model(file: Path | str | None) -> Model:

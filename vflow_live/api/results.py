@@ -10,7 +10,7 @@ from vflow_live.base.arrays import Floats, Image
 from vflow_live.base.files import to_json, write_outputs
 from vflow_live.base.numbers import counted, percent
 from vflow_live.base.outputs import named
-from vflow_live.measure.results import Finding, Inspection, View
+from vflow_live.measure.results import Finding, Inspection, Remark, View
 from vflow_live.page import images
 from vflow_live.page.components import Component
 from vflow_live.page.structure import Group
@@ -116,6 +116,8 @@ class BaseVariant:
             "match_rate": asdict(found.match_rate) | _time(found.after[0]),
             "first": {"before": found.before[0].first, "after": found.after[0].first},
             "edits": [asdict(edit) for edit in found.edits],
+            "findings_removed": [_remark(e, view) for view in found.after for e in found.findings_removed(view)],
+            "findings_remaining": [_remark(each, view) for view in found.after for each in view.findings],
             "dropped": [asdict(edit) for edit in found.dropped],
             "screens": [
                 {
@@ -188,6 +190,10 @@ def _png(screens: list[Image]) -> bytes:
 
 def _component(component: Component) -> dict[str, Any]:
     return asdict(component) | {"box": list(component.box)}
+
+
+def _remark(remark: Remark, view: View) -> dict[str, str]:
+    return {"rule": remark.rule, "severity": remark.severity, "message": remark.message, "viewport": str(view.device)}
 
 
 def _time(view: View) -> dict[str, Any]:

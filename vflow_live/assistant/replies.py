@@ -73,12 +73,14 @@ def of_ranking(found: Ranking) -> Reply:
 
 
 def of_variant(found: Variant) -> Reply:
-    pairs = zip(found.optimization.before, found.optimization.after, strict=True)
+    pairs = zip(found.optimization.before, views := found.optimization.after, strict=True)
     screens = [[DesignScreen.of(was, was), DesignScreen.of(now, was)] for was, now in pairs]
     before, after = map(list, zip(*screens, strict=True))
     data = {
         "match_rate": {"before": _rounded(found.match_rate.before), "after": _rounded(found.match_rate.after)},
         "edits": [{"description": edit.description, "lift": _rounded(edit.lift)} for edit in found.edits],
+        "findings_removed": [each.message for view in views for each in found.optimization.findings_removed(view)],
+        "findings_remaining": [each.message for view in views for each in view.findings],
         "css": found.css,
         "notes": found.notes,
     }

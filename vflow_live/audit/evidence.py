@@ -7,17 +7,16 @@ from functools import cached_property
 import numpy as np
 
 from vflow_live.attention.scene import Repaint
+from vflow_live.attention.visit import Visit
 from vflow_live.audit.suggestion import Suggestion
 from vflow_live.base.arrays import Floats
 from vflow_live.measure.goal import Goal
 from vflow_live.measure.screen import Measurement
-from vflow_live.page.colour import Colour, apart, contrast, to_lab
+from vflow_live.page.colour import Colour, apart, contrast, mixed, to_lab
 from vflow_live.page.components import Box
+from vflow_live.page.model import Plan
 from vflow_live.page.survey import PageComponent
 from vflow_live.page.words import letters
-
-_BREATH = 32
-"""The room, in pixels, that a component keeps above and below it."""
 
 
 @dataclass(frozen=True)
@@ -49,19 +48,37 @@ class Evidence:
         self._visit = self.view.prediction.visit
         own = ((n, shape) for n, shape in measured.shapes.items() if n not in self._visit.parts)
         self.numbers = {measured.capture.node_of(shape).element: number for number, shape in own}
-        self._veiled = {element for banner in self.banners.values() for element in banner.veiled}
+        self.veiled = {element for banner in self.banners.values() for element in banner.veiled}
+        capture = measured.capture
+        self._inks = {capture.nodes[shape.node].element: shape.ink for shape in capture.shapes if shape.kind != "frame"}
+        self._blank = {capture.nodes[shape.node].element for shape in capture.shapes if shape.blank}
 
     def shows(self, component: PageComponent | None) -> bool:
         """Whether it was measured, and no banner lies over it."""
-        return (
-            component is not None
-            and (drawn := self.model.drawn(component)) in self.numbers
-            and drawn not in self._veiled
-        )
+        return component is not None and self.model.drawn(component) in self.numbers and not self.is_veiled(component)
+
+    def is_veiled(self, component: PageComponent) -> bool:
+        return self.model.drawn(component) in self.veiled
+
+    def is_blank(self, component: PageComponent) -> bool:
+        return self.model.drawn(component) in self._blank
+
+    @cached_property
+    def price(self) -> PageComponent | None:
+        offer = self.purpose.offer
+        return offer if offer and self.shows(offer) and self.survey.price_of(offer) else None
+
+    @cached_property
+    def plans(self) -> list[Plan]:
+        """Those among which the main action is."""
+        return next((each for each in self.model.plans if any(plan.button is self.action for plan in each)), [])
 
     @cached_property
     def action(self) -> PageComponent | None:
-        return self.purpose.action if self.shows(self.purpose.action) else None
+        """Nothing is expected of a catalogue's sample that lies further down."""
+        action = self.purpose.action
+        is_judged = action and self.shows(action) and (not self.purpose.is_a_sample or self.is_on_first_screen(action))
+        return action if is_judged else None
 
     @cached_property
     def headline(self) -> PageComponent | None:
@@ -71,7 +88,9 @@ class Evidence:
         return self.numbers[self.model.drawn(component)]
 
     def name(self, component: PageComponent) -> str:
-        return component.name if self._shares(component) else self.view.components[self.number(component)].name
+        if self._shares(component) or self.survey.price_of(component):
+            return self.survey.name(component)
+        return self.view.components[self.number(component)].name
 
     def ink_box(self, component: PageComponent) -> Box:
         return component.box if self._shares(component) else self.view.components[self.number(component)].box
@@ -85,22 +104,11 @@ class Evidence:
         box = self.ink_box(component)
         return box.y + min(box.h, 48) / 2 <= self.view.screen[1]
 
-    def spare_height(self, above: float) -> float:
-        """How far a stylesheet could raise what starts here: by large gaps, and by shrinking the pictures."""
-        boxes = np.array([each.box for each in self.view.components])
-        pictures = np.array([each.kind == "image" for each in self.view.components])
-        rows = np.arange(0, above, 4)[:, None]
-        taken = (rows >= boxes[:, 1] - _BREATH) & (rows < boxes[:, 1] + boxes[:, 3] + _BREATH)
-        worded, filled = taken[:, ~pictures].any(axis=1), taken.any(axis=1)
-        return 4 * float((~filled).sum() + 0.25 * (filled & ~worded).sum())
-
     def seen(self, component: PageComponent) -> float:
         return float(Goal([self.number(component)]).rates(self._visit)[0])
 
     def seen_before(self, component: PageComponent, other: PageComponent) -> float:
-        """The share of visitors who see it while they have not yet seen the other."""
-        numbers = [self.number(other), self.number(component)]
-        return max(self.seen(component) - float(self._visit.rates(numbers, Goal(numbers[1:]).looks)[0]), 0)
+        return seen_before(self._visit, self.number(component), self.number(other))
 
     def seen_if(
         self,
@@ -119,12 +127,15 @@ class Evidence:
         return float(Goal([number]).rates(replace(self._visit, scene=scene.edited(boxes, [repaints])))[0])
 
     def paint(self, component: PageComponent) -> Paint:
-        box = self.ink_box(component)
-        boxed = self.view.components[self.number(component)].kind == "button"
+        is_button = self.view.components[self.number(component)].kind == "button"
+        boxed = is_button or (component.kind == "control" and component.is_filled and component.padded)
+        box = component.box if boxed and not is_button else self.ink_box(component)  # white, on a gradient over white
         inner = self._pixels(box, -min(box.w, box.h) * 0.22 * boxed)
         ground = _colour(np.median(inner, axis=0))
         distance = np.linalg.norm(to_lab(inner) - to_lab(ground), axis=-1)
         ink = _colour(inner[np.argsort(distance)[-1 - len(distance) // 500]])
+        if self._inks.get(self.model.drawn(component)):  # a photo behind the words has strong pixels of its own
+            ink = min(ink, mixed(ground, component.ink, component.strength), key=lambda each: contrast(each, ground))
         looks, number = self._visit.scene.appearance, self.number(component)
         ring = [self._pixels(side, 0) for side in _around(box)]
         behind = _colour(np.median(np.vstack(ring), axis=0))
@@ -138,6 +149,12 @@ class Evidence:
         )
         bottom, right = max(round(box.y + box.h + grown), top + 1), max(round(box.x + box.w + grown), left + 1)
         return image[top:bottom, left:right].reshape(-1, 3).astype(np.float32)
+
+
+def seen_before(visit: Visit, number: int, other: int) -> float:
+    """The share of visitors who see a component while they have not yet seen the other."""
+    goal = Goal([number])
+    return max(float(goal.rates(visit)[0] - visit.rates([other, number], goal.looks)[0]), 0)
 
 
 def _around(box: Box) -> list[Box]:

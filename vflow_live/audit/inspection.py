@@ -8,7 +8,7 @@ import numpy as np
 
 from vflow_live.attention.model import Model
 from vflow_live.attention.prediction import Prediction, looks_for
-from vflow_live.audit.run import audit
+from vflow_live.audit.run import CanMend, audit
 from vflow_live.base.errors import InputError
 from vflow_live.browser.device import Device
 from vflow_live.browser.loader import Loader
@@ -29,14 +29,14 @@ _ONLY_PIXELS = (
 )
 
 
-def of_page(loader: Loader, request: Request, model: Model, invocation: Invocation) -> Inspection:
+def of_page(loader: Loader, request: Request, model: Model, invocation: Invocation, can_mend: CanMend) -> Inspection:
     screen = LivePage(tab := loader.tab(), request, model).screen()
     measured = screen.look(MOST_SCREENS)
     view = screen.described(measured, everything=True)
     notes = [*loader_notes(loader, tab), *view.notes]
     if len(view.components) >= MOST_NUMBERED or len(view.screenshot) > MOST_SCREENS * view.screen[1]:
         notes.append(f"The page is very long. Its first {len(view.components):,} components are listed.")
-    found = audit(screen, replace(measured, view=view).from_the_top(), invocation)
+    found = audit(screen, replace(measured, view=view), invocation, can_mend)
     notes += [invocation.note] if invocation.note and (found.findings or found.command) else []
     return Inspection(loader.name, loader.final_url, tab.injector.about().title, view, notes, found, invocation)
 

@@ -1,45 +1,72 @@
 """The audit of a page that has been measured."""
 
+from collections.abc import Callable
+from dataclasses import dataclass
+
 from vflow_live.audit.evidence import Evidence
-from vflow_live.audit.rules import RULES, Fault, Rule
-from vflow_live.audit.suggestion import selector_for, suggest
+from vflow_live.audit.fault import Fault, Rule
+from vflow_live.audit.rules import RULES
+from vflow_live.audit.suggestion import Suggestion, selector_for, suggest
 from vflow_live.measure.invocation import Invocation
 from vflow_live.measure.live_page import Screen
-from vflow_live.measure.results import SEVERITIES, Audit, Finding, Fix
+from vflow_live.measure.results import SEVERITIES, Audit, Finding, Fix, Remark
 from vflow_live.measure.screen import Measurement
-from vflow_live.page.survey import PageComponent
+from vflow_live.page.survey import Banner
+
+CanMend = Callable[[Screen, Fix, Fault, Evidence], bool]
+"""Whether a job for `optimize` would remove a fault."""
 
 
-def audit(screen: Screen, measured: Measurement, invocation: Invocation) -> Audit:
-    """`measured` is `screen.look(MOST_SCREENS)`, which leaves the page at its top. No further picture is taken."""
-    suggestion = suggest(screen.page, toured=True)
-    evidence, hide = Evidence(measured, suggestion), [*map(str, invocation.access.hide), *suggestion.banners]
+@dataclass(frozen=True)
+class Examination:
+    suggestion: Suggestion
+    evidence: Evidence
+    faults: list[tuple[Rule, Fault]]
+    """Worst first."""
 
-    def selector(component: PageComponent) -> str | None:
-        return selector_for(screen.page.tab, component)
+    @property
+    def remarks(self) -> list[Remark]:
+        return [Remark(rule.id, fault.severity, fault.message, fault.about.element) for rule, fault in self.faults]
 
-    def finding(rule: Rule, fault: Fault) -> Finding | None:
-        if fault.about is None:
-            banners = sorted(suggestion.banners.items(), key=lambda each: -len(each[1].words))
-            where, boxes, fix = banners[0][0], [banners[0][1].box], Fix([], hide)
-        elif all(path := [selector(each) for each in fault.path]):
-            where, boxes = selector(fault.about) or str(path[0]), [each.box for each in (fault.about, *fault.others)]
-            fix = Fix([*map(str, path)], hide, **fault.options)
-        else:
-            return None
-        help, command = fault.markup or rule.help, fix.command(invocation)
-        return Finding(
-            rule.id, fault.severity, fault.message, where, command, fault.cost, fault.consequence, help, boxes, fix
-        )
 
-    findings: list[Finding] = []
+def examined(screen: Screen, measured: Measurement) -> Examination:
+    """The page must be at its top. It is photographed again only if its suggested path lies beyond `measured`."""
+    suggestion, height = suggest(screen.page, toured=True), measured.view.screen[1]
+    bottom = max((each.box.y + each.box.h for each in suggestion.purpose.path), default=0)
+    if bottom > len(measured.view.screenshot):
+        measured = screen.look(bottom / height)
+    evidence, faults = Evidence(measured.from_the_top(), suggestion), list[tuple[Rule, Fault]]()
     for rule in RULES:
-        fault = None if any(each.rule in rule.unless for each in findings) else rule.check(evidence)
-        if fault and (found := finding(rule, fault)):
-            findings.append(found)
-    findings.sort(key=lambda each: (SEVERITIES.index(each.severity), -each.cost))
+        explained = {fault.about for earlier, fault in faults if earlier.id in rule.unless}
+        faults += [(rule, each) for each in rule.check(evidence) if explained.isdisjoint([each.about, *each.others])]
+    faults.sort(key=lambda each: (SEVERITIES.index(each[1].severity), -each[1].cost))
+    return Examination(suggestion, evidence, faults)
+
+
+def audit(screen: Screen, measured: Measurement, invocation: Invocation, can_mend: CanMend | None = None) -> Audit:
+    """Without `can_mend`, the only command of a finding is the one that looks beneath a banner."""
+    found, tab = examined(screen, measured), screen.page.tab
+    suggestion, evidence = found.suggestion, found.evidence
+    hide = [*map(str, invocation.access.hide), *suggestion.banners]
+
+    def fix_for(fault: Fault) -> Fix | None:
+        if isinstance(fault.about, Banner):
+            return Fix([], hide)
+        if not (mend := fault.mend) or not can_mend or not all(path := [selector_for(tab, e) for e in mend.path]):
+            return None
+        fix = Fix([*map(str, path)], hide, mend.strength, mend.first)
+        return fix if can_mend(screen, fix, fault, evidence) else None
+
+    def finding(rule: Rule, fault: Fault) -> Finding:
+        fix, where = fix_for(fault), selector_for(tab, fault.about) or "body"
+        help, command = (rule.help, fix.command(invocation)) if fix else (rule.by_hand, "")
+        boxes = [each.box for each in (fault.about, *fault.others)]
+        said = fault.cost, fault.consequence, help
+        return Finding(rule.id, fault.severity, fault.message, where, command, *said, boxes, fix or Fix([], []))
+
     fix = Fix(suggestion.path, hide) if suggestion.steps else None
     path = suggestion.purpose.path
     numbers = [evidence.number(each) for each in path if evidence.shows(each)]
-    rate = measured.view.prediction.match_rate(numbers) if path and len(numbers) == len(path) else None
+    rate = evidence.view.prediction.match_rate(numbers) if path and len(numbers) == len(path) else None
+    findings = [finding(*each) for each in found.faults]
     return Audit(findings, suggestion.steps, suggestion.summary, fix.command(invocation) if fix else None, rate, fix)

@@ -11,7 +11,7 @@ from vflow_live.measure.results import PathStep
 from vflow_live.measure.tour import tour
 from vflow_live.page.model import PageModel
 from vflow_live.page.purpose import Purpose
-from vflow_live.page.survey import Banner, PageComponent
+from vflow_live.page.survey import Banner, BrokenPicture, PageComponent
 
 _NOTICED = 0.12
 """The share of the screen from which a banner is in the way, even if it covers nothing that matters."""
@@ -65,10 +65,12 @@ def suggest(page: LivePage, toured: bool = False) -> Suggestion:
     )
 
 
-def selector_for(tab: Tab, component: PageComponent) -> str | None:
+def selector_for(tab: Tab, component: PageComponent | Banner | BrokenPicture) -> str | None:
     """No CSS reaches into a shadow root, but Playwright's search for a text does."""
     if found := tab.injector.selector_of_each([component.element])[0]:
         return found
+    if not isinstance(component, PageComponent):
+        return None
     by_text = f"text={json.dumps(component.words, ensure_ascii=False)}"
     return by_text if component.words and len(tab.injector.visible(tab.find(by_text))) == 1 else None
 
@@ -79,5 +81,5 @@ def _steps(tab: Tab, model: PageModel) -> list[PathStep]:
         offer = "price" if model.survey.price_of(component) else "offer"
         role = "action" if component is purpose.action else "headline" if component is purpose.headline else offer
         if selector := selector_for(tab, component):
-            steps.append(PathStep(role, component.name, selector, component.box))
+            steps.append(PathStep(role, model.survey.name(component), selector, component.box))
     return steps

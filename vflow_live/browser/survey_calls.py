@@ -9,8 +9,8 @@ from vflow_live.page.model import PageModel
 from vflow_live.page.roles import Corrections, Roles
 from vflow_live.page.survey import Survey
 
-_SCREENS = 8
-"""How far down a page is read for its purpose."""
+_SCREENS = 20
+"""How far down a page is read."""
 
 
 class Surveyor(World):

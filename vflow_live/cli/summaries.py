@@ -34,6 +34,8 @@ def by_viewport(found: Optimization) -> list[str]:
             first = f"{percent(before.first)} → {percent(after.first)}" if edits else percent(before.first)
             lines.append(f"Predicted chance that {after.components[after.path[0]].name} is seen first: {first}")
         lines += [f"  • {edit.description}" for edit in edits]
+        lines += [f"  Finding removed: {each.message} [{each.rule}]" for each in found.findings_removed(after)]
+        lines += [f"  Finding remains: {each.message} [{each.rule}, {each.severity}]" for each in after.findings]
         lines += [click.style(f"  {note}", fg="yellow") for note in after.notes]
     return [*lines, found.verdict]
 
@@ -62,7 +64,7 @@ def _of_audit(audit: Audit, view: View, is_live: bool) -> list[str]:
     lines = [f"{count}{', worst first' * (len(audit.findings) > 1)}:" if audit.findings else "No findings."] * is_live
     for place, each in enumerate(audit.findings, 1):
         lines.append(f"  {place}. {click.style(each.message, bold=True)} [{each.rule}, {each.severity}]")
-        lines += [f"     {each.consequence}", f"     {each.help}", f"     {each.command}"]
+        lines += [f"     {line}" for line in (each.consequence, each.help, each.command) if line]
     if not audit.command:
         return [*lines, audit.purpose]
     goal = audit.goal(view)

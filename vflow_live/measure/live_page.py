@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from vflow_live.attention.model import Model
+from vflow_live.base.arrays import Image
 from vflow_live.base.errors import InputError, NotOnPage
 from vflow_live.browser import selecting
 from vflow_live.browser.device import Device
@@ -19,6 +20,7 @@ from vflow_live.measure.screen import Measurement, measure, numbered
 from vflow_live.measure.tour import MOST_SCREENS, Tour, stand, tour
 from vflow_live.page.capture import Capture
 from vflow_live.page.components import Box, Component
+from vflow_live.page.marks import with_blanks
 from vflow_live.page.names import placed, title_of
 from vflow_live.page.roles import Corrections, Roles
 from vflow_live.page.structure import Group, find_groups
@@ -41,6 +43,8 @@ class LivePage:
         self.model = model
         self.watcher: object = None
         """Whoever last told the injector what trials measure, until a capture or a new size undoes that."""
+        self._marking: set[int] = set()
+        """The elements that have been seen in a picture of the page."""
         self.notes: list[str] = []
         """How selectors were read."""
         selecting.hide(tab, request.hide)
@@ -71,7 +75,7 @@ class LivePage:
     def _number(self, wanted: Sequence[int]) -> list[Step]:
         """As `inspect` numbers them. The first screen's numbers need no tour."""
         self.tab.injector.find_surfaces()  # which scrolls to the top
-        capture = self.capture([], detail=True)
+        capture = self.marked(self.capture([], detail=True), self.camera.screen())
         first: list[Step] = [*(capture.node_of(shape).element for shape in numbered(capture)), *self.request.regions]
         return first if all(0 <= number < len(first) for number in wanted) else self._toured
 
@@ -143,6 +147,14 @@ class LivePage:
         depth, surface = (toured.depth, toured.surface) if toured else (0, 0)
         return self.tab.injector.capture(path, near=near, detail=detail, depth=depth, surface=surface, name=name)
 
+    def marked(self, capture: Capture, picture: Image) -> Capture:
+        """What cannot be seen is no component. What an edit has wiped out stays one, so that the harm is found."""
+        capture = with_blanks(capture, picture, self._marking)
+        drawn = (place for place, shape in enumerate(capture.shapes) if not shape.blank and shape.kind != "frame")
+        tops = capture.layout.edges[:, 1]
+        self._marking |= {capture.node_of(place).element for place in drawn if tops[place] < len(picture) - 8}
+        return capture
+
     def emulate(self, device: Device) -> bool:
         self.watcher = None
         return self.tab.emulate(device)
@@ -185,7 +197,7 @@ class Screen:
     def _measure(self, toured: Tour, name: str) -> Measurement:
         page = self.page
         capture = page.capture(self.elements, near=None if name else (), detail=True, name=name, toured=toured)
-        capture = self._worded(capture)
+        capture = self._worded(page.marked(capture, toured.pictures.page))
         shapes = iter(capture.path)
         path = [next(shapes) if isinstance(step, int) else step for _, step in self.path]
         self._check(capture, len(toured.pictures.page), path)

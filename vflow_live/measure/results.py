@@ -21,6 +21,19 @@ _BENEATH = 120
 
 
 @dataclass(frozen=True)
+class Remark:
+    """A finding in short."""
+
+    rule: str
+    severity: Severity
+    message: str
+    element: int
+
+    def is_like(self, other: "Remark") -> bool:
+        return (self.rule, self.element) == (other.rule, other.element)
+
+
+@dataclass(frozen=True)
 class View:
     """A page on one device, from its top down, and the gaze predicted for it."""
 
@@ -36,6 +49,8 @@ class View:
     groups: list[Group] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     """Those that hold for this device only."""
+    findings: list[Remark] = field(default_factory=list)
+    """Only the views of a variant have these."""
 
     @property
     def goal(self) -> Goal:
@@ -85,14 +100,10 @@ class Fix:
     hide: list[str]
     strength: str | None = None
     first: bool = False
-    only: str | None = None
 
     def command(self, invocation: Invocation) -> str:
         words = [*repeated("--path", self.path), *["--first"] * self.first]
-        words += [
-            *repeated("--only", filter(None, [self.only])),
-            *repeated("--strength", filter(None, [self.strength])),
-        ]
+        words += repeated("--strength", filter(None, [self.strength]))
         top = "body" if re.search("#[^/!]", invocation.target) else None  # a fragment would be the start
         unveiled = replace(invocation, access=replace(invocation.access, hide=self.hide), start=top)
         return unveiled.command("optimize" if self.path else "inspect", *words)
@@ -107,7 +118,7 @@ class Finding:
     message: str
     selector: str
     command: str
-    """What to run about it."""
+    """What to run to remove it. Empty where our edits cannot, and `help` then says what to do."""
     cost: float
     """The predicted share of visitors whom it affects, from 0 to 1."""
     consequence: str
@@ -116,7 +127,7 @@ class Finding:
     boxes: list[Box]
     """Where it is on the page: first its own place, then those of anything else that it names."""
     fix: Fix
-    """The command, as data."""
+    """The command, as data. Without one, it has no path and hides nothing."""
 
 
 @dataclass(frozen=True)

@@ -91,7 +91,8 @@ def numbered(capture: Capture, window: tuple[float, float] | None = None) -> lis
 
 def _largest(capture: Capture, boxes: Floats, shapes: Sequence[int]) -> list[int]:
     area = boxes[:, 2:].prod(axis=1)
-    shown = [i for i in shapes if area[i] and capture.shapes[i].kind != "frame" and not capture.shapes[i].extra]
+    drawn = ((i, capture.shapes[i]) for i in shapes if area[i])
+    shown = [i for i, shape in drawn if shape.kind != "frame" and not (shape.extra or shape.blank)]
     return sorted(shown, key=lambda shape: -area[shape])[:MOST_ON_A_SCREEN]
 
 

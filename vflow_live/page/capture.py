@@ -56,6 +56,8 @@ class Shape(NamedTuple):
     """It is a component only because the path names it."""
     covered: bool = False
     """A bar lies over it on the first screen, until visitors scroll."""
+    blank: bool = False
+    """Nothing of it can be seen in the picture."""
     text: str = ""
     weight: int = 400
     ink: Colour | None = None

@@ -14,6 +14,8 @@ Colour = tuple[int, int, int]
 BLACK, WHITE = (0, 0, 0), (255, 255, 255)
 NEUTRAL = 18
 """The chroma below which a colour reads as a grey, and carries no meaning such as "link" or "danger"."""
+LEGIBLE = 2.0
+"""Text with less contrast can hardly be read."""
 
 
 def to_hex(colour: Colour) -> str:

@@ -19,8 +19,6 @@ PAINT = frozenset(
     {"color", "background-color", "border-color", "border-radius", "box-shadow", "text-decoration-line", "opacity"}
 ) | {"background-image", "-webkit-text-fill-color"}
 """Properties that move nothing."""
-_MENDING = 30
-"""How many usual prices a mend is worth."""
 
 
 @dataclass(frozen=True)
@@ -88,8 +86,6 @@ class Edit:
     """The elements that it takes out of the flow and fixes to the screen."""
     hides: frozenset[int] = frozenset()
     enlarges: bool = False
-    mends: bool = False
-    """It makes a step legible, and so is made whatever it does to the rate."""
     move: str = ""
     """The id of the move that offers it."""
 
@@ -132,7 +128,7 @@ def toggled(state: State, edit: Edit) -> State:
 
 
 def cost(state: State) -> float:
-    return sum(edit.cost - _MENDING * edit.mends for edit in state)
+    return sum(edit.cost for edit in state)
 
 
 def precedence(edit: Edit) -> int:

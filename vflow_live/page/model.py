@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from vflow_live.page import words
 from vflow_live.page.capture import Capture
@@ -23,6 +23,12 @@ _MOST_WORDINGS = 4
 """Of controls that really lead to one place."""
 _SHORT = 48
 """The most letters of a label or a line."""
+
+
+class Plan(NamedTuple):
+    node: int
+    price: PageComponent
+    button: PageComponent
 
 
 @dataclass(frozen=True, eq=False)
@@ -127,6 +133,40 @@ class PageModel:
         return next(
             (each for each in self.capture.ancestors(node)[:7] if self.inside(each)[1:] and self.items_of(each)), None
         )
+
+    def is_in_a_slider(self, node: int) -> bool:
+        """Whether it is in a row that is meant to be wider than its place."""
+        boxes = (
+            (self.capture.nodes[each].box, [self.capture.nodes[child].box for child in self.capture.flow(each)])
+            for each in self.capture.ancestors(node)[1:7]
+        )
+        return any(
+            row[1:] and row[0][1] == row[-1][1] and abs(row[-1][0] - row[0][0]) + row[-1][2] > own[2] + 48
+            for own, row in boxes
+        )
+
+    @cached_property
+    def plans(self) -> list[list[Plan]]:
+        """Each list whose items have a price and a button, and no photo."""
+        prices = (each for each in self.survey.components if not each.zone and self.survey.price_of(each))
+        items = (
+            next((node for node in each.line[-2:-9:-1] if self._plan(node) and self.items_of(node)), None)
+            for each in prices
+        )
+        lists = dict.fromkeys(tuple(self.items_of(item)) for item in items if item is not None)
+        found = [[plan for item in each if (plan := self._plan(item))] for each in lists if len(each) <= 6]
+        return [each for each in found if len(each) > 1]
+
+    def _plan(self, node: int) -> Plan | None:
+        inside = self.inside(node)
+        if len(inside) > 80 or any(each.tags[-1] == "img" and each.box.h > 120 for each in inside):
+            return None
+        price = max(filter(self.survey.price_of, inside), key=lambda each: each.font, default=None)
+        buttons = (
+            each for each in inside if each.kind == "control" and each.emphasis and words.letters(each.words) > 1
+        )
+        button = max(buttons, key=lambda each: each.emphasis, default=None)
+        return Plan(node, price, button) if price and button else None
 
     def section_of(self, node: int) -> int | None:
         """The block that holds the list in which a node is, and that list's heading if it has one."""

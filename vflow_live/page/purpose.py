@@ -11,6 +11,8 @@ _ENOUGH = 5.5
 """The score from which a control can be the main action: about that of a filled button in the page's content."""
 _MOST_WEIGHED = 80
 """Controls, of which those that look like buttons come first."""
+_SCREENS = 8
+"""How far down the main action may be."""
 _BEARS_A_HERO = 30
 """The least font size of a headline that makes a page a landing page, whatever else is on it."""
 
@@ -23,6 +25,14 @@ class Purpose:
     action: PageComponent | None = None
     kind: str = ""
     """What a page without a main action seems to be, if that can be told."""
+    is_a_bill: bool = False
+    """Whether the price is the total of a cart."""
+    is_a_sample: bool = False
+    """Whether the action is that of one product in a catalogue, and stands for all."""
+
+    @property
+    def is_for_one_product(self) -> bool:
+        return not (self.is_a_bill or self.is_a_sample)
 
     @property
     def path(self) -> list[PageComponent]:
@@ -32,6 +42,7 @@ class Purpose:
 def purpose_of(survey: Survey) -> Purpose:
     headline = _headline(survey)
     controls = [each for each in survey.components if each.kind == "control" and 2 <= words.letters(each.words) <= 45]
+    controls = [each for each in controls if each.box.y < _SCREENS * survey.screen[1]]
     controls = sorted(controls, key=lambda each: not each.emphasis)[:_MOST_WEIGHED]
     controls.sort(key=lambda each: each.place)
     scores = {each: _score(each, headline, controls, survey) for each in controls}
@@ -41,8 +52,10 @@ def purpose_of(survey: Survey) -> Purpose:
     if action is None or scores[action] < _ENOUGH or (kind and not _sells(action, headline, survey, kind)):
         return Purpose(headline, kind=kind)
     headline = _heading_of(action, headline, survey)
-    offer = _price(action, survey) or _lead(headline, action, survey)
-    return Purpose(headline, None if offer is headline else offer, action)
+    price = _price(action, survey)
+    offer = price or _lead(headline, action, survey)
+    is_a_bill, is_a_sample = bool(price and _is_a_total(price, survey)), _is_in_a_catalogue(action, survey)
+    return Purpose(headline, None if offer is headline else offer, action, "", is_a_bill, is_a_sample)
 
 
 def _headline(survey: Survey) -> PageComponent | None:
@@ -51,7 +64,8 @@ def _headline(survey: Survey) -> PageComponent | None:
 
     def weight(place: int) -> float:
         text = texts[place]
-        return text.font * {0: 0.8, 1: 1.5, 2: 1.1}.get(text.level, 1) / (1 + place / 40)
+        screens_down = max(text.box.y - texts[0].box.y, 0) / survey.screen[1]
+        return text.font * {0: 0.8, 1: 1.5, 2: 1.1}.get(text.level, 1) / (1 + place / 40 + min(screens_down, 1) / 3)
 
     places = [place for place, text in enumerate(texts) if could_head(text)]
     return texts[max(places, key=weight)] if places else None
@@ -67,7 +81,8 @@ def _score(
     control: PageComponent, headline: PageComponent | None, controls: list[PageComponent], survey: Survey
 ) -> float:
     peers = [other for other in controls if other.names == control.names and control.is_peer_of(other)]
-    priced = _price(control, survey) is not None
+    price = _price(control, survey)
+    priced = price is not None
     commits = bool(words.COMMITS.search(control.words))
     row = [other for other in controls if other.line[:-1] == control.line[:-1]]
     # Rivals in its own row are a fault of the main action, and no reason to doubt that there is one.
@@ -91,6 +106,7 @@ def _score(
         (-2, control.searches),
         (1.5, control.fields > 0),
         (1.5, priced),
+        (1, price is not None and price.place < control.place and _is_a_total(price, survey)),
         (1.2, commits),
         (-2.5, bool(words.ASIDES.search(control.words))),
         (0.6, bool(words.DESTINATION.search(control.href))),
@@ -101,6 +117,13 @@ def _score(
     size = min(max(math.log2(control.box.h / 38), -1), 0.6) + min(max(math.log2(control.box.w / 110), -1), 0.4)
     size = max(size, -0.5) if control.emphasis >= 3 else size
     return control.emphasis + size + _nearness(control, headline, survey) + sum(w for w, holds in signs if holds)
+
+
+def _is_in_a_catalogue(control: PageComponent, survey: Survey) -> bool:
+    """Whether it is the button of one card among several, with a photo of its own."""
+    around = survey.around(control, 30)
+    depth = max(map(control.shared_depth, _of_other_items(control, around)), default=math.inf)
+    return any(each.kind == "image" and each.box.h > 120 and each.shared_depth(control) > depth for each in around)
 
 
 def _closes_a_hero(control: PageComponent, headline: PageComponent | None, survey: Survey) -> bool:
@@ -148,6 +171,8 @@ def _kind(survey: Survey) -> str:
     near = [each for each in components if each.box.y < 2.5 * height and not each.zone]
     menu = sum(each.zone in ("menu", "aside") and each.kind != "icon" for each in components)
     figures = [each for each in near if each.kind == "text" and each.font >= 18 and _is_figure(each.words)]
+    if sum(each.tags[-1] == "img" and each.box.h > 120 for each in near) >= 2:  # a shop's are prices
+        figures = [each for each in figures if not survey.price_of(each)]
     drawings = [each for each in near if each.kind == "image" and each.tags[-1] in ("canvas", "svg")]
     charts = [each for each in drawings if each.box.w >= 200 and each.box.h >= 100]
     prose = sum(map(_is_prose, components))
@@ -190,10 +215,17 @@ def _neighbours(action: PageComponent, survey: Survey, most: int) -> list[PageCo
     """The texts in the largest block around the action that holds at most so many components, and no peer of it."""
     around = survey.around(action, most)
     depths = {each: action.shared_depth(each) for each in around}
-    peers = [depth for each, depth in depths.items() if each.kind == "control" and action.is_peer_of(each)]
+    peers = [depths[each] for each in _of_other_items(action, around)]
     ranked = sorted(depths.values(), reverse=True)
     floor = max([*peers, *ranked[most : most + 1]], default=0)
     return [each for each, depth in depths.items() if depth > floor and each.kind == "text" and not each.zone]
+
+
+def _of_other_items(action: PageComponent, around: list[PageComponent]) -> list[PageComponent]:
+    """The peers that have words of their own. Two buttons side by side are for one thing."""
+    texts = [each for each in around if each.kind == "text"]
+    peers = (each for each in around if each.kind == "control" and action.is_peer_of(each))
+    return [each for each in peers if any(each.shared_depth(text) > each.shared_depth(action) for text in texts)]
 
 
 def _price(action: PageComponent, survey: Survey) -> PageComponent | None:
@@ -206,14 +238,27 @@ def _price(action: PageComponent, survey: Survey) -> PageComponent | None:
         for each in _neighbours(action, survey, 45)
         if survey.price_of(each) and not each.struck and each.level != 1 and taken < each.place <= action.place + 3
     ]
-    return max(prices, key=lambda each: (each.font, -each.place), default=None)
+    if totals := [each for each in prices if _is_a_total(each, survey)]:
+        return totals[-1]
+    largest = max(prices, key=lambda each: (each.font, -each.place), default=None)
+    lines = [each for each in prices if largest and each.is_peer_of(largest) and each.box.y > largest.box.y + 8]
+    return [each for each in prices if words.letters(each.words) < 8 or each is largest][-1] if lines else largest
+
+
+def _is_a_total(price: PageComponent, survey: Survey) -> bool:
+    """Without such a word, a bill is known by its lines, and ends with its total."""
+    row = (each for each in survey.around(price, 2) if each.place <= price.place)
+    return any(words.TOTAL.search(each.words) and abs(each.box.y - price.box.y) < 2 * price.font for each in row)
 
 
 def _heading_of(action: PageComponent, headline: PageComponent | None, survey: Survey) -> PageComponent | None:
     """A product's own name counts for more than the title of the page around it, unless it is much smaller."""
     own = [each for each in _neighbours(action, survey, 45) if each.place < action.place and could_head(each)]
     best = max(own, key=lambda each: each.font, default=None)
-    return best if best and headline not in own and (not headline or best.font >= 0.8 * headline.font) else headline
+    price = _price(action, survey)
+    is_one_product = price and not _is_a_total(price, survey) and not _of_other_items(action, survey.around(action, 45))
+    least = (0.45 if is_one_product else 0.8) * (headline.font if headline else 0)
+    return best if best and headline not in own and best.font >= least else headline
 
 
 def _lead(headline: PageComponent | None, action: PageComponent, survey: Survey) -> PageComponent | None:

@@ -54,6 +54,10 @@ class PageComponent:
     """How many the form of a control has."""
     searches: bool
     code: bool
+    scrolls: bool
+    """It is in something that visitors can scroll sideways."""
+    covered: bool
+    """A fixed bar or an empty layer lies over it."""
     floats: bool
     """It lies over the layout, and takes no room in it."""
     ornament: bool
@@ -93,10 +97,12 @@ class PageComponent:
         if self.tags != other.tags or len(self.line) - self.shared_depth(other) < 2 or abs(self.font - other.font) >= 1:
             return False
         own, theirs = set(self.names.split()), set(other.names.split())
+        if len(own | theirs) <= 4:  # as in btn-primary and btn-secondary
+            own, theirs = ({name.split("-")[0] for name in names} for names in (own, theirs))
         return len(own & theirs) >= min(len(own), len(theirs)) / 3
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Banner:
     """What lies over the page until a visitor answers it."""
 
@@ -111,11 +117,22 @@ class Banner:
 
 
 @dataclass(frozen=True)
+class BrokenPicture:
+    """One that failed to load."""
+
+    element: int
+    box: Box
+    file: str
+
+
+@dataclass(frozen=True)
 class Survey:
     screen: tuple[int, int]
     components: list[PageComponent]
-    """Without those in banners."""
+    """Without those in banners, and those that are `covered`."""
     banners: list[Banner]
+    covered: list[PageComponent]
+    broken: list[BrokenPicture]
 
     @classmethod
     def unpack(cls, capture: Capture, data: Mapping[str, Any]) -> "Survey":
@@ -134,8 +151,11 @@ class Survey:
             )
 
         in_order = sorted(data["components"], key=lambda facts: facts["node"])
+        showing = [component(*each) for each in enumerate(facts for facts in in_order if not facts["covered"])]
+        covered = [component(0, facts) for facts in in_order if facts["covered"]]
         banners = [Banner(**each | {"box": Box(*each["box"])}) for each in data["banners"]]
-        return cls(capture.size, [component(*each) for each in enumerate(in_order)], banners)
+        broken = [BrokenPicture(**each | {"box": Box(*each["box"])}) for each in data["broken"]]
+        return cls(capture.size, showing, banners, covered, broken)
 
     def around(self, component: PageComponent, reach: int) -> list[PageComponent]:
         return self.components[max(component.place - reach, 0) : component.place + reach + 1]
@@ -149,6 +169,9 @@ class Survey:
         )
         whole = component.words if words.is_price(component.words) else next(signs, "") + component.words
         return whole if component.kind == "text" and words.is_price(whole) else ""
+
+    def name(self, component: PageComponent) -> str:
+        return label(component.kind, self.price_of(component) or component.words)
 
     def is_choice(self, control: PageComponent) -> bool:
         """Whether it switches something, or is one of a row of options, where a fill says which is chosen."""

@@ -14,7 +14,7 @@ COMMITS = re.compile(
 )
 ASIDES = re.compile(
     r"\b(cancel|back|close|reset|delete|remove|share|print|export|filter|sort|previous|next|older|newer|skip|"
-    r"wish ?list|like|reply|copy|edit|settings|forgot|(read|load|show|view|see) (more|all)|"
+    r"wish ?list|coupon|voucher|promo|like|reply|copy|edit|settings|forgot|(read|load|show|view|see) (more|all)|"
     r"facebook|twitter|google|github|apple)\b|^(open |toggle )?menu$",
     re.I,
 )
@@ -29,6 +29,15 @@ OFFER = re.compile(
     r"gratis|gratuite?|kostenlos|angebot|offre|oferta|offerta|rabatt|скидка)\b|無料|免费|무료|مجان",
     re.I,
 )
+TOTAL = re.compile(
+    r"\b(total\w*|totaal|gesamt\w*|summ[ae]|razem|toplam|итого)\b|合計|合计|总计|합계|الإجمالي|المجموع", re.I
+)
+FEATURED = re.compile(
+    r"popul[aä]i?r|recomm?end|recommand|best (value|deal|choice|seller)|featured|beliebt|empfohlen|consigliat|"
+    r"популярн|人気|おすすめ|推荐|热门|인기|추천|الأكثر",
+    re.I,
+)
+SLIDES = re.compile(r"slider|slides?(?![\w-])|carousel|swiper|slick|splide|glide|flickity|embla|marquee|ticker", re.I)
 OPENS_A_LIST = re.compile(r":$|\b(plus|includ\w+|everything|features)\b", re.I)
 SEQUENCE = re.compile(r"step|timeline|breadcrumb|paginat|rank|chat|message|comment|wizard|progress|feed", re.I)
 NUMBERED = re.compile(r"\W*(?:\w+ )?(\d{1,4})\b(?![.,]\d)")

@@ -30,8 +30,6 @@ Recipe = Callable[[int, Style], Mapping[str, str]]
 
 USUAL_TYPE_SIZES = (12, 13, 14, 15, 16, 18, 20, 22, 24, 26, 28, 32, 36, 40, 44, 48, 56, 64, 72, 80, 88, 96, 112, 128)
 USUAL_SPACES = (0, 4, 8, 12, 16, 24, 32, 40, 48, 64, 80, 96, 128, 160, 192)
-FAINT = 2.0
-"""Text with less contrast can hardly be read."""
 _STEP = r"-(\d+|\d?x*[sl]|sm|md|lg|base|small|medium|large)$"
 _TYPE, _SPACE = re.compile(rf"(font(-size)?|text|fs|step){_STEP}"), re.compile(rf"(space|spacing|spacer|gap){_STEP}")
 """Steps of a scale. A property that is named after one part of the site may change for that part alone."""
@@ -83,6 +81,8 @@ class Design:
     limits: Strength
     variables: Mapping[str, str]
     """The site's custom properties that hold a colour, in hex, or a length, in px."""
+    faulty: Collection[int] = ()
+    """The elements that the path's findings are about."""
 
     @property
     def capture(self) -> Capture:
@@ -146,19 +146,11 @@ class Design:
         apart = gaps(capture.layout.edges[others], np.array([x, y, x + w, y + h])).max(axis=1)
         return float(min(apart.min(initial=np.inf), x + 4, capture.size[0] - x - w + 4))
 
+    def is_faulty(self, shape: int) -> bool:
+        return self.capture.node_of(shape).element in self.faulty
+
     def is_in_a_list(self, node: int) -> bool:
         return self.model.item_of(node) is not None
-
-    def is_in_a_slider(self, node: int) -> bool:
-        """The slides that are out of sight would not follow an edit to this one."""
-        boxes = (
-            (self.capture.nodes[each].box, [self.capture.nodes[child].box for child in self.capture.flow(each)])
-            for each in self.capture.ancestors(node)[1:7]
-        )
-        return any(
-            row[1:] and row[0][1] == row[-1][1] and abs(row[-1][0] - row[0][0]) + row[-1][2] > own[2] + 48
-            for own, row in boxes
-        )
 
     def is_sold(self, action: int) -> bool:
         """Whether an action follows a price or ends a form."""
@@ -386,7 +378,7 @@ class Design:
         """A control that is switched off is meant to be."""
         ink, own = self.ink_of(shape), self.capture.shapes[shape]
         is_off = own.boxed and self.capture.nodes[own.node].control >= 0 and not self.styles[own.node]["focusable"]
-        return ink is not None and not is_off and self.contrast_at(shape, ink) < FAINT
+        return ink is not None and not is_off and self.contrast_at(shape, ink) < colour.LEGIBLE
 
     def contrast_at(self, shape: int, ink: Colour) -> float:
         """What text of this colour would have against the component's real backdrop."""

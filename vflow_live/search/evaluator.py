@@ -6,10 +6,14 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
+from vflow_live.audit.evidence import Evidence
+from vflow_live.audit.fault import Fault
+from vflow_live.audit.run import examined
 from vflow_live.base.arrays import Floats
 from vflow_live.browser.injector import Injector, InlineStyles
 from vflow_live.browser.survey_calls import Surveyor
 from vflow_live.measure.live_page import Screen
+from vflow_live.measure.results import Remark
 from vflow_live.page.capture import Capture
 from vflow_live.page.edits import Edit, State, precedence
 from vflow_live.page.layout import Layout
@@ -18,7 +22,8 @@ from vflow_live.rules.catalogue import AT_OWN_WIDTH, Violation, violations
 from vflow_live.rules.relations import Relations
 from vflow_live.search.brand import Style
 from vflow_live.search.design import Design
-from vflow_live.search.energy import Energy
+from vflow_live.search.energy import Energy, price
+from vflow_live.search.mending import Mending, reward
 from vflow_live.search.moves import possible_edits
 from vflow_live.search.moves.repairs import repaired
 from vflow_live.search.settings import Settings
@@ -32,7 +37,8 @@ _CAPTURE = "search"
 
 
 class Evaluator:
-    def __init__(self, screen: Screen, settings: Settings) -> None:
+    def __init__(self, screen: Screen, settings: Settings, only: tuple[Fault, Evidence] | None = None) -> None:
+        """It audits the page, unless it is given the `only` fault to mend."""
         self.screen = screen
         self._injector = screen.page.tab.injector
         self.whole = whole = screen.look(keep_as=_CAPTURE, pinned_screens=PINNED_SCREENS)
@@ -51,7 +57,15 @@ class Evaluator:
         locks = {*screen.page.locked, *self._injector.select(WIDGETS)}
         locked = [index for index, node in enumerate(capture.nodes) if node.element in locks]
         styles, variables = Styles(self._injector, capture, shown), self._injector.site_variables(screen.elements)
-        design = Design(model, styles, view.screenshot, shown, locked, settings.limits, variables)
+        if only:
+            self.findings, self.mending = list[Remark](), Mending(self.measured, only[:1], only[1])
+        else:
+            found = examined(screen, whole)
+            self.findings = found.remarks
+            self.mending = Mending(self.measured, (fault for _, fault in found.faults), found.evidence)
+        faulty = self.mending.elements
+        design = Design(model, styles, view.screenshot, shown, locked, settings.limits, variables, faulty)
+        self.mending.make_legible(filter(design.is_illegible, design.path))
         self._palette = design.palette
         self.weigh(settings)
         self.forget()
@@ -84,6 +98,7 @@ class Evaluator:
         """Score by these settings from now on. Layouts that have been measured stay known."""
         self.energy = Energy(self.measured, self._palette, settings)
         self._energies: dict[frozenset[Edit], float] = {}
+        self._price = price(settings)
 
     def forget(self) -> None:
         """Start afresh: no state has been tried."""
@@ -121,8 +136,13 @@ class Evaluator:
                 self.vetoes[broken.rule.reason] += 1
         if valid:
             kept, layouts = zip(*valid, strict=True)
-            self._energies |= zip(map(frozenset, kept), self.energy.total(kept, layouts).tolist(), strict=True)
+            totals = self.energy.total(kept, layouts) - [self._price * reward(self.mended(each)) for each in kept]
+            self._energies |= zip(map(frozenset, kept), totals.tolist(), strict=True)
         return [self._energies[frozenset(state)] for state in states]
+
+    def mended(self, state: State) -> list[float]:
+        """For each fault that the search takes on, 1 if these edits remove it."""
+        return self.mending.progress(state, self.layouts([state])[0], self.energy) if self.mending.tests else []
 
     def rates(self, states: Sequence[State]) -> Floats:
         return self.energy.rates(states, self.layouts(states))

@@ -5,9 +5,11 @@ from itertools import product
 
 import numpy as np
 
+from vflow_live.audit.run import examined
 from vflow_live.base.arrays import Floats
 from vflow_live.base.progress import Listener, Progress
 from vflow_live.measure.live_page import Screen
+from vflow_live.measure.results import Remark
 from vflow_live.page.edits import Edit, State, toggled
 from vflow_live.search.approaches import BEST, IDEAS, PROMISING
 from vflow_live.search.evaluator import Evaluator
@@ -63,6 +65,25 @@ class Search:
         state = pruned(state, lambda states, _: self.evaluator.judge(states, ()))
         rates = self._rates([state, *(toggled(state, edit) for edit in state)])
         return dict(zip(state, (rates[0] / rates[1:]).tolist(), strict=True))
+
+    def mends(self, state: State) -> set[Edit]:
+        """Those of these edits without which a fault would be back."""
+        removed = [each >= 1 for each in self.evaluator.mended(state)]
+        without = {edit: self.evaluator.mended(toggled(state, edit)) for edit in state if any(removed)}
+        return {edit for edit, left in without.items() if any(a and b < 1 for a, b in zip(removed, left, strict=True))}
+
+    def findings_with(self, css: str) -> list[Remark]:
+        """From a new audit, if there were any to begin with."""
+        evaluator, screen = self.evaluator, self.evaluator.screen
+        if not (css and evaluator.findings):
+            return evaluator.findings
+        screen.show()
+        try:
+            screen.page.tab.injector.set_sheet("candidate", css)
+            screen.page.tab.settle(0)
+            return examined(screen, screen.look(evaluator.whole.tour.depth / screen.device.height)).remarks
+        finally:
+            screen.page.tab.injector.set_sheet("candidate", "")
 
     def _rates(self, states: Sequence[State]) -> Floats:
         return np.maximum(self.evaluator.rates(states), 1e-300)

@@ -6,6 +6,7 @@ from typing import Any
 from vflow_live.audit.run import audit
 from vflow_live.audit.suggestion import suggest
 from vflow_live.measure.invocation import Invocation
+from vflow_live.search.rehearsal import can_mend
 from vflow_live.studio.link import UsersTab
 from vflow_live.studio.screens import Scan
 
@@ -13,11 +14,8 @@ from vflow_live.studio.screens import Scan
 def findings(tab: UsersTab, scan: Scan) -> dict[str, Any]:
     """See Audit in extension/worker/state.js. It takes pictures only if the page's purpose lies beyond the `scan`."""
     with tab.live() as page:
-        screen, measured = page.screen(), scan.measured
-        bottom = max((thing.box.y + thing.box.h for thing in suggest(page).purpose.path), default=0)
-        if (screens := bottom / measured.view.screen[1]) > 1:
-            measured = screen.look(screens + 1)
-        found = audit(screen, measured, Invocation("", access=tab.access))
+        suggest(page)  # which scrolls to the top, and may bring an action out
+        found = audit(page.screen(), scan.measured, Invocation("", access=tab.access), can_mend)
     return {
         "purpose": found.purpose,
         "steps": [step.name for step in found.steps],

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from vflow_live.measure.results import View
+from vflow_live.measure.results import Remark, View
 from vflow_live.page.components import Box, listed
 from vflow_live.variant.breakpoints import LAPTOP, PHONE
 from vflow_live.variant.worth import DOES_WELL, VERDICTS, WORTH_A_TEST, Worth, is_noticeable
@@ -121,6 +121,11 @@ class Optimization:
             for note in view.notes
         ]
         return [*own, *self.shared_notes]
+
+    def findings_removed(self, view: View) -> list[Remark]:
+        """For a view of `after`, whose own `findings` are those that remain."""
+        [before] = (was for was, now in zip(self.before, self.after, strict=True) if now is view)
+        return [each for each in before.findings if not any(map(each.is_like, view.findings))]
 
     def edits_for(self, view: View) -> list[AppliedEdit]:
         return [edit for edit in self.edits if edit.viewport == str(view.device)]

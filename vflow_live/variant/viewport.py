@@ -129,7 +129,9 @@ class ViewportRun:
     def _rank(self, candidate: Candidate) -> None:
         """Keep what pays for itself, with the lift that the search predicts for it."""
         lifts = self._search.paying(candidate.state)
-        candidate.parts = _by_lift({part: lifts[part.edit] for part in candidate.parts if part.edit in lifts})
+        mends = self._search.mends(tuple(lifts))
+        parts = (replace(part, mends=part.edit in mends) for part in candidate.parts)
+        candidate.parts = _by_lift({part: lifts[part.edit] for part in parts if part.edit in lifts})
 
     def _settle(self, candidates: Sequence[Candidate]) -> None:
         """Keep what pays for itself. Soften or drop what does harm here, or on the usual phones or desktops."""
@@ -162,7 +164,7 @@ class ViewportRun:
 
     def _suspects(self, candidate: Candidate) -> list[Part]:
         """On a large page other windows cost much, and again if an edit goes, so weak edits are measured first."""
-        weak = [part for part in candidate.parts if part.lift < WEAK and not _mends(part)]
+        weak = [part for part in candidate.parts if part.lift < WEAK and not part.mends]
         return weak if weak and self._screen.page.tab.injector.is_large_page() else []
 
     def _loses_a_suspect(self, candidate: Candidate) -> bool:
@@ -177,7 +179,7 @@ class ViewportRun:
         lifts = dict(zip(among, self._verifier.photographs.lifts(candidate.parts, among), strict=True))
         for part in sorted(lifts, key=lifts.__getitem__):
             others = [each for each in candidate.parts if each is not part]  # for which it may be what makes room
-            if not _mends(part) and self._adds_nothing(lifts[part]) and not photograph(others).harm:
+            if not part.mends and self._adds_nothing(lifts[part]) and not photograph(others).harm:
                 candidate.accept(Repaired(others, [(part, "measured afresh, it did not raise the predicted rate")]))
                 return True
         return False
@@ -195,7 +197,7 @@ class ViewportRun:
         candidate.parts = _by_lift({part: lift.rate for part, lift in lifts})
         before = photographs.before
         fault = self._fault(before, self._photograph(candidate, candidate.parts).view or before)
-        if fault and not any(map(_mends, candidate.parts)):
+        if fault and not any(part.mends for part in candidate.parts):
             reason = f"measured afresh, the edits together {fault}"
             candidate.accept(Repaired([], [(part, reason) for part in candidate.parts]))
         return True
@@ -252,16 +254,12 @@ class ViewportRun:
             edits,
             applied,
             dropped,
-            before.cropped(rows),
-            replace(after.cropped(rows), notes=notes),
+            replace(before.cropped(rows), findings=evaluator.findings),
+            replace(after.cropped(rows), notes=notes, findings=self._search.findings_with(css)),
             {name: (float(values[0]), float(values[1])) for name, values in terms.items()},
             self._verifier.windows.widths,
             self._recorded(edits) if edits or is_one_of_several else {},
         )
-
-
-def _mends(part: Part) -> bool:
-    return bool(part.edit and part.edit.mends)
 
 
 def _by_lift(lifts: Mapping[Part, float]) -> list[Part]:

@@ -27,8 +27,10 @@ MOVES: list[Move] = [
     shorten.close_spaces,
     shorten.shrink_picture,
     shorten.hide,
+    shorten.hide_sticker,
     pinning.pin,
     size.enlarge,
+    size.restore,
     size.demote,
 ]
 

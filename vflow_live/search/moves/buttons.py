@@ -22,6 +22,8 @@ from vflow_live.search.brand import Primary
 from vflow_live.search.design import Design, pixels, whole
 from vflow_live.search.wording import in_one_sentence, shape_name
 
+_DARK = 17, 17, 17
+
 
 class Restyled(NamedTuple):
     words: str
@@ -34,7 +36,7 @@ def promote(design: Design) -> Iterator[Edit]:
     """A filled button beside it steps back, so that the page keeps one primary action in that place."""
     in_cards = {shape for item in design.items if item.frame is not None for shape in design.shapes_in(item.node)}
     for shape in design.path:
-        if shape in in_cards or not (own := filled(design, shape)):
+        if (shape in in_cards and not design.is_faulty(shape)) or not (own := filled(design, shape)):
             continue
         beside = [mate for mate in design.row_of(shape) if _is_rival(design, mate)]
         rivals = [each for mate in beside if (each := _outlined(design, [mate]))] or unfeatured(design, shape)
@@ -47,7 +49,6 @@ def promote(design: Design) -> Iterator[Edit]:
             paints=(*own.paints, *(paint for each in rivals for paint in each.paints)),
             cost=0.2,
             rearranges=own.rearranges,
-            mends=design.is_illegible(shape),
         )
 
 
@@ -102,7 +103,11 @@ def quiet(design: Design) -> Iterator[Edit]:
             for node in alike
             for each in design.shapes_in(node)
         )
-        if is_whole and len({*map(design.behind, same)}) == 1 and (own := _outlined(design, same)):
+        if (
+            (is_whole or design.is_faulty(first))
+            and len({*map(design.behind, same)}) == 1
+            and (own := _outlined(design, same))
+        ):
             yield Edit(
                 "colour",
                 "emphasis",
@@ -126,6 +131,8 @@ def filled(design: Design, shape: int) -> Restyled | None:
     declarations = {"color": brand.written(ink), "background-color": brand.written(fill)} | design.undimmed(shape)
     if primary.gradient and fill == primary.fill:
         declarations["background-image"] = primary.gradient
+    elif "gradient" in style["background-image"]:
+        declarations["background-image"] = "none"
     if pixels(style["border-top-width"]):
         declarations["border-color"] = brand.written(fill)
     if style["box-shadow"] != "none" and "inset" in style["box-shadow"]:
@@ -211,12 +218,15 @@ def _may_be_primary(design: Design, shape: int) -> bool:
         and abs(each.box.y - described.box.y) < 5 * node.box[3]
     ]
     picture = style["background-image"]
-    is_painted = picture != "none" and ("gradient" in picture or not design.is_illegible(shape))
+    is_painted = picture != "none" and not design.is_illegible(shape)
+    if design.is_faulty(shape) and described is design.model.purpose.action and design.is_illegible(shape):
+        return node.box[3] <= 88 and (not described.is_filled or own.kind == "button")
     if meaning == "choice" or described.level or len(listed) > 2 or is_painted:
         return False
     if own.kind == "button":
         fill, behind = capture.ground_of(shape), design.behind(shape)
         coloured = fill != behind and (chroma(fill) >= 1.5 * NEUTRAL or contrast(fill, behind) > 9)
+        coloured = coloured and stands_out(fill, design.backdrop(shape))
         return (not coloured or node.opacity < 0.7) and node.box[3] <= 72
     ends_a_short_line = capture.nodes[node.parent].box[3] < 2 * node.font and style["ends-line"]
     alone = node.control == own.node and (ends_a_short_line if design.is_in_a_sentence(shape) else not own.extra)
@@ -231,6 +241,7 @@ def _may_be_primary(design: Design, shape: int) -> bool:
         each.place > described.place and each.words and abs(each.box.y - described.box.y) < 12 for each in peers
     )
     is_meant = shaped or meaning == "action" or (shape == capture.path[-1] and ends_its_row)
+    snug = snug or (design.is_faulty(shape) and described.padded and node.box[3] <= 72)
     return own.kind == "link" and bool(alone) and snug and is_meant and len(own.text) <= 28 and node.font <= 20
 
 
@@ -240,25 +251,30 @@ def _is_rival(design: Design, shape: int) -> bool:
     if not described or own.kind != "button" or not own.ink or not described.is_filled or described.is_chosen:
         return False
     leads_along = any(shape == step or shape in twins(design.capture, design.roles, step) for step in design.path)
-    return (
-        design.model.meaning(described) == "action"
-        and not leads_along
-        and design.styles[own.node]["background-image"] == "none"
-    )
+    is_named = design.is_faulty(shape) and shape not in design.path
+    is_plain = design.styles[own.node]["background-image"] == "none"
+    return is_named or (design.model.meaning(described) == "action" and not leads_along and is_plain)
 
 
 def _outlined(design: Design, shapes: list[int]) -> Restyled | None:
     capture, shape = design.capture, shapes[0]
     own, fill, behind = capture.shapes[shape], capture.ground_of(shape), design.behind(shape)
+    if is_clear := contrast(behind, design.backdrop(shape)) > 1.15:  # a picture or a gradient, which must show through
+        behind = design.backdrop(shape)
     ink = away_from(fill, behind, contrast_needed(capture.layout.font[shape], own.weight))
-    if not ink or contrast(behind, design.backdrop(shape)) > 1.15:
+    if design.is_faulty(shape):
+        ink = (None if is_clear else ink) or max(WHITE, _DARK, key=lambda each: contrast(each, behind))
+    elif is_clear:
+        return None
+    if not ink:
         return None
     line, nodes = design.brand.written(ink), [capture.shapes[each].node for each in shapes]
-    declarations = {"color": line, "background-color": to_hex(behind)}
+    declarations = {"color": line, "background-color": "transparent" if is_clear else to_hex(behind)}
+    declarations |= {} if design.styles[own.node]["background-image"] == "none" else {"background-image": "none"}
     bordered = pixels(design.styles[own.node]["border-top-width"])
     declarations |= {"border-color": line} if bordered else {"box-shadow": f"inset 0 0 0 1px {line}"}
     return Restyled(
         f"Make {shape_name(design, shape, nodes)} secondary, with an outline instead of a fill",
-        design.rule(nodes, declarations, inherited=True),
+        whole(design.rule(nodes, declarations, inherited=True), *_inside(design, own.node, behind, ink)),
         (Paint(design.elements(nodes), ink, behind, border=ink),),
     )

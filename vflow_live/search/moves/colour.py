@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from vflow_live.page.colour import NEUTRAL, Colour, away_from, chroma, contrast_needed, to_hex
+from vflow_live.page.colour import LEGIBLE, NEUTRAL, Colour, away_from, chroma, contrast_needed, to_hex
 from vflow_live.page.edits import Edit, Paint
-from vflow_live.search.design import FAINT, Design, whole
+from vflow_live.search.design import Design, whole
 from vflow_live.search.wording import shape_name
 
 
@@ -30,7 +30,6 @@ def strengthen(design: Design) -> Iterator[Edit]:
             "colour",
             paints=(Paint(design.within([own.node]), ink),),
             cost=1 + 9 * own.boxed,  # a fill suits a button better
-            mends=mends,
         )
 
 
@@ -41,7 +40,7 @@ def _stronger(design: Design, shape: int, ink: Colour) -> Colour | None:
         (each for each, _ in design.inks.most_common(4) if chroma(each) < NEUTRAL),
         key=lambda each: -design.contrast_at(shape, each),
     )
-    shade = [away_from(ink, ground, 7, most=1)] * (now < FAINT)
-    options = shade + usual * (now < FAINT) if chroma(ink) >= NEUTRAL else usual + shade
+    shade = [away_from(ink, ground, 7, most=1)] * (now < LEGIBLE)
+    options = shade + usual * (now < LEGIBLE) if chroma(ink) >= NEUTRAL else usual + shade
     needed = max(contrast_needed(0, 400), 1.3 * now)  # the stricter level, since another edit may make it smaller
     return next((each for each in options if each and design.contrast_at(shape, each) >= needed), None)

@@ -34,7 +34,7 @@ def _pairs(design: Design) -> Iterator[tuple[int, list[int], str]]:
     capture = design.capture
     for block in design.blocks:
         parts = sorted(capture.flow(block), key=lambda part: capture.nodes[part].box[0], reverse=capture.mirrored)
-        if len(parts) != 2 or not design.is_row(block) or design.is_in_a_slider(block):
+        if len(parts) != 2 or not design.is_row(block) or design.model.is_in_a_slider(block):
             continue
         if design.roles.parallel(block)[1:] or design.model.items_of(parts[0]):
             continue

@@ -109,7 +109,7 @@ def _edit(design: Design, block: int, order: Order, places: Places, moves: Seque
         return
     item = design.model.item_of(block)
     is_apart = not item or design.frame_of(item) or capture.axis_of(capture.nodes[item].parent) == "across"
-    if design.is_in_a_slider(block) or (not is_apart and any(run.is_picture for pair in passes for run in pair)):
+    if design.model.is_in_a_slider(block) or (not is_apart and any(run.is_picture for pair in passes for run in pair)):
         return  # without a frame, a caption above its picture seems to belong to the picture before
     units = [node for run in runs for node in run.nodes]
     wanted = [node for place in places for node in runs[place].nodes]

@@ -41,12 +41,13 @@ def close_spaces(design: Design) -> Iterator[Edit]:
         spaces = sorted(
             _spaces_above(design, shape, 0 if first < 2 * fold else first - fold), key=lambda each: -each.free
         )
-        spaces = spaces[:MOST_SPACES]
+        steps = [(0.7, 1.0, MOST_SPACES), (1 / design.limits.space, 1.0, MOST_SPACES)]
+        steps += [(1 / design.limits.space, 0.7, 2 * MOST_SPACES)] * bool(design.is_faulty(shape) and bottom > fold)
         edits = []
-        for keep in (0.7, 1 / design.limits.space):
+        for keep, tightness, most in steps:
             rules, closed = Rules(), dict[object, float]()
-            for space in spaces:
-                left = _closed(design, space, keep)
+            for space in spaces[:most]:
+                left = _closed(design, space, keep, tightness)
                 rules[space.node] = rules.get(space.node, {}) | _declarations(design, space, left)
                 closed[space.name, *design.capture.nodes[space.node].box[1::2]] = space.size - left  # nested ones once
             if (saved := sum(closed.values())) >= _NOTICED:
@@ -69,11 +70,17 @@ def _declarations(design: Design, space: Space, size: float) -> dict[str, str]:
     return {"min-height": lower} | ({} if style["height"] == "auto" else {"height": lower})
 
 
-def _closed(design: Design, space: Space, keep: float) -> float:
-    """A void of half a screen is a mistake, and closes to a usual space."""
-    is_a_void = space.free >= design.capture.size[1] / 2 and space.name != "height"
-    least = (_ROOM if space.name.startswith("padding") else 36) * (0.67 if design.is_phone else 1)
-    left = least if is_a_void else snapped(max(space.free * keep, least), design.space_scale, USUAL_SPACES)
+def _is_a_void(design: Design, space: Space) -> bool:
+    """Half a screen of nothing is a mistake."""
+    return space.free >= design.capture.size[1] / 2 and space.name != "height"
+
+
+def _closed(design: Design, space: Space, keep: float, tightness: float) -> float:
+    """A void closes to a usual space."""
+    least = (_ROOM if space.name.startswith("padding") else 36) * (0.67 if design.is_phone else tightness)
+    left = (
+        least if _is_a_void(design, space) else snapped(max(space.free * keep, least), design.space_scale, USUAL_SPACES)
+    )
     return space.size - space.free + min(left, space.free)
 
 
@@ -92,7 +99,7 @@ def _spaces_above(design: Design, shape: int, highest: float) -> Iterator[Space]
             and style["position"] not in ("absolute", "fixed")
         )
         is_part = own.control not in (-1, node) or any(map(design.model.items_of, capture.ancestors(node)[:4]))
-        if not is_in_the_way or own.pinned or is_part or style["display"] == "inline":
+        if not is_in_the_way or own.pinned or style["display"] == "inline":
             continue
         sizes = {
             name: pixels(style[name]) or 0 for name in ("margin-top", "padding-top", "padding-bottom", "margin-bottom")
@@ -107,7 +114,7 @@ def _spaces_above(design: Design, shape: int, highest: float) -> Iterator[Space]
         if second and capture.axis_of(node) == "down" and capture.nodes[second[0]].box[1] <= top:
             found.append(Space(node, "row-gap", gap := pixels(style["row-gap"]) or 0, gap))
         height, inside = max(pixels(style[name]) or 0 for name in ("height", "min-height")), design.shapes_in(node)
-        if abs(height - h) < 2 and h >= capture.size[1] / 2 and inside and own.tag not in ("html", "body"):
+        if abs(height - h) < 2 and h >= capture.size[1] / 3 and inside and own.tag not in ("html", "body"):
             padding = sum(max(size, _ROOM) for name, size in sizes.items() if name.startswith("padding"))
             content = [each for each in inside if capture.layout.sizes[each, 1] < h] or inside
             spare = h - float(np.ptp(capture.layout.edges[content][:, 1::2])) - padding
@@ -116,6 +123,7 @@ def _spaces_above(design: Design, shape: int, highest: float) -> Iterator[Space]
             spare *= not any(design.styles[each]["fixed-overlay"] for each in capture.ancestors(node)[:4])
             margins = [each for each in found if each.name.startswith("margin")]
             found = [*margins, Space(node, "height", h, spare)] if y + h <= top else found
+        found = [space for space in found if not is_part or _is_a_void(design, space)]
         yield from (space for space in found if space.free >= _LARGE + 8 * (space.name != "row-gap"))
 
 
@@ -177,6 +185,14 @@ def _with_its_frame(design: Design, picture: PageComponent) -> int:
     return next((node for node in snug if node in design.drawn), picture.node)
 
 
+def hide_sticker(design: Design) -> Iterator[Edit]:
+    """A decoration that floats over the layout, where a finding names it."""
+    for own in design.model.survey.components if design.limits.bold else ():
+        is_small = own.box.w * own.box.h < np.prod(design.capture.size) / 6
+        if design.is_faulty(own.shape) and own.floats and is_small and design.model.meaning(own) == "decoration":
+            yield _hidden(design, own, "a decoration")
+
+
 def hide(design: Design) -> Iterator[Edit]:
     """A decoration, or a heading that only repeats another."""
     model = design.model
@@ -187,9 +203,11 @@ def hide(design: Design) -> Iterator[Edit]:
             outranked = any(0 < each.level < own.level or each.font > own.font for each in same)
             repeats = own in headings and own.level != 1 and own is not model.purpose.headline and outranked
             if repeats or (model.meaning(own) == "decoration" and own.kind == "image" and _LARGE < own.box.h <= 240):
-                words = (
-                    f"Hide {shape_name(design, own.shape)}, {'which repeats another' if repeats else 'a decoration'}"
-                )
-                changes, gone = design.rule([own.node], {"display": "none"}, True), design.within([own.node])
-                moved = tuple(Rearrangement(design.capture.nodes[each].element) for each in own.line[-3:-1])
-                yield Edit("layout", "arrangement", words, changes, "size", gone, cost=4, rearranges=moved, hides=gone)
+                yield _hidden(design, own, "which repeats another" if repeats else "a decoration")
+
+
+def _hidden(design: Design, own: PageComponent, why: str) -> Edit:
+    changes, gone = design.rule([own.node], {"display": "none"}, True), design.within([own.node])
+    moved = tuple(Rearrangement(design.capture.nodes[each].element) for each in own.line[-3:-1])
+    words = f"Hide {shape_name(design, own.shape)}, {why}"
+    return Edit("layout", "arrangement", words, changes, "size", gone, cost=4, rearranges=moved, hides=gone)

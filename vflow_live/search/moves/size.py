@@ -29,6 +29,20 @@ def enlarge(design: Design) -> Iterator[Edit]:
             yield from ladder(_zoomed(design, shape, factor) for factor in _zooms(design, shape))
 
 
+def restore(design: Design) -> Iterator[Edit]:
+    """An action that is too small to be taken for one gets the size of the site's buttons, or a usual one."""
+    for shape in design.steps("action"):
+        own, model = design.component(shape), design.brand.model
+        if design.is_faulty(shape) and own.font < 12 and own.padded + own.is_filled + own.outlined:
+            size = min(max(pixels(model.get("font-size", "")) or 0, 15), 18)
+            usual = {"font-size": f"{size:g}px", "line-height": "1.25", "padding": "0.65em 1.4em", "height": "auto"}
+            usual |= {"display": "inline-block"} if design.styles[own.node]["display"] == "inline" else {}
+            words = f"Give {shape_name(design, shape)} the size of a usual button"
+            moved = tuple(Rearrangement(design.capture.nodes[each].element) for each in own.line[-3:-1])
+            changes, reach = design.rule([own.node], usual, inherited=True), design.within([own.node])
+            yield Edit("size", "scale", words, changes, "size", reach, cost=0.2, rearranges=moved, enlarges=True)
+
+
 def demote(design: Design) -> Iterator[Edit]:
     """A heading off the path that is as large as a step beside it."""
     font, model = design.capture.layout.font, design.model
@@ -43,12 +57,14 @@ def demote(design: Design) -> Iterator[Edit]:
             or font[shape] < min(steps, default=np.inf)
         ):
             continue
-        nodes, size = design.alike(shape), snapped(font[shape] * max(design.limits.shrink, 0.75), (), USUAL_TYPE_SIZES)
-        legible = own.ink and design.contrast_at(shape, own.ink) >= contrast_needed(
-            size, design.capture.shapes[shape].weight
-        )
-        if legible and LARGE_TEXT <= size < font[shape] and not any(map(design.holds_path, nodes)):
-            yield resized(design, shape, size)
+        if any(map(design.holds_path, design.alike(shape))):
+            continue
+        weight = design.capture.shapes[shape].weight
+        for factor in [0.85] * design.is_faulty(shape) + [max(design.limits.shrink, 0.75)]:
+            size = snapped(font[shape] * factor, (), USUAL_TYPE_SIZES)
+            legible = own.ink and design.contrast_at(shape, own.ink) >= contrast_needed(size, weight)
+            if legible and LARGE_TEXT <= size < font[shape]:
+                yield resized(design, shape, size)
 
 
 def sizes(design: Design, shape: int, every: bool = False) -> list[float]:

@@ -31,6 +31,8 @@ class Part:
     milder: "Part | None" = field(default=None, compare=False)
     designed: bool = False
     """It is a designer's, so only the rules against harm bind it."""
+    mends: bool = field(default=False, compare=False)
+    """It removes a finding, and so is made whatever it does to the rate."""
 
     @property
     def reflows(self) -> bool:
@@ -38,8 +40,8 @@ class Part:
 
     @property
     def mends_paint(self) -> bool:
-        """Then it suits every layout in which the site has the same colours."""
-        return bool(self.edit and self.edit.mends) and not self.reflows
+        """Or size. Then it suits every layout in which the site has the same colours."""
+        return self.mends and self.edit is not None and self.edit.idea != "arrangement"
 
 
 Variants = Sequence[Sequence[Part]]
