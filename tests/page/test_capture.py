@@ -10,7 +10,7 @@ from tests.support.pages import FIXTURES, serve
 from vflow_live import InputError
 from vflow_live.page.layout import Layout
 
-PICTURE = "data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg'/>"
+PICTURE = "data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg'><circle r='60'/></svg>"
 
 
 def test_components_have_their_kind_and_their_ink(page):

@@ -56,7 +56,8 @@ def _competes(page: Evidence, control: PageComponent, action: PageComponent) -> 
 
 def _is_a_twin(page: Evidence, control: PageComponent, action: PageComponent) -> bool:
     """The menu's button and those of a list of cards may well have the primary style."""
-    is_listed = any(control.is_peer_of(each) for each in page.survey.around(control, 30) if each is not action)
+    others = (each for each in page.survey.around(control, 30) if each is not action)
+    is_listed = any(control.is_peer_of(each) and _look_alike(control, each) for each in others)
     is_near = len(action.line) - control.shared_depth(action) <= 5 and control.tags[-1] in ("a", "button", "input")
     return _look_alike(control, action) and is_near and not (control.zone or is_listed)
 

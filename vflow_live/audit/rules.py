@@ -61,10 +61,16 @@ RULES = [
     ),
     Rule(
         "action-rarely-seen",
+        visibility.tiny_action,
+        "Give the main action the size of a usual button.",
+        "In the site's own styles, give the main action the size of a usual button, and room for it.",
+    ),
+    Rule(
+        "action-rarely-seen",
         visibility.rarely_seen,
         "Make the main action larger, and give it room.",
         "A larger size would not be enough. In the markup, move it next to the headline or the price.",
-        ["faint-action"],
+        ["faint-action", "action-rarely-seen"],
     ),
     Rule(
         "price-outweighed",

@@ -113,25 +113,26 @@ def _below_the_fold(page: Evidence, path: Sequence[PageComponent], role: str) ->
     return Fault(step, "moderate" if arrive > 0.9 else "serious", message, 1 - arrive, consequence, mend)
 
 
+def tiny_action(page: Evidence) -> Iterator[Fault]:
+    if (action := page.action) and action.font < (12 if action.box.h < 26 else 10.5):
+        message = f"The main action, {page.name(action)}, is easy to miss: its label is only {action.font:.0f} px."
+        mend = Mend([action], lambda after: after.font(page.model.drawn(action)) >= 14)
+        yield Fault(action, "serious", message, *_lost_by_size(page, action), mend)
+
+
 def rarely_seen(page: Evidence) -> Iterator[Fault]:
-    if not (action := page.action):
-        return
-    (x, y, w, h), seen, element = action.box, page.seen(action), page.model.drawn(action)
-    is_tiny = action.font < (12 if h < 26 else 10.5)
-    if not is_tiny and (seen >= _RARELY or not page.is_on_first_screen(action)):
-        return
+    if (action := page.action) and page.is_on_first_screen(action) and (seen := page.seen(action)) < _RARELY:
+        message = f"The main action, {page.name(action)}, is rarely seen."
+        mend = Mend([action], lambda after: after.seen(page.model.drawn(action)) >= 1.1 * _RARELY)
+        yield Fault(
+            action, "serious" if seen < _RARELY / 2 else "moderate", message, *_lost_by_size(page, action), mend
+        )
+
+
+def _lost_by_size(page: Evidence, action: PageComponent) -> tuple[float, str]:
+    x, y, w, h = action.box
     usual = Box(x, y, max(w, _USUAL_BUTTON[0]), max(h, _USUAL_BUTTON[1]))
-    grown = page.seen_if(action, box=usual)
-    fault = f"is easy to miss: its label is set in only {action.font:.0f} px" if is_tiny else "is rarely seen"
-    message = f"The main action, {page.name(action)}, {fault}."
-    cost = _lost(page, action, grown, "as a button of {} by {} px".format(*map(round, usual[2:])))
-
-    def is_noticed(after: Edited) -> bool:
-        is_large = not is_tiny or after.font(element) >= 14
-        return is_large and (not page.is_on_first_screen(action) or after.seen(element) >= 1.1 * _RARELY)
-
-    severity: Severity = "serious" if is_tiny or seen < _RARELY / 2 else "moderate"
-    yield Fault(action, severity, message, *cost, Mend([action], is_noticed))
+    return _lost(page, action, page.seen_if(action, box=usual), f"as a button of {usual.w:.0f} by {usual.h:.0f} px")
 
 
 def _painted(page: Evidence, component: PageComponent, now: Paint, after: Edited) -> Paint:

@@ -121,7 +121,7 @@ def _score(
 
 def _is_in_a_catalogue(control: PageComponent, survey: Survey) -> bool:
     """Whether it is the button of one card among several, with a photo of its own."""
-    around = survey.around(control, 30)
+    around = survey.around(control, 60)
     depth = max(map(control.shared_depth, _of_other_items(control, around)), default=math.inf)
     return any(each.kind == "image" and each.box.h > 120 and each.shared_depth(control) > depth for each in around)
 
@@ -222,10 +222,19 @@ def _neighbours(action: PageComponent, survey: Survey, most: int) -> list[PageCo
 
 
 def _of_other_items(action: PageComponent, around: list[PageComponent]) -> list[PageComponent]:
-    """The peers that have words of their own. Two buttons side by side are for one thing."""
+    """The peers in its own list, each with words of its own. Two buttons side by side are for one thing."""
     texts = [each for each in around if each.kind == "text"]
-    peers = (each for each in around if each.kind == "control" and action.is_peer_of(each))
-    return [each for each in peers if any(each.shared_depth(text) > each.shared_depth(action) for text in texts)]
+    peers = [each for each in around if each.kind == "control" and each is not action and action.is_peer_of(each)]
+    peers = [each for each in peers if any(each.shared_depth(text) > each.shared_depth(action) for text in texts)]
+    return [
+        each
+        for each in peers
+        if all(
+            each.shared_depth(other) <= each.shared_depth(action)
+            for other in peers
+            if other.names == each.names and other is not each
+        )
+    ]
 
 
 def _price(action: PageComponent, survey: Survey) -> PageComponent | None:
@@ -233,16 +242,25 @@ def _price(action: PageComponent, survey: Survey) -> PageComponent | None:
     buttons = (each for each in survey.around(action, 45) if each.kind == "control" and each.emphasis >= 3)
     own = [each for each in buttons if each.place < action.place and words.COMMITS.search(each.words)]
     taken = max((each.place for each in own if len(action.line) - each.shared_depth(action) > 2), default=-1)
+    last = action.place + (12 if _stands_on_a_heading(action, survey) else 3)
     prices = [
         each
         for each in _neighbours(action, survey, 45)
-        if survey.price_of(each) and not each.struck and each.level != 1 and taken < each.place <= action.place + 3
+        if survey.price_of(each) and not each.struck and each.level != 1 and taken < each.place <= last
     ]
     if totals := [each for each in prices if _is_a_total(each, survey)]:
         return totals[-1]
     largest = max(prices, key=lambda each: (each.font, -each.place), default=None)
     lines = [each for each in prices if largest and each.is_peer_of(largest) and each.box.y > largest.box.y + 8]
     return [each for each in prices if words.letters(each.words) < 8 or each is largest][-1] if lines else largest
+
+
+def _stands_on_a_heading(action: PageComponent, survey: Survey) -> bool:
+    """Whether it is the first thing in its block, and the block's heading comes next."""
+    before, after = (survey.components[(action.place + step) % len(survey.components)] for step in (-1, 1))
+    return (
+        bool(after.level) and after.line[:-1] == action.line[:-1] and before.shared_depth(action) < len(action.line) - 1
+    )
 
 
 def _is_a_total(price: PageComponent, survey: Survey) -> bool:
@@ -253,7 +271,8 @@ def _is_a_total(price: PageComponent, survey: Survey) -> bool:
 
 def _heading_of(action: PageComponent, headline: PageComponent | None, survey: Survey) -> PageComponent | None:
     """A product's own name counts for more than the title of the page around it, unless it is much smaller."""
-    own = [each for each in _neighbours(action, survey, 45) if each.place < action.place and could_head(each)]
+    last = action.place + _stands_on_a_heading(action, survey)
+    own = [each for each in _neighbours(action, survey, 45) if each.place <= last and could_head(each)]
     best = max(own, key=lambda each: each.font, default=None)
     price = _price(action, survey)
     is_one_product = price and not _is_a_total(price, survey) and not _of_other_items(action, survey.around(action, 45))
