@@ -58,6 +58,7 @@ def _is_a_twin(page: Evidence, control: PageComponent, action: PageComponent) ->
     """The menu's button and those of a list of cards may well have the primary style."""
     others = (each for each in page.survey.around(control, 30) if each is not action)
     is_listed = any(control.is_peer_of(each) and _look_alike(control, each) for each in others)
+    is_listed = is_listed and control.line[:-1] != action.line[:-1]
     is_near = len(action.line) - control.shared_depth(action) <= 5 and control.tags[-1] in ("a", "button", "input")
     return _look_alike(control, action) and is_near and not (control.zone or is_listed)
 
