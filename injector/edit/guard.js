@@ -10,6 +10,7 @@ const SURE = 4;
 /** A mark that is worth this much names one page, and not its template. */
 const ONE_PAGE = 3;
 const MOST_MARKS = 3;
+const MOST_NAMESAKES = 40;
 const MOST_BLOCKS = 5;
 const FEWEST_CARDS = 3;
 /** In elements. */
@@ -70,6 +71,21 @@ function publicQueryTest(attribute, address) {
 }
 
 /**
+ * A test against the addresses that the page links to and that end with its own, as those of its translations do.
+ * The host is left open, since a stylesheet moves from a developer's machine to the live site.
+ * @param {string} attribute
+ * @param {string} path
+ */
+function notLonger(attribute, path) {
+  const links = [...document.querySelectorAll("link[hreflang], a[href]")].slice(0, 2000);
+  const paths = links.map((link) => URL.parse(link.getAttribute("href") ?? "", document.baseURI)?.pathname ?? "");
+  const longer = paths.filter((each) => each !== location.pathname && barePath(each).endsWith(barePath(path)));
+  const folders = longer.map((each) => barePath(each).slice(0, -barePath(path).length).split("/").at(-1) ?? "");
+  const tests = [...new Set(folders)].filter((each) => each && isPublic(each)).sort().slice(0, MOST_NAMESAKES);
+  return tests.map((folder) => `:not([${attribute}$="/${folder}${path}"])`).join("");
+}
+
+/**
  * Whether a link leads to this very page.
  * @param {Element} link
  */
@@ -95,7 +111,7 @@ function addressMarks() {
     const names = Boolean(barePath(path));
     // Some sites name one address on all their pages, and a file does not know where it will be published.
     const worth = leadsHere(link) && names ? SURE : 1;
-    const test = plain ? names && `[${attribute}$="${path}"]` : publicQueryTest(attribute, path);
+    const test = plain ? names && `[${attribute}$="${path}"]${notLonger(attribute, path)}` : publicQueryTest(attribute, path);
     if (test) return [{ text: `:has(${selector}${test})`, worth }];
     // A home page is known only with its host, which will not stay a developer's own machine.
     if (plain && SAFE_VALUE.test(given) && !/\/\/(localhost|[\d.]+)\b/.test(given))

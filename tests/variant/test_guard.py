@@ -33,6 +33,10 @@ PAIRS = {
     "one id in common": (TRAILS, TRAILS.replace('id="kit"', 'id="team"')),
     "tags alone": (with_main(STORY), with_main(f"{STORY}<form><input></form>")),
     "canonical link": (with_main(STORY, canonical("/story")), with_main(STORY, canonical("/old/tale"))),
+    "a translation": tuple(
+        with_main(STORY, canonical(path) + '<link rel=alternate hreflang=de href="/de/story">')
+        for path in ("/story", "/de/story")
+    ),
     "body class": (with_main(STORY, body='class="logged-in home"'), with_main(STORY, body='class="logged-in"')),
     "body attribute": (with_main(STORY, body="data-page=story"), with_main(STORY, body="data-page=tale")),
     "current link": (with_main(STORY).replace('"/guides"', '"/story" aria-current=page'), with_main(STORY)),
