@@ -17,9 +17,9 @@ from vflow_live.base.files import bundled
 from vflow_live.browser.chromium import QUIET_FLAGS, find
 
 IMAGES = Path(__file__).resolve().parents[1] / "docs/images"
-EXAMPLES = "file-sharing", "job-search"
+EXAMPLES = "product-promotion", "file-sharing", "job-search"
 """Each with its first path."""
-TOPS = {"tutorial-inspect": 800, "tutorial-variants": 900, "tutorial-check": 800}
+TOPS = {"tutorial-inspect": 800, "tutorial-compare": 860, "tutorial-variants": 900, "tutorial-check": 800}
 """How many pixels of these reports show. The others show only their slider."""
 
 
@@ -33,6 +33,9 @@ def save_reports() -> list[str]:
         variant.save(name)
         print(name, variant, *(edit.description for edit in variant.edits), sep="\n  ")
     vflow_live.inspect("index.html").save("tutorial-inspect")
+    ranking = vflow_live.compare("index.html", css=[Path("calm.css"), Path("loud.css")])
+    ranking.save("tutorial-compare")
+    print(ranking.verdict, *(f"{each.name}: {each.match_rate:.0%}" for each in ranking.designs), sep="\n  ")
     ideas = vflow_live.variants("index.html", [".book"], 2, viewport=["desktop", "phone"])
     save_variants(ideas, "ideas")
     Path("ideas").rename("tutorial-variants")
@@ -63,9 +66,9 @@ def main() -> None:
         names = save_reports()
         with sync_playwright() as playwright:
             browser = playwright.chromium.launch(executable_path=find(), args=QUIET_FLAGS)
-            page = browser.new_page(viewport={"width": 1280, "height": 900}, device_scale_factor=1.3)
             for name in names:
-                draw(page, name)
+                scale = 1.3 if name in TOPS else 2.2
+                draw(browser.new_page(viewport={"width": 1280, "height": 900}, device_scale_factor=scale), name)
 
 
 if __name__ == "__main__":

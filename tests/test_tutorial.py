@@ -14,6 +14,7 @@ PATCH = "vflow patch vflow-out/tested/booking --variant a"
 SAYS = {
     "vflow inspect": r"“Book a mechanic”, is all but invisible.*--path h1 --path \.price --path \.book",
     "vflow optimize": r"(?=.*Enlarge “Full service for \$59”)(?=.*Fill the “Book a mechanic” button)",
+    "vflow compare": r"calm\.css is best.*loud\.css scores.*sideways-scroll",
     "vflow variants": r"variant-a\.css.*Fill the “Book.*iPhone 14.*variant-b\.css.*Move “A mechanic.* below the “Book",
     "vflow ab analyze": r"Variant a wins.*vflow patch vflow-out/tested/booking --source \. --variant a",
     f"{PATCH} --source": r"\+\+\+ b/styles\.css.*\+ +background-color: var\(--brand\)",
