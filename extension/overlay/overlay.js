@@ -55,6 +55,9 @@ export class Overlay {
   #away = true;
   /** Where the user had scrolled to when the server took the page. */
   #home = { left: 0, top: 0 };
+  #fragment = location.hash;
+  /** The scroll offset at the last tick. */
+  #lastRow = 0;
   #gestures;
   #scroll = 0;
   #scrollTimer = 0;
@@ -93,6 +96,12 @@ export class Overlay {
   }
 
   #tick() {
+    // Visitors begin at the section that the address names. Measuring would cut short the scroll to it.
+    if (location.hash !== this.#fragment && scrollY === this.#lastRow) {
+      this.#fragment = location.hash;
+      this.tell("scrolled");
+    }
+    this.#lastRow = scrollY;
     const rules = this.inspection.take();
     // The pointer itself changes how things look.
     if (rules && (rules.length || this.#away)) this.tell("inspected", rules);

@@ -79,7 +79,7 @@ export function renderEdits(state) {
   fill("edits", edits.map(({ description, source, alone }) => ({ description, source, alone: alone?.[0]?.name })), (rows) => rows.map(rowOf));
   edits.forEach((edit, place) => {
     const [verdict, picture] = [verdictOn(state, [edit]), pictures[edit.id]];
-    const isJudged = (/** @type {string} */ key) => together?.everywhere || (!verdict?.everywhere && key.startsWith("contrast "));
+    const isJudged = (/** @type {string} */ key) => together?.everywhere || (!verdict?.everywhere && (together || key.startsWith("contrast ")));
     const isMended = (/** @type {string} */ key) => Boolean(edit.on && on.length > 1 && standing && isJudged(key) && !standing.includes(key));
     part(`edit-${place}`).checked = edit.on;
     part(`edit-${place}`).parentElement?.classList.toggle("adjusted", selection?.adjusted === place);
@@ -92,7 +92,7 @@ export function renderEdits(state) {
   });
 
   const isChecked = Boolean(together?.everywhere || search);
-  write("caveat", !on.length ? "" : isChecked ? "Checked at other widths." : "Not yet checked at other widths.");
+  write("caveat", !on.length ? "" : isChecked ? "Checked at other widths." : `Not yet checked ${together || on.length < 2 ? "" : "together, or "}at other widths.`);
   part("caveat").classList.toggle("warning", !isChecked);
   part("check").style.visibility = isChecked || !on.length || !rates ? "hidden" : "";
   [part("copy").disabled, part("download").disabled, part("report").disabled] = [!css, !css, !css || !rates];

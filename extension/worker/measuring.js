@@ -1,6 +1,6 @@
 // Keeps what the panel shows in step with one load of the page: its screen, its findings, the rates and each edit's verdict.
 
-import { appliesHere, keyOf, stylesheetOf, verdictOn } from "./state.js";
+import { appliesHere, keyOf, searchOf, stylesheetOf, verdictOn } from "./state.js";
 
 /** @import {Server} from "./server.js" */
 /** @import {Edit, Mark, Screen, State} from "./state.js" */
@@ -38,6 +38,8 @@ export class Measurer {
   /** The stylesheet that is on the page. */
   #worn = "";
   #seeks = false;
+  /** Whether an edit has just been judged for the first time. */
+  #isNews = false;
   /** The stylesheet for which `state.remaining` is. */
   #audited = "";
   /** @type {Set<string>} The verdicts that could not be had on this page. */
@@ -259,11 +261,13 @@ export class Measurer {
   async #catchUp() {
     const state = this.#state;
     if (state.rating || state.rates?.rough) await this.#rate(false);
-    for (let edit; !state.rating && (edit = this.#unjudged); ) {
+    for (let edits; !state.rating && (edits = this.#unjudged); ) {
       this.#changed();
-      const key = keyOf(state.work, [edit]);
-      await this.verify([edit], false).catch((error) => (error instanceof Interrupted ? Promise.reject(error) : this.#refused.add(key)));
+      const key = keyOf(state.work, edits);
+      await this.verify(edits, false).catch((error) => (error instanceof Interrupted ? Promise.reject(error) : this.#refused.add(key)));
+      this.#isNews = edits.length === 1;
     }
+    this.#isNews = false;
     const css = this.#toAudit;
     if (css === this.#audited) return;
     const found = css && (await this.#askInPassing("audit", { css }).catch((error) => (error instanceof Interrupted ? Promise.reject(error) : null)));
@@ -276,11 +280,13 @@ export class Measurer {
     return (audit?.findings.length && stylesheetOf(work)) || "";
   }
 
-  /** An edit that is switched off is never put on the page. */
+  /** Each edit by itself and, after a new one, all together. One that is switched off is never put on the page. */
   get #unjudged() {
     const [state, { work }] = [this.#state, this.#state];
     if (!work.path.length || !state.rates) return undefined;
-    return work.edits.find((edit) => edit.on && appliesHere(edit, state) && !verdictOn(state, [edit]) && !this.#refused.has(keyOf(work, [edit])));
+    const on = work.edits.filter((edit) => edit.on);
+    const due = [...on.filter((edit) => appliesHere(edit, state)).map((edit) => [edit]), ...(this.#isNews && on.length && !searchOf(on) ? [on] : [])];
+    return due.find((edits) => !verdictOn(state, edits) && !this.#refused.has(keyOf(work, edits)));
   }
 
   /**

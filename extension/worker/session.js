@@ -23,8 +23,6 @@ export class Session {
   #crew = null;
   #loads = 0;
   #page = "";
-  /** Visitors begin at the section that it names. */
-  #fragment = "";
   #over = false;
   #state;
   #publish;
@@ -104,8 +102,6 @@ export class Session {
     const [now, then] = [pageOf(url), this.#page].map((page) => (fresh ? page : page.replace(/\?[^#]*/, "")));
     if (now !== then) this.#fail(new Error(`The tab went to another page${this.#state.job ? ", which stopped the search" : ""}.`));
     else if (fresh) this.#load();
-    else if (new URL(url).hash !== this.#fragment && !this.#crew?.measurer.busy) this.command("scrolled", null);
-    this.#fragment = new URL(url).hash;
   }
 
   /** @param {{name: string, value?: unknown}} message */

@@ -236,14 +236,20 @@ export function verdictOn({ work, rates }, edits) {
 
 /**
  * What holds for the edits that are on, beyond the problems that each has by itself.
+ * One that showed only with all of them together stays until those that are left have been checked as far.
  * @param {State} state
  */
 export function notesOf(state) {
-  const on = state.work.edits.filter((edit) => edit.on);
-  const known = on.flatMap((edit) => verdictOn(state, [edit])?.problems ?? []).map(({ key }) => key);
-  const together = (verdictOn(state, on) ?? state.rates?.verdict)?.problems.filter(({ key }) => !known.includes(key)) ?? [];
-  const joint = together.map(({ text }) => `${text}.`);
-  return on.length ? [...new Set([...joint, ...(state.rates?.warnings ?? []), ...on.flatMap((edit) => edit.notes ?? [])])] : [];
+  const { edits } = state.work;
+  const on = edits.filter((edit) => edit.on);
+  const [together, whole] = [verdictOn(state, on), verdictOn(state, edits)];
+  /** @type {(verdict: Verdict | null | undefined, among: Edit[]) => Problem[]} */
+  const jointIn = (verdict, among) => verdict?.problems.filter(({ key }) => !among.some((edit) => verdictOn(state, [edit])?.problems.some((own) => own.key === key))) ?? [];
+  const joint = jointIn(together ?? state.rates?.verdict, on);
+  const isOpen = on.length > 1 && (!together || (whole?.everywhere && !together.everywhere));
+  const earlier = isOpen ? jointIn(whole, edits).filter(({ key }) => !joint.some((each) => each.key === key)) : [];
+  const problems = [...joint.map(({ text }) => `${text}.`), ...earlier.map(({ text }) => `With all edits on: ${text}.`)];
+  return on.length ? [...new Set([...problems, ...(state.rates?.warnings ?? []), ...on.flatMap((edit) => edit.notes ?? [])])] : [];
 }
 
 /**

@@ -185,6 +185,11 @@ def test_the_path_stays_in_view_and_a_fruitless_search_is_no_step(open_studio, k
     studio.rest().press("Undo")
     expect(studio.panel.locator("#locks li")).to_have_count(0)
 
+    studio.panel.locator("#pasting summary").click()
+    studio.panel.fill("#css", "h2 { display: none }")
+    studio.press("Add as an edit")
+    expect(studio.panel.locator("#lift")).to_have_text("path hidden")
+
 
 WIDTH = st.none() | st.integers(361, 2000)
 

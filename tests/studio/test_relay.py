@@ -121,3 +121,18 @@ def test_a_marker_keeps_off_the_buttons_beside_its_own(modules):
     x, y = modules.evaluate(place, [box, 16, [], [box, *others]])
     assert 300 < x < 400
     assert y == 240 + 16 + 6
+
+
+def test_a_problem_of_all_edits_together_outlasts_a_switch(modules):
+    notes = """async (on) => {
+      const { keyOf, newState, notesOf } = await import('/worker/state.js');
+      const state = { ...newState(), rates: { before: { rate: 0.1 } } };
+      const edits = (state.work.edits = on.map((on, id) => ({ id, on, notes: id ? [] : ['Mind the guard.'] })));
+      const problems = ['Words collide', 'Too faint'].map((text) => ({ key: text, text }));
+      state.work.verdicts[keyOf(state.work, edits)] = { before: 0.1, problems, everywhere: true };
+      state.work.verdicts[keyOf(state.work, [edits[2]])] = { before: 0.1, problems: problems.slice(1) };
+      return notesOf(state);
+    }"""
+    assert modules.evaluate(notes, [True, True, True]) == ["Words collide.", "Mind the guard."]
+    assert modules.evaluate(notes, [True, True, False]) == ["With all edits on: Words collide.", "Mind the guard."]
+    assert modules.evaluate(notes, [False, True, False]) == []

@@ -108,7 +108,9 @@ class Views:
         if visit.start:
             request = replace(request, start=str(self.selectors([visit.start], "start")[0]))
         with self._tab.showing(css), self._tab.from_the_top(), self._tab.live(request) as page:
-            yield page.screen()
+            # Looking the steps up would wait for one that the stylesheet hides, which is for the verifier to tell.
+            steps = [mark.region or mark.element or 0 for mark in visit.path]
+            yield Screen(page, self._tab.device, [*zip(request.path, steps, strict=True)]) if css else page.screen()
 
     def _key(self, visit: Visit) -> object:
         start = visit.start.element if visit.start else self._anchor
