@@ -175,7 +175,7 @@ export class Overlay {
     this.point(this.tool === "browse" || !this.#screen ? null : this.picker.again(this.pointed));
     if (drawing.searching) this.#gestures.forget();
     else if (!this.veiled) this.#catchUp();
-    if (!screen) return;
+    if (!screen?.heat) return;
     const picture = await createImageBitmap(new Blob([Uint8Array.from(atob(screen.heat), (byte) => byte.charCodeAt(0))]));
     Object.assign(this.#heat, { width: picture.width, height: picture.height });
     this.#heat.getContext("2d")?.drawImage(picture, 0, 0);
@@ -257,7 +257,7 @@ export class Overlay {
     const zoom = `zoom: ${1 / (document.documentElement.currentCSSZoom ?? 1)};`;
     this.#mode.replaceSync(`:host { ${(mode + zoom).replaceAll(";", " !important;")} }`);
     if (this.veiled) return;
-    this.#heat.hidden = !layers.heat || !this.#screen;
+    this.#heat.hidden = !layers.heat || !this.#screen?.heat;
     const locked = locks.map((lock) => this.#boxOf(lock)).filter((box) => box !== null);
     const flow = layers.flow ? this.#screen?.flow : null;
     const [steps, taken] = [path.map((step) => this.#boxOf(step)), flow?.labels.map(({ box }) => box) ?? []];

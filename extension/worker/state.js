@@ -16,7 +16,7 @@
  * @typedef {object} Screen What shows where the tab is scrolled to.
  * @property {[number, number]} size
  * @property {Component[]} components
- * @property {string} heat A PNG, in base 64.
+ * @property {string} heat A PNG, in base 64. Empty for a blank screen.
  * @property {{frames: Box[], labels: {text: string, box: Box}[], arrows: {line: number[][], head: number[][]}[]}} flow
  */
 /**

@@ -19,7 +19,7 @@ from vflow_live.studio.elements import component_around, marks_for
 from vflow_live.studio.findings import findings
 from vflow_live.studio.link import SocketLink, UsersTab
 from vflow_live.studio.marks import Job, Mark, Visit
-from vflow_live.studio.screens import Scan
+from vflow_live.studio.screens import glance
 from vflow_live.studio.searching import Searcher
 from vflow_live.studio.views import Views
 from vflow_live.variant.breakpoints import breakpoints
@@ -54,8 +54,8 @@ class Handlers:
             self._editor = Editor(self._tab, self._views.names)
         self._views.note_the_start()
         scrolled = asked["scrolled"] or self._tab.scrolled()  # the user may have gone on since asking
-        scan = Scan(self._tab, scrolled=True) if scrolled else self._views.first_screen(self._tab.worn or "")
-        return {"screen": scan.drawing, "found": [self._find(mark, scan) for mark in Mark.listed(asked["lost"])]}
+        screen = glance(self._tab) if scrolled else self._views.first_screen(self._tab.worn or "").drawing
+        return {"screen": screen, "found": [self._find(mark, screen) for mark in Mark.listed(asked["lost"])]}
 
     def wear(self, asked: Message) -> Message:
         """Leave `css` on the page, and keep in view the last of the elements to `follow` that shows."""
@@ -167,12 +167,12 @@ class Handlers:
     def _progress(self, update: Progress) -> None:
         self._link.tell(type="progress", stage=update.stage, message=update.message)
 
-    def _find(self, mark: Mark, scan: Scan) -> int | None:
+    def _find(self, mark: Mark, screen: Message) -> int | None:
         """By its selector or, failing that, as the only component with its words."""
         injector = self._tab.injector
         found = injector.visible(injector.select(mark.selector)) if mark.selector else []
         if len(found) != 1 and (mark.name.startswith("“") or not mark.selector):
-            found = [each["element"] for each in scan.drawing["components"] if each["name"] == mark.name]
+            found = [each["element"] for each in screen["components"] if each["name"] == mark.name]
         return found[0] if len(found) == 1 else None
 
 

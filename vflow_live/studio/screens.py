@@ -9,6 +9,7 @@ from typing import Any
 import cv2
 
 from vflow_live.attention.scrolling import MARGIN
+from vflow_live.base.errors import NotOnPage
 from vflow_live.measure.results import View
 from vflow_live.page.components import Box
 from vflow_live.report import layers
@@ -84,3 +85,12 @@ class Scan:
                 "arrows": [{"line": arrow.line.tolist(), "head": arrow.head.tolist()} for arrow in flow.arrows],
             },
         }
+
+
+def glance(tab: UsersTab) -> dict[str, Any]:
+    """The drawing of the screen that the tab is scrolled to, which may be a blank stretch of the page."""
+    try:
+        return Scan(tab, scrolled=True).drawing
+    except NotOnPage:
+        flow: dict[str, list[object]] = {"frames": [], "labels": [], "arrows": []}
+        return {"size": tab.injector.about().size, "components": [], "heat": "", "flow": flow}
