@@ -3,16 +3,15 @@
 import asyncio
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
 
 import pytest
-from playwright.async_api import Error, async_playwright
+from playwright.async_api import async_playwright
 
 import vflow_live
-from tests.support.pages import PATH, serve
+from tests.support.pages import PATH, overtaken_screenshot, serve
 from vflow_live import aio
-from vflow_live.aio import bridge
 from vflow_live.base.errors import PageGone
+from vflow_live.browser import driven
 from vflow_live.browser.chromium import QUIET_FLAGS, find
 from vflow_live.browser.injector import Injector
 from vflow_live.browser.tab import Tab
@@ -92,23 +91,12 @@ def test_a_cancelled_call_has_restored_the_page_when_it_returns(run, monkeypatch
     run(test)
 
 
-def test_a_page_that_leaves_during_a_request_is_gone_and_not_hung(run, monkeypatch):
-    """As the browser does now and then with a screenshot, these never answer, or refuse in its own words."""
+def test_a_page_that_leaves_during_a_screenshot_is_gone_and_not_hung(run, monkeypatch):
+    monkeypatch.setattr(Tab, "screenshot", overtaken_screenshot)
+    monkeypatch.setattr(driven, "_GRACE_S", 0)
 
     async def test(page):
-        async def unanswered(leave):
-            await leave()
-            await asyncio.Future()
+        with pytest.raises(PageGone):
+            await aio.inspect(page)
 
-        async def refused(leave):
-            await leave()
-            raise Error("Protocol error: Not attached to an active page")
-
-        for request, leave in (unanswered, page.reload), (refused, page.reload), (unanswered, page.close):
-            ask = partial(request, leave)
-            monkeypatch.setattr(Tab, "screenshot", lambda tab, ask=ask: tab.link.ask(ask))
-            with pytest.raises(PageGone):
-                await aio.inspect(page)
-
-    monkeypatch.setattr(bridge, "_GRACE_S", 0.05)
     run(test)

@@ -8,8 +8,9 @@ import psutil
 import pytest
 
 import vflow_live
+from tests.support.pages import overtaken_screenshot
 from vflow_live import Access, BrowserError
-from vflow_live.base.errors import WrongPage
+from vflow_live.base.errors import PageGone, WrongPage
 from vflow_live.browser import driven, session, waiting
 from vflow_live.browser.device import DESKTOP
 from vflow_live.browser.loader import opened, reusing
@@ -203,6 +204,14 @@ def test_a_callers_page_that_hangs_is_given_up(page, monkeypatch):
     with pytest.raises(BrowserError, match="did not answer"):
         tab.send("Runtime.evaluate", {"expression": "new Promise(() => {})", "awaitPromise": True})
     assert page.inner_text("h1") == "Kettles"
+
+
+@pytest.mark.parametrize("is_ours", [False, True])
+def test_a_page_that_leaves_during_a_screenshot_is_gone_and_not_hung(page, site, is_ours, monkeypatch):
+    monkeypatch.setattr(driven, "_GRACE_S", 0)
+    page.goto(url := site.add("/", "<h1>Kettles</h1>"))
+    with opened(url if is_ours else page, None, Access()) as loader, pytest.raises(PageGone):
+        overtaken_screenshot(loader.tab())
 
 
 @pytest.mark.parametrize("scheme", ["dark", "light", "null"])

@@ -28,3 +28,15 @@ def fingerprint(page):
         """() => [document.documentElement.outerHTML, document.adoptedStyleSheets.length, scrollY, innerWidth,
         innerHeight, matchMedia("(prefers-color-scheme: dark)").matches, Object.keys(window).sort().join()]"""
     )
+
+
+def overtaken_screenshot(tab):
+    """Stands in for a screenshot during which the page reloads. The browser never answers some of those."""
+    session, send = tab.link._session, tab.link._session.send
+    session.send = lambda *_: tab.page.wait_for_function(
+        "window.name ? 0 : (window.name = 1, location.reload())", timeout=0
+    )
+    try:
+        return tab.send("Page.captureScreenshot")
+    finally:
+        session.send = send

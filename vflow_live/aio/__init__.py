@@ -7,14 +7,12 @@ import asyncio
 import contextlib
 import weakref
 from collections.abc import Callable, Sequence
-from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar, Unpack
 
 from playwright.async_api import Page
 
 from vflow_live.aio.bridge import Bridge, in_full, in_thread
-from vflow_live.aio.leaving import departures_of
 from vflow_live.api import calls, results
 from vflow_live.base.errors import InputError
 from vflow_live.base.progress import silent
@@ -96,19 +94,15 @@ async def _call_on_all(
 ) -> T:
     if not all(isinstance(each, str | Path | Page) for each in targets):
         raise InputError("vflow_live.aio takes a URL, a path or an async Page. For a sync Page, use vflow_live itself.")
-    bridge = Bridge()
-    pages = {each: departures_of(each) for each in targets if isinstance(each, Page)}
+    perform = Bridge().perform
 
-    def borrowed(target: Target) -> object:
-        if isinstance(target, Page):
-            return BorrowedTab.through(target, partial(bridge.perform, pages[target]))
-        return target
+    def run() -> T:
+        return call(*(BorrowedTab.through(each, perform) if isinstance(each, Page) else each for each in targets))
 
     async with contextlib.AsyncExitStack() as turns:
-        for page in sorted(pages, key=id):  # in one order, so that two calls cannot wait for each other
-            await turns.enter_async_context(_turn(page))
-            turns.enter_context(pages[page].watching(page))
-        return await in_thread(lambda: call(*map(borrowed, targets)), undo)
+        for target in sorted(set(targets), key=id):  # in one order, so that two calls cannot wait for each other
+            await turns.enter_async_context(_turn(target))
+        return await in_thread(run, undo)
 
 
 def _revert_all(found: Sequence[results.Variant]) -> None:

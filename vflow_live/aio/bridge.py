@@ -10,15 +10,12 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from typing import Any, TypeVar
 
-from vflow_live.aio.leaving import Departures
 from vflow_live.base import cancelling
 from vflow_live.base.errors import Hung, PageGone
 from vflow_live.base.progress import Progress
 from vflow_live.browser import driven
 
 T = TypeVar("T")
-_GRACE_S = 1
-"""How long a request may outlast its document. A click that leads to another page does."""
 _THREADS = ThreadPoolExecutor(thread_name_prefix="vflow-aio")
 """Not the loop's own, which it needs to look up hosts, and which a listener may be waiting for."""
 
@@ -29,18 +26,16 @@ class Bridge:
     def __init__(self) -> None:
         self._loop = asyncio.get_running_loop()
 
-    def perform(self, departures: Departures, request: Callable[[], Any]) -> Any:
-        """Playwright's objects may be touched only on their loop. `departures` are those of the request's page."""
+    def perform(self, request: Callable[[], Any], is_void: Callable[[], bool] = bool) -> Any:
+        """Playwright's objects may be touched only on their loop."""
         cancelling.checkpoint()
-        earlier, deadline = departures.count, time.monotonic() + driven.ANSWER_LIMIT_S
         work = asyncio.run_coroutine_threadsafe(_outcome(request), self._loop)
-        while True:
-            has_left = departures.count > earlier
-            if wait([work], _GRACE_S).done:
-                return work.result()
-            if has_left or time.monotonic() >= deadline:
+        deadline = time.monotonic() + driven.ANSWER_LIMIT_S
+        while not wait([work], driven.POLL_S).done:
+            if is_void() or time.monotonic() > deadline:
                 work.cancel()
-                raise PageGone if has_left else Hung(driven.HUNG)
+                raise PageGone if is_void() else Hung(driven.HUNG)
+        return work.result()
 
     def listener(self, theirs: Callable[[Progress], object]) -> Callable[[Progress], None]:
         """The caller's is called on the loop, and awaited if it is async."""

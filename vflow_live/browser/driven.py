@@ -5,9 +5,10 @@ import contextlib
 import secrets
 import signal
 import threading
+import time
 import weakref
 from collections.abc import Callable, Iterator
-from typing import Any
+from typing import Any, Protocol
 
 from vflow_live.base import cancelling
 from vflow_live.base.errors import BrowserError, Hung, InputError, PageGone, Refused
@@ -16,9 +17,19 @@ from vflow_live.browser.device import Device
 from vflow_live.browser.tab import Tab
 from vflow_live.browser.traffic import Traffic
 
-Perform = Callable[[Callable[[], Any]], Any]
-"""Makes a call to Playwright and returns its result, whether the page is of the sync or the async API."""
 
+class Perform(Protocol):
+    def __call__(self, request: Callable[[], Any], is_void: Callable[[], bool] = bool) -> Any:
+        """Makes a call to Playwright and returns its result, whether the page is of the sync or the async API.
+
+        While it waits it asks `is_void`, and raises `PageGone` if so.
+        """
+
+
+POLL_S = 0.25
+_GRACE_S = 1
+"""How long a request may outlast its document."""
+_BETWEEN_DOCUMENTS = "Not attached to an active page"
 ANSWER_LIMIT_S = 20
 HUNG = f"The page did not answer for {ANSWER_LIMIT_S} seconds; one of its scripts may be stuck. Check it in a browser."
 
@@ -30,25 +41,40 @@ class PlaywrightLink:
     def __init__(self, page: Any, perform: Perform) -> None:
         self._perform = perform
         self._gone = False
+        self._left_at = 0.0
         for event in ("crash", "close"):
             page.on(event, self._lose)
         self._session = self.ask(lambda: page.context.new_cdp_session(page))
+        self.on("Page.frameNavigated", self._arrive)
+        self.send("Page.enable")
 
     def _lose(self, _: object) -> None:
         self._gone = True
 
-    def ask(self, request: Callable[[], Any]) -> Any:
+    def _arrive(self, event: dict[str, Any]) -> None:
+        if "parentId" not in event["frame"]:
+            self._left_at = time.monotonic()
+
+    def ask(self, request: Callable[[], Any], is_void: Callable[[], bool] = bool) -> Any:
         from playwright.async_api import Error
 
         if self._gone:
             raise PageGone
         try:
-            return self._perform(request)
+            return self._perform(request, lambda: self._gone or is_void())
         except Error as error:
+            if self._gone or _BETWEEN_DOCUMENTS in error.message:
+                raise PageGone from error
             raise Refused(f"The browser refused a request: {error.message.splitlines()[0]}") from error
 
     def send(self, method: str, params: dict[str, Any] | None = None) -> dict[str, Any]:
-        return dict(self.ask(lambda: self._session.send(method, params)))
+        """The browser never answers a screenshot that a new document overtakes."""
+        sent_at = time.monotonic()
+
+        def is_overtaken() -> bool:
+            return sent_at < self._left_at < time.monotonic() - _GRACE_S
+
+        return dict(self.ask(lambda: self._session.send(method, params), is_overtaken))
 
     def on(self, event: str, handler: Callable[[dict[str, Any]], object]) -> None:
         self._session.on(event, handler)
@@ -168,21 +194,31 @@ class BorrowedTab(DrivenTab):
         self._overridden = overridden
 
 
-def _uninterrupted(request: Callable[[], Any]) -> Any:
-    with _interrupt_deferred(), _time_limited():
+def _uninterrupted(request: Callable[[], Any], is_void: Callable[[], bool] = bool) -> Any:
+    with _interrupt_deferred(), _time_limited(is_void):
         return request()
 
 
 @contextlib.contextmanager
-def _time_limited() -> Iterator[None]:
+def _time_limited(is_void: Callable[[], bool]) -> Iterator[None]:
     """A sync call has no timeout, but it is a task on this thread's event loop, where it can be cancelled."""
     loop = asyncio.get_running_loop()
-    others = asyncio.all_tasks(loop)
-    alarm = loop.call_later(ANSWER_LIMIT_S, lambda: [task.cancel() for task in asyncio.all_tasks(loop) - others])
+    others, deadline = asyncio.all_tasks(loop), time.monotonic() + ANSWER_LIMIT_S
+    alarm: asyncio.TimerHandle
+
+    def look() -> None:
+        nonlocal alarm
+        if is_void() or time.monotonic() > deadline:
+            for task in asyncio.all_tasks(loop) - others:
+                task.cancel()
+        else:
+            alarm = loop.call_later(POLL_S, look)
+
+    alarm = loop.call_later(POLL_S, look)
     try:
         yield
     except asyncio.CancelledError:
-        raise Hung(HUNG) from None
+        raise (PageGone() if is_void() else Hung(HUNG)) from None
     finally:
         alarm.cancel()
 

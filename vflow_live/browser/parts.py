@@ -150,13 +150,10 @@ def _is_own(url: str, page: str) -> bool:
 def _holds_markup(tab: Tab, url: str) -> bool:
     """A server may send its home page for any file that it lacks, or merely give a good file the wrong type."""
     frame = tab.send("Page.getFrameTree")["frameTree"]["frame"]["id"]
-    tab.send("Page.enable")
     try:
         content = str(tab.send("Page.getResourceContent", {"frameId": frame, "url": url})["content"])
     except Refused:
         return True  # the browser would not use it
-    finally:
-        tab.send("Page.disable")
     return not content or content.lstrip().startswith("<")
 
 

@@ -170,9 +170,7 @@ class Camera:
         send = self._tab.send
         tree = send("Page.getResourceTree")["frameTree"]
         kinds = ("image/gif", "image/webp", "image/apng")
-        if addresses := [each["url"] for each in tree["resources"] if each["mimeType"] in kinds]:
-            send("Page.enable")
-        for address in addresses:
+        for address in [each["url"] for each in tree["resources"] if each["mimeType"] in kinds]:
             try:
                 reply = send("Page.getResourceContent", {"frameId": tree["frame"]["id"], "url": address})
                 content = base64.b64decode(reply["content"])
@@ -182,8 +180,6 @@ class Camera:
                     yield address, f"data:image/png;base64,{base64.b64encode(still).decode()}"
             except (Refused, cv2.error, ValueError):
                 continue  # it goes on moving, and `update` names it
-        if addresses:
-            send("Page.disable")
 
 
 def _shows_more(window: SurfaceWindow, x: int, y: int) -> bool:

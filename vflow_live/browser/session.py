@@ -21,7 +21,7 @@ from vflow_live.base.urls import origin, without_query, without_secrets
 from vflow_live.browser import chromium, clock
 from vflow_live.browser.access import Access
 from vflow_live.browser.device import Device
-from vflow_live.browser.driven import ANSWER_LIMIT_S, HUNG, DrivenTab
+from vflow_live.browser.driven import ANSWER_LIMIT_S, HUNG, POLL_S, DrivenTab
 from vflow_live.browser.gates import PAST_A_BOT_CHECK
 from vflow_live.browser.traffic import Traffic
 
@@ -107,22 +107,32 @@ class Session:
     def _submit(self, work: Coroutine[Any, Any, T]) -> Future[T]:
         return asyncio.run_coroutine_threadsafe(work, self._loop)
 
-    def perform(self, request: Callable[[], Any]) -> Any:
+    def perform(self, request: Callable[[], Any], is_void: Callable[[], bool] = bool) -> Any:
         cancelling.checkpoint()
         if self._closing:
             raise PageGone("The browser was closed.")
-        return self._awaited(self._submit(request()), ANSWER_LIMIT_S, HUNG)
+        return self._awaited(self._submit(request()), ANSWER_LIMIT_S, HUNG, is_void=is_void)
 
-    def _awaited(self, work: Future[T], limit_s: float, too_late: str, patience: Patience | None = None) -> T:
+    def _awaited(
+        self,
+        work: Future[T],
+        limit_s: float,
+        too_late: str,
+        patience: Patience | None = None,
+        is_void: Callable[[], bool] = bool,
+    ) -> T:
         """Playwright never answers some of the calls that were under way when its browser died."""
         deadline = time.monotonic() + limit_s
-        while not wait([work], 0.25).done:
+        while not wait([work], POLL_S).done:
             cancelling.checkpoint()
             if not self._thread.is_alive():  # it was closed from another thread just before this was sent
                 raise PageGone("The browser was closed.")
             if self.lost:
                 work.cancel()
                 raise PageGone(_DIED)
+            if is_void():
+                work.cancel()
+                raise PageGone
             if time.monotonic() > deadline + (patience.waited_s if patience else 0):
                 self.begin_closing()
                 raise Hung(too_late)
