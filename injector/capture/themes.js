@@ -11,6 +11,7 @@ const MARKER = /\.(?:[\w-]|[^\0-\x7f]|\\[\da-f]{1,6} ?|\\.)+|\[(?:"(?:\\.|[^"\\]
 const THEME_NAME =
   /^\.((is|theme|mode)-+)?(dark|night|light|dim|sepia)([-_]?(mode|theme))?$|^\.theme-|^\[[\w-]*(theme|mode|scheme)/i;
 const PAINTS = /^(--|color|background|filter)/;
+const PAGE_TEXTS = "body, h1, h2, p, a";
 const INLINE_SCHEMES = ["dark", "light"].map((scheme) => `[style*="color-scheme: ${scheme}"]`);
 /** More markers of unclear purpose than this are a library's components and utilities. */
 const MOST_UNSURE = 12;
@@ -66,6 +67,15 @@ function setsPalette(style, inherited, inUse) {
 }
 
 /**
+ * Whether a rule draws a box that no whole page is: one that is framed, rounded, inline, afloat or to be clicked.
+ * @param {CSSStyleDeclaration} style
+ */
+function drawsPart({ borderRadius, borderStyle, display, position, cursor }) {
+  const isFramed = /[1-9]|var/.test(borderRadius) || /solid|dashed/.test(borderStyle);
+  return isFramed || display.startsWith("inline") || /absolute|fixed|sticky/.test(position) || cursor === "pointer";
+}
+
+/**
  * The markers that would bring a rule with colours to bear on these elements, or take one away.
  * @param {Element[]} elements
  * @param {Styled[]} hosts
@@ -91,6 +101,8 @@ function suggestedMarkers(elements, hosts) {
   const namesHosts = (selector) => fits(selector, hosts) && matches(selector).every((each) => hosts.some((host) => host === each));
   /** @type {Map<string, Marker>} */
   const found = new Map(INLINE_SCHEMES.map((text) => [text, { text, sure: true, reaches: true }]));
+  /** @type {Set<string>} Those whose rules, and not just their names, show that they are meant for the whole page. */
+  const proven = new Set();
   for (const rule of siteStyles().rules) {
     const { style } = /** @type {CSSStyleRule} */ (rule);
     for (const whole of style ? fullSelectors(rule) : []) {
@@ -107,13 +119,19 @@ function suggestedMarkers(elements, hosts) {
         const rest = compound.replace(text, "").replace(":not()", "");
         const anchored = /^(html|body|:root)\b/.test(compound) || (/^[.#]/.test(rest) && namesHosts(rest));
         const known = found.get(text);
+        if (anchored || setsPalette(style, inherited, inUse)) proven.add(text);
         found.set(text, {
           text,
-          sure: known?.sure || anchored || THEME_NAME.test(text) || setsPalette(style, inherited, inUse),
+          sure: known?.sure || proven.has(text) || THEME_NAME.test(text),
           reaches: known?.reaches || !fits(swapped, hosts) || selector.includes(" "),
         });
       }
     }
+  }
+  for (const rule of siteStyles().rules) {
+    if (!(rule instanceof CSSStyleRule)) continue;
+    const doubted = rule.selectorText.split(", ").filter((text) => found.has(text) && !proven.has(text) && !fits(text, hosts));
+    if (doubted.length && drawsPart(rule.style)) for (const text of doubted) found.delete(text);
   }
   const isPart = (/** @type {Marker} */ { text }) =>
     text[0] !== "#" && !fits(text, hosts) && document.querySelector(text) !== null;
@@ -206,7 +224,8 @@ function themeMarkers(selectors) {
   const elements = [...firsts, ...selectors.flatMap((selector) => sampleOf(selector))];
   const hosts = themeHosts(elements);
   const read = () => selectors.map((each, at) => ({ paint: paintOfMatches(each), ground: groundLightness(firsts[at]) }));
-  const usual = read();
+  const inks = () => [...elements, ...sampleOf(PAGE_TEXTS)].map((element) => getComputedStyle(element).color).join();
+  const [usual, usualInks] = [read(), inks()];
   const ofSheets = sheetMarkers();
   const found = selectors.map(() => ({ ...ofSheets }));
   pageVersion();
@@ -220,7 +239,8 @@ function themeMarkers(selectors) {
       read().forEach(({ paint, ground }, at) => {
         if (sure ? paint === usual[at].paint : Math.abs(ground - usual[at].ground) < OTHER_GROUND) return;
         found[at][lasting] = isOn;
-        switches.set(isOn ? `:not(${ancestor})` : ancestor, () => toggleMarker(text, hosts, isOn));
+        // A class that paints only a ground is a library's, for whatever it is put on.
+        if (THEME_NAME.test(text) || inks() !== usualInks) switches.set(isOn ? `:not(${ancestor})` : ancestor, () => toggleMarker(text, hosts, isOn));
       });
     } finally {
       undo();

@@ -142,6 +142,12 @@ def test_neither_a_low_window_nor_a_class_of_some_library_makes_a_problem_seriou
     assert [each.rule for each in problems] == ["removed"]
 
 
+@pytest.mark.parametrize(("box", "rules"), [("", ["contrast"]), ("border: 1px solid", []), ("cursor: pointer", [])])
+def test_a_class_that_draws_a_part_is_no_theme_whatever_its_name(page, box, rules):
+    html = shop(f".theme-option {{ background: #111; color: #eee; {box} }}")
+    assert [each.rule for each in verdict_on(page, html, "h1 { color: navy }").problems] == rules
+
+
 def test_a_variant_may_not_cover_the_headline_by_being_fixed(page):
     page.set_content(STORE)
     with screen_of(page) as screen:

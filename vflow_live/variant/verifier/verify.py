@@ -28,7 +28,6 @@ from vflow_live.variant.verifier import reach
 from vflow_live.variant.verifier.parts import Part, Scope, Variants, sets_colours
 from vflow_live.variant.verifier.photographs import Photographs
 from vflow_live.variant.verifier.problems import STATES, Harm, Problem, Sighting, of_cascade, of_selectors, of_sightings
-from vflow_live.variant.verifier.styles import values_of
 from vflow_live.variant.verifier.themes import Load, Themes
 from vflow_live.variant.verifier.windows import Windows
 
@@ -37,8 +36,6 @@ _MOST_MARKED = 12
 _REARRANGES = re.compile(r"order|grid-.*|margin-(block|inline).*|max-height")
 _VEILS = re.compile(r"clip-path|mask-image|content|(backdrop-)?filter")
 """Properties that can hide words, and change no box and no colour."""
-_THEME_NAME = re.compile(r"dark|night|light|dim|sepia|theme|mode|scheme|contrast", re.I)
-_TEXTS = "body", "h1", "h2", "p", "a"
 
 
 @dataclass(frozen=True)
@@ -244,13 +241,10 @@ class Verifier:
         settled = {text for text, screens in self._doubts(part, own).items() if screens <= photographed}
         yield from ((harm, own, None) for harm in self._unseen(part, own, settled))
         themes = self.themes.others(part)
-        inks = values_of(_TEXTS, "color", self._injector) if themes else []
         if not self.conditions.has_dark_mode and any("prefers-color-scheme" in query for query in part.media):
             themes.append(self.themes.other_scheme())
         for theme in themes:
             with theme as name:
-                if not _THEME_NAME.search(name) and values_of(_TEXTS, "color", self._injector) == inks:
-                    continue  # a library's class for some part, which paints whatever it is put on
                 harms = [*self._unseen(part, own, {*settled}), *windows.harm(own, [part], name)]
             yield from ((harm, own, name) for harm in harms)
         states = [state for state in STATES if part.recolours or state in part.css]
