@@ -56,7 +56,8 @@ function apertureOf(clipper, known) {
 }
 
 /**
- * The box around a shape's text and icons, its largest font, its lines, and the width of the last line.
+ * The box around a shape's text and icons, its largest font, its lines, and the width of the last line. Where text wraps
+ * before a `<br>`, that line is a last one too, and the shortest counts.
  * @param {Shape} shape
  */
 function contentOf(shape) {
@@ -64,16 +65,25 @@ function contentOf(shape) {
   let edges = null;
   let font = 0;
   const rects = [];
+  /** @type {DOMRect[]} */
+  const breaks = [];
   for (const id of shape.texts) {
     const element = elementOf(id);
     font = Math.max(font, fontSize(element));
-    for (const child of drawnChildren(element)) if (isInk(child)) rects.push(...textRects(child));
+    for (const child of drawnChildren(element)) {
+      if (isInk(child)) rects.push(...textRects(child));
+      else if (child instanceof HTMLBRElement) breaks.push(...child.getClientRects());
+    }
   }
-  let [lines, tail, floor] = [0, 0, -Infinity];
+  let [lines, tail, floor, stranded, wasBroken] = [0, 0, -Infinity, Infinity, true];
   for (const rect of rects.sort((a, b) => a.top - b.top)) {
     if (rect.width < 0.5) continue;
     edges = join(edges, edgesOf(rect));
-    if (rect.top + rect.height * 0.6 > floor) [lines, tail, floor] = [lines + 1, 0, rect.bottom];
+    if (rect.top + rect.height * 0.6 > floor) {
+      const isBroken = !lines || breaks.some((each) => Math.abs(each.bottom - floor) < each.height / 3);
+      if (isBroken && !wasBroken) stranded = Math.min(stranded, tail);
+      [lines, tail, floor, wasBroken] = [lines + 1, 0, rect.bottom, isBroken];
+    }
     tail += rect.width;
   }
   let icon = Infinity;
@@ -82,7 +92,7 @@ function contentOf(shape) {
     icon = Math.min(icon, rect.width, rect.height);
     if (rect.width) edges = join(edges, edgesOf(rect));
   }
-  return { edges, font, lines, tail, icon };
+  return { edges, font, lines, tail: Math.min(tail, stranded), icon };
 }
 
 /** @param {Element} element */

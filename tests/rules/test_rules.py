@@ -107,6 +107,16 @@ def test_some_rules_go_by_what_an_edit_means(page):
     assert broken(rearranges=(Rearrangement(cards, "down", reflows=True),)) == [geometry.another_pattern]
 
 
+@pytest.mark.parametrize(("size", "is_alone"), [(32, False), (44, True)])
+def test_a_word_may_be_left_alone_before_a_line_break(page, size, is_alone):
+    page.set_content("<h1 style='font: 30px monospace; width: 360px'>Plants will make <br> life better</h1>")
+    tab = BorrowedTab.of(page)
+    with tab.held():
+        before = LivePage(tab, Request(), load_model()).screen().relations(STRENGTHS["normal"], None)
+        (after,) = tab.injector.trial([f"h1 {{ font-size: {size}px !important }}"])
+    assert geometry.orphan(before, after, []).size == is_alone
+
+
 def test_every_rule_is_tested():
     assert {rule for rule, _ in BREAKS} | {geometry.shrunk_instead, geometry.another_pattern, geometry.bent} == {
         rule.check for rule in AT_OWN_WIDTH

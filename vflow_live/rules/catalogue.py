@@ -166,7 +166,7 @@ AT_OWN_WIDTH = [
     LayoutRule(
         "orphan",
         "a word would be left alone on a line",
-        "A resized heading does not end with one short word on its last line.",
+        "A resized heading leaves no short word alone on its last line, or before a `<br>`.",
         geometry.orphan,
     ),
 ]

@@ -245,7 +245,7 @@ def hollow_frame(page: Relations, after: Layout, edits: Edits) -> Ints:
 
 
 def orphan(page: Relations, after: Layout, _: Edits) -> Ints:
-    """A heading that wraps anew does not leave one short word on its last line."""
+    """A heading that wraps anew does not leave one short word on its last line, or before a line break."""
     before = page.layout
     short = np.where(after.lines > before.lines, 0.42, 0.25)
     lonely = [(layout.lines > 1) & (layout.last_line < short * layout.sizes[:, 0]) for layout in (before, after)]
