@@ -33,6 +33,17 @@ def test_a_field_and_its_button_grow_together(page):
     assert all(sum(len(change.elements) for change in edit.changes) == 2 for edit in edits)
 
 
+@pytest.mark.parametrize("display", ["inline-block", "block"])
+def test_linked_badges_grow_together(page, display):
+    badge = """<img height=48 width={} alt=... src="data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg'
+        width='900' height='300'><rect width='900' height='300'/></svg>">"""
+    links = f"<a class='me-3 mb-4' href=/a>{badge.format(160)}</a> <a href=/b>{badge.format(150)}</a>"
+    page.set_content(f"<style>a {{ display: {display}; margin: 12px }}</style><h1>Get the app</h1><div>{links}</div>")
+    edits = [edit for edit in offered(page, ["h1", "[href='/a']"], "Enlarge") if "Get the app" not in edit.description]
+    assert edits
+    assert all(sum(len(change.elements) for change in edit.changes) == 2 for edit in edits)
+
+
 @pytest.mark.parametrize("name", ["email", "shopping"])
 def test_nothing_off_the_path_grows_and_no_text_is_made_small(page, name):
     page.goto((FIXTURES / "pages" / name / "index.html").as_uri())

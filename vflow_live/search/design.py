@@ -225,11 +225,26 @@ class Design:
             return self.roles.together(
                 node, (each for each in found if 0.8 <= nodes[each].box[3] / max(own.box[3], 1) <= 1.25)
             )
+        if capture.shapes[shape].kind == "image" and (badges := self._badges(shape))[1:]:
+            return self.roles.together(node, {each for badge in badges for each in self.parallel(badge)})
         is_listed = capture.axis_of(own.parent) != "down" or own.tag == "li" or own.control >= 0
         return self.roles.together(
             node,
             (each for each in self.parallel(node) if is_listed or each == node or nodes[each].parent != own.parent),
         )
+
+    def _badges(self, shape: int) -> list[int]:
+        """The nodes of a linked picture, and of those of its height that are linked beside or below it."""
+        capture, heights = self.capture, self.capture.layout.sizes[:, 1]
+
+        def holder(each: int) -> int | None:
+            control = capture.node_of(each).control
+            return capture.nodes[control].parent if control >= 0 and capture.shapes[each].kind == "image" else None
+
+        if (block := holder(shape)) is None:
+            return []
+        mates = (each for each in self.shapes_in(block) if abs(heights[each] - heights[shape]) <= 0.15 * heights[shape])
+        return [capture.shapes[each].node for each in mates if holder(each) == block]
 
     def parallel(self, node: int) -> list[int]:
         """The node and its like, in its own list or else on a screen with the path."""
