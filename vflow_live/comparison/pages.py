@@ -38,7 +38,6 @@ class WholePage:
         return cls(measured, findings, in_windows(screen, at_other_widths))
 
     def with_snapshot(self, page: LivePage) -> "WholePage":
-        """This must come last. It keeps the pointer off the page, after which nothing counts as covered."""
         snapshotter = Snapshotter(page.tab, False, _LAYOUT_ONLY, page.model)
         snapshotter.prepare(())
         snapshot = snapshotter.take([])
