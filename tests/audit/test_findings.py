@@ -132,6 +132,8 @@ def test_a_store_badge_is_the_action_and_a_button_in_the_menu_is_not(page):
     hero = f"<!doctype html><nav>{BUTTON}</nav><h1 style='font-size: 44px'>Your tides, to go</h1>"
     assert inspected(page, hero + badge).suggested_path == ["h1", "#get"]
     assert inspected(page, hero).suggested_path == []
+    both = f"<p>{badge} {badge.replace('id=get ', '').replace('apps.apple', 'play.google')}</p>"
+    assert "competing-actions" not in [each.rule for each in inspected(page, hero + both).findings]
 
 
 CARDS = f"<div><h3>Calm</h3><p>{'The moon pulls the sea. ' * 6}</p></div>" * 6

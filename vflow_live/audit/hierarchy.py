@@ -43,6 +43,7 @@ def _competes(page: Evidence, control: PageComponent, action: PageComponent) -> 
         return False
     same = control.words == action.words or (control.href == action.href and len(action.href) > 2)
     same = same and (control.line[:-1] != action.line[:-1] or not _look_alike(control, action))
+    same = same or all(page.model.capture.shapes[each.shape].kind == "image" for each in (control, action))  # badges
     state = control.is_chosen or words.letters(control.words) < 2
     near = abs(control.box.y - action.box.y) < page.view.screen[1] * 0.6
     together = page.is_on_first_screen(control) if page.is_on_first_screen(action) else near

@@ -32,7 +32,9 @@ def block_name(design: Design, *nodes: int) -> str:
 
 def shape_name(design: Design, shape: int, nodes: Collection[int] = ()) -> str:
     """A component in words, with the like ones that change along with it."""
-    own = design.capture.shapes[shape]
+    own, component = design.capture.shapes[shape], design.model.at(shape)
+    if own.kind == "image" and not own.text and component and component.kind == "control":  # a store's badge
+        own = own._replace(text=component.words)
     name = label(own.kind, own.text)
     if own.text and own.kind in ("button", "input", "image"):
         name = f"the {name} {'field' if own.kind == 'input' else own.kind}"
