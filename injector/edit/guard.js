@@ -75,14 +75,15 @@ function publicQueryTest(attribute, address) {
  * The host is left open, since a stylesheet moves from a developer's machine to the live site.
  * @param {string} attribute
  * @param {string} path
+ * @param {string} given The page's own address, which an archive's link may hold whole.
  */
-function notLonger(attribute, path) {
+function notLonger(attribute, path, given) {
   const links = [...document.querySelectorAll("link[hreflang], a[href]")].slice(0, 2000);
   const paths = links.map((link) => URL.parse(link.getAttribute("href") ?? "", document.baseURI)?.pathname ?? "");
   const longer = paths.filter((each) => each !== location.pathname && barePath(each).endsWith(barePath(path)));
   const folders = longer.map((each) => barePath(each).slice(0, -barePath(path).length).split("/").at(-1) ?? "");
-  const tests = [...new Set(folders)].filter((each) => each && isPublic(each)).sort().slice(0, MOST_NAMESAKES);
-  return tests.map((folder) => `:not([${attribute}$="/${folder}${path}"])`).join("");
+  const others = [...new Set(folders)].filter((each) => each && isPublic(each) && !given.endsWith(`/${each}${path}`));
+  return others.sort().slice(0, MOST_NAMESAKES).map((folder) => `:not([${attribute}$="/${folder}${path}"])`).join("");
 }
 
 /**
@@ -111,7 +112,7 @@ function addressMarks() {
     const names = Boolean(barePath(path));
     // Some sites name one address on all their pages, and a file does not know where it will be published.
     const worth = leadsHere(link) && names ? SURE : 1;
-    const test = plain ? names && `[${attribute}$="${path}"]${notLonger(attribute, path)}` : publicQueryTest(attribute, path);
+    const test = plain ? names && `[${attribute}$="${path}"]${notLonger(attribute, path, given)}` : publicQueryTest(attribute, path);
     if (test) return [{ text: `:has(${selector}${test})`, worth }];
     // A home page is known only with its host, which will not stay a developer's own machine.
     if (plain && SAFE_VALUE.test(given) && !/\/\/(localhost|[\d.]+)\b/.test(given))

@@ -37,6 +37,10 @@ PAIRS = {
         with_main(STORY, canonical(path) + '<link rel=alternate hreflang=de href="/de/story">')
         for path in ("/story", "/de/story")
     ),
+    "a link to an archive": (
+        with_main(f"{STORY}<a href=//archive.example/trails.example/story>Saved</a>", canonical("/story")),
+        with_main(STORY, canonical("/tale")),
+    ),
     "body class": (with_main(STORY, body='class="logged-in home"'), with_main(STORY, body='class="logged-in"')),
     "body attribute": (with_main(STORY, body="data-page=story"), with_main(STORY, body="data-page=tale")),
     "current link": (with_main(STORY).replace('"/guides"', '"/story" aria-current=page'), with_main(STORY)),
