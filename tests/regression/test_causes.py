@@ -34,6 +34,17 @@ def test_a_background_is_called_one(told):
     assert not any("looks different" in each for each in found)
 
 
+def test_icons_that_grow_into_pictures_keep_their_tint_and_like_names_are_told_once(page, tmp_path):
+    icon = "<svg width=30 height=30 viewBox='0 0 1 1'><rect width=1 height=1 /></svg>"
+    page.set_content(f"<p>{icon}</p>" + "<h2>Tea</h2>" * 3)
+    vflow_live.check(page, tmp_path, update=True)
+    page.add_style_tag(content="svg { width: 200px; height: 200px } h2 { color: red }")
+    said = str(vflow_live.check(page, tmp_path, attention=False))
+    assert "170 px wider" in said
+    assert "tint" not in said
+    assert "“Tea” (2 times)" in said
+
+
 def test_padding_is_named_and_a_small_growth_is_not_blamed_for_it(told):
     found = told(".masthead { padding-block: 80px } .fact h2 { font-size: 22px }")
     assert "The box header.masthead.wrap changed padding from 24px 32px to 80px 32px" in found

@@ -67,6 +67,8 @@ def _compared(
         was, now = old.style.get(name, ""), new.style.get(name, "")
         if name == "line height" and "font size" in restyled:
             continue
+        if name == "tint" and old.kind != new.kind:  # only icons have one, and a larger icon is a picture
+            continue
         counts = (visible or bool(was and now)) and _is_other_colour(was, now) if name in _COLOURS else visible
         if counts:
             own.append(_restyling(name, was, now))

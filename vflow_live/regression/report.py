@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from xml.etree import ElementTree
@@ -169,8 +170,9 @@ def _listed(findings: Sequence[Finding]) -> list[str]:
 
 
 def _also(finding: Finding, most: int | None = None) -> str:
-    named = finding.members[:most]
-    rest = len(finding.members) - len(named)
+    counts = Counter(finding.members).most_common(most)
+    named = [name + f" ({count} times)" * (count > 1) for name, count in counts]
+    rest = len(finding.members) - sum(count for _, count in counts)
     return f"  Also: {', '.join(named)}" + f", and {rest} more in the report" * bool(rest) if named else ""
 
 
