@@ -35,6 +35,11 @@ def ranked(*others):
         ([((2, 2), 0), ((2.02, 2), 0)], None, "Too close to call between the best two"),
         ([((3, 0.7), 0)], None, "No design is best on every viewport"),
         ([((0.5, 0.5), 0), ((4, 4), 1)], "o", "The control is best. a scores 0.50× at x and 0.50× at y. b scores 4.0×"),
+        (
+            [((0.5, 0.5), 0), ((1.04, 1.04), 1)],
+            "o",
+            "The control is best. a scores 0.50× at x and 0.50× at y. b scores",
+        ),
     ],
 )
 def test_the_verdict(others, winner, words):

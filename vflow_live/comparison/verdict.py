@@ -19,7 +19,7 @@ def verdict_on(designs: Sequence[Design]) -> Verdict:
     """The control comes first. A design with a serious problem is out, however it scores."""
     control, *others = designs
     best, *rest = sorted((each for each in designs if not each.serious), key=lambda each: -each.mean_lift)
-    out = [each for each in others if each.serious and (not rest or each.mean_lift >= CLEAR * best.mean_lift)]
+    out = [each for each in others if each.serious and (not rest or each.mean_lift > best.mean_lift)]
     barred = "".join(
         f" {each.name} scores {_lifts(each)}, but has {counted(len(each.serious), 'serious problem')}."
         for each in sorted(out, key=lambda each: -each.mean_lift)[:3]
