@@ -108,8 +108,9 @@ def test_verify_sees_a_faded_element_and_a_rule_that_reaches_far_down_the_page(s
     page.goto(site.url)
     assert vflow_live.patch(site.out, verify=page)
     page.add_style_tag(content="p { font-weight: 300 } .price { font-weight: 400; opacity: 0 }")
-    found = vflow_live.patch(site.out, verify=page).differences
+    found = (result := vflow_live.patch(site.out, verify=page)).differences
     assert [(each.element, each.property) for each in found] == [("p “$5”", "opacity"), ("p “Terms”", "font-weight")]
+    assert "rebuilt" in str(result)
 
 
 def test_verify_holds_a_looping_animation_still(shop, page):

@@ -104,4 +104,6 @@ class Comparison:
         more = [f"  and {len(self.differences) - MOST_SHOWN} more, which --json lists"] * (
             len(lines) < len(self.differences)
         )
+        if not all(each.other_page for each in self.differences):
+            more.append("Has the site been rebuilt since the patch? Sass and other sources must be compiled first.")
         return "\n".join([f"{self.target} has {counted(len(self.differences), 'difference')}:", *lines, *more])
