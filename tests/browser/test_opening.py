@@ -92,9 +92,8 @@ def test_a_page_past_the_limits_is_refused(page, markup, message):
 
 def test_redirects_slow_data_and_slow_images_are_waited_for_even_inside_an_event_loop(site):
     site.add("/data", "Arrived", delay=0.5)
-    site.add(
-        "/a.svg", "<svg xmlns='http://www.w3.org/2000/svg' width='90' height='70'/>", delay=0.7, mime="image/svg+xml"
-    )
+    drawing = "<svg xmlns='http://www.w3.org/2000/svg' width='90' height='70'><rect width='90' height='70'/></svg>"
+    site.add("/a.svg", drawing, delay=0.7, mime="image/svg+xml")
     show = "fetch('/data').then(r => r.text()).then(t => document.body.innerHTML = `<h1>${t}</h1><img src=a.svg>`)"
     site.add("/app", f"<p>Loading</p><script>{show}</script>")
     url = site.add("/", "<p>One moment</p><script>setTimeout(() => location.replace('/app'), 30)</script>")
