@@ -22,6 +22,7 @@ function setSheet(name, css) {
   const sheet = sheets.get(name) ?? new CSSStyleSheet();
   const at = document.adoptedStyleSheets.indexOf(sheet);
   sheets.set(name, sheet);
+  if (/position: *(fixed|sticky)/.test(css + (at < 0 ? "" : sheetTexts.get(name)))) pins.of = null;
   if (css && css !== sheetTexts.get(name)) {
     sheet.replaceSync(css);
     sheetTexts.set(name, css);
