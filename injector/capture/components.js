@@ -159,7 +159,8 @@ function visit(walk, element, index, around) {
       if (paint === "box" && label?.simple && label.snug) owner = Object.assign(add("text", true), { whole: true });
       else {
         if (paint !== "none") add("frame", true).blank = paintOf(style, node.ground, behind, castsShadow(style)) === "none";
-        if (isControl && label?.simple && label.compact) owner = Object.assign(add("link", false), { whole: true });
+        const wraps = !hasText && element.firstElementChild?.matches(CONTROLS); // a link around a button
+        if (isControl && !wraps && label?.simple && label.compact) owner = Object.assign(add("link", false), { whole: true });
         else if (hasText || PROSE.test(node.tag)) owner = add(node.control >= 0 ? "link" : "text", false);
       }
     }
