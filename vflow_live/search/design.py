@@ -381,7 +381,9 @@ class Design:
 
     def ink_of(self, shape: int) -> Colour | None:
         """The colour of its text. For text that is filled with a gradient, the strongest colour of that."""
-        own = self.capture.shapes[shape]
+        own, described = self.capture.shapes[shape], self.model.at(shape)
+        if own.ink and not own.boxed and described and described.strength < 1:  # a picture may show through it
+            return colour.mixed(self.backdrop(shape), described.ink, described.strength)
         if own.ink or not own.text or own.boxed or self.styles[own.node]["background-image"] == "none":
             return own.ink
         x, y, w, h = (max(round(side), 0) for side in self._boxes[shape])
