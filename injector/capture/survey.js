@@ -34,13 +34,23 @@ function survey(name, bottom, withBanners) {
     if (!row || banners.some(({ at }) => shape.node >= at && shape.node < nodes[at].end)) return [];
     return writersOf(shape, nodes).flatMap(([at, writer]) => {
       const facts = surveyed(shape, at, writer, nodes, main, backdrops);
-      const cover = withBanners && !banners.length && onScreen(row) ? coverOf(elementOf(nodes[at].id), row) : null;
+      const above = withBanners && !banners.length && onScreen(row) ? coverOf(elementOf(nodes[at].id), row) : null;
+      const cover = above && !nodes[at].pinned && isScrolledFrom(above) ? null : above;
       const hidesIt = cover && (isPinned(cover) ? !nodes[at].pinned : !cover.matches(":has(*), iframe") && !wordsOf(cover));
       return cover && !hidesIt ? [] : { shape: place, covered: Boolean(cover), ...facts }; // such as another slide
     });
   });
   const broken = withBanners ? [...document.images].flatMap((picture) => brokenPicture(picture, bottom)) : [];
   return { components, banners: banners.map((each) => each.banner), broken };
+}
+
+/**
+ * Whether it is a bar at the foot of the screen, from under which scrolling brings the page.
+ * @param {Element} cover
+ */
+function isScrolledFrom(cover) {
+  const { top } = cover.getBoundingClientRect();
+  return isPinned(cover) && top > innerHeight / 2 && document.documentElement.scrollHeight >= 2 * innerHeight - top;
 }
 
 /**

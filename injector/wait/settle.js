@@ -2,6 +2,9 @@
 
 /** A script that hears of a scroll in one frame often acts on it in the next. */
 const CALM_FRAMES = 2;
+/** How long a loading screen is waited for, in all. One that stays longer is part of the page. */
+const LOADING_SCREEN_MS = 5000;
+let loadingScreenSince = Infinity;
 
 /** @param {number} ms */
 function sleep(ms) {
@@ -70,9 +73,16 @@ function isExposed(element, least = 0) {
   return right - left >= least && bottom - top >= least && clippers.every((outer) => outer.clientHeight > 0);
 }
 
-/** Whether scripts have yet to render the page, or to show it. */
+/** Whether scripts have yet to render the page. */
 function isBlank() {
-  return document.scripts.length > 0 && (!(document.body && showsContent(document.body)) || showsALoadingScreen());
+  return document.scripts.length > 0 && !(document.body && showsContent(document.body));
+}
+
+/** @param {number} now */
+function awaitsALoadingScreen(now) {
+  if (now - loadingScreenSince > LOADING_SCREEN_MS || !document.scripts.length || !showsALoadingScreen()) return false;
+  loadingScreenSince = Math.min(loadingScreenSince, now);
+  return true;
 }
 
 /** That is an opaque layer over the whole page, with next to no words and nothing to use. */
@@ -122,7 +132,10 @@ async function settle({ loading, moving, quiet }) {
     calmFrames++;
     const rested = quiet === null || (now - lastChange >= quiet && (calmFrames >= CALM_FRAMES || !document.scripts.length));
     const stirred = waits || changes() !== before || drawn !== canvases || (rested && quiet !== null && isBlank());
-    if (stirred) [lastChange, calmFrames] = [now, 0];
+    const isEnding = stirred ? now - loaded > moving : rested;
+    const veiled = isEnding && quiet !== null && awaitsALoadingScreen(now);
+    if (veiled) loaded = now;
+    if (stirred || veiled) [lastChange, calmFrames] = [now, 0];
     else if (rested) break;
     canvases = drawn;
     if (now - loaded > moving) return "moving";

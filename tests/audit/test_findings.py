@@ -79,10 +79,56 @@ def test_what_is_meant_to_be_out_of_sight_is_no_finding(page):
     assert inspected(page, landing(more=row.format("hidden") + row.format("auto") + counter)).findings == []
 
 
-def test_a_loading_screen_is_waited_out(page):
-    curtain = "<div id=wait style='position: fixed; inset: 0; background: #fff'></div>"
-    found = inspected(page, landing(more=curtain + "<script>setTimeout(() => wait.remove(), 600)</script>"))
+def drawing(shapes):
+    return "data:image/svg+xml," + quote(f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 9">{shapes}</svg>')
+
+
+def test_a_pale_picture_is_a_component(page):
+    shirt = drawing('<circle cx="4" cy="4" r="4" fill="#f0f0f0"/>')
+    found = inspected(page, landing(more=f'<img id=shirt alt="A white shirt" width=200 src="{shirt}">'))
+    assert found.components[-1].selector == "#shirt"
+
+
+GRAIN = drawing(
+    '<filter id="f"><feTurbulence baseFrequency="2"/></filter><rect width="9" height="9" filter="url(#f)"/>'
+)
+SMALL_HEADLINE = "main { margin-top: 380px } h1 { font-size: 26px }"
+DOT = drawing('<circle cx="4" cy="4" r="4" fill="#f000f0"/>')
+FOOT = "<div style='position: fixed; inset: auto 0 0; height: 90px; background: #eee'><a href=/c>Cart</a></div>"
+SOUND = {
+    "a described picture": landing(SMALL_HEADLINE, ORNAMENT.replace('alt=""', 'alt="Our lamp"')),
+    "a photo": landing(
+        SMALL_HEADLINE + "#star { background: #c33 }", ORNAMENT.replace(f"data:image/svg+xml,{STAR}", GRAIN)
+    ),
+    "a bright icon": landing(f'.go {{ padding-left: 48px; background: #0f766e url("{DOT}") no-repeat 14px/20px }}'),
+    "a bar at the foot": landing(
+        "h2 { position: absolute; top: calc(100vh - 80px) } body { height: 200vh }", f"<h2>Why the tide</h2>{FOOT}"
+    ),
+    "the next section's button": landing(more="<section><h2>Care</h2><a class='b top' href=/z>The guide</a></section>"),
+    "a link around a button": landing().replace(
+        '<a class="b go" href=/x>Order yours</a>', '<a href=/x><button class="b go">Order yours</button></a>'
+    ),
+}
+
+
+@pytest.mark.parametrize("design", SOUND)
+def test_what_is_designed_so_is_no_finding(page, design):
+    found = inspected(page, SOUND[design])
     assert (found.findings, found.suggested_path) == ([], PATH)
+
+
+CURTAIN = "<div id=wait style='position: fixed; inset: 0; background: #fff'></div>"
+
+
+def test_a_loading_screen_is_waited_out(page):
+    found = inspected(page, landing(more=CURTAIN + "<script>setTimeout(() => wait.remove(), 600)</script>"))
+    assert (found.findings, found.suggested_path) == ([], PATH)
+
+
+def test_a_loading_screen_that_stays_is_waited_for_once(page):
+    page.set_content(landing(more=CURTAIN + "<script>0</script>"))
+    with opened(page, None, vflow_live.Access()) as loader:
+        assert [loader.tab().settle() for _ in range(2)] == ["still", "still"]
 
 
 def line(name, price, size):
@@ -95,6 +141,12 @@ def test_a_carts_price_is_its_total(page, total):
     summary = line("Shipping", 5, 16) + line(total, 164, 16) + BUTTON.replace("Run this", "Checkout")
     found = inspected(page, f"<!doctype html><h1>Your cart</h1><div>{lines}</div><div>{summary}</div>")
     assert found.inspection.audit.purpose == "“Your cart” → “$164” → “Checkout”"
+
+
+def test_a_total_under_its_label_is_a_bill_and_may_end_below_the_fold(page):
+    bill = "<div style='line-height: 32px'><div>Total</div><b>$164</b></div>" + BUTTON.replace("Run this", "Checkout")
+    found = inspected(page, f"<!doctype html><h1>Your cart</h1>{'<p>A lamp</p>' * 30}<div>{bill}</div>")
+    assert (found.inspection.audit.purpose, found.findings) == ("“Your cart” → “$164” → “Checkout”", [])
 
 
 def test_findings_come_worst_first_whatever_path_was_asked_for(page):

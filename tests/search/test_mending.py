@@ -4,6 +4,7 @@ import pytest
 
 import vflow_live
 from tests.support.landing import landing
+from vflow_live.search import rehearsal
 
 PAGE = """<!doctype html><meta name=viewport content="width=device-width"><style>
 body {{ margin: 0; padding: 64px 24px; font: 16px sans-serif; color: #222 }} h1 {{ font-size: 40px }}
@@ -14,6 +15,10 @@ FAULTS = {
     "white on yellow": ".go { background: #ffe873 }",
     "dim on dark": "body { background: #0e1116; color: #e8e8f0 } .go { background: #161a21; color: #39404d }",
     "pale with an icon": f".go {{ background: #f6f7f8 {ICON}; color: #c4c8cf }}",
+    "white on a picture": "h1 { color: #fff } main { background: linear-gradient(90deg, #fe8 20%, #222 0 24%, #fe8 0) }",
+    "on its own colour": "body { background: #7a7a7a } h1 { color: #888 } .go { background: #000 }",
+    "clear on a picture": "body { background: linear-gradient(#000, #123); color: #fff } h1 { color: #fff2 }",
+    "a light accent": ":root { --brand: #7cc576 } .go { background: none; color: #eee }",
     "a pale gradient": "h1 { background: linear-gradient(#e0e7ff, #fce7f3) text; -webkit-text-fill-color: #0000 }",
 }
 
@@ -26,6 +31,22 @@ def test_a_findings_command_removes_it(page, fault):
     assert vflow_live.inspect(page).findings == []
     page.set_viewport_size({"width": 390, "height": 664})
     assert vflow_live.inspect(page).findings == []
+
+
+def test_a_command_that_was_tried_leaves_nothing_for_the_next(page, monkeypatch):
+    styled = []
+
+    def can_mend(*job, real=rehearsal.can_mend):
+        answer = real(*job)
+        styled.append(page.locator("[style]").count())
+        return answer
+
+    monkeypatch.setattr(rehearsal, "can_mend", can_mend)
+    page.set_content(
+        landing("main { margin-top: 200px }").replace("<div class=row>", "<p>Tides.</p>" * 30 + "<div class=row>")
+    )
+    vflow_live.inspect(page)
+    assert styled == [0]
 
 
 def test_a_button_that_is_switched_off_stays_pale(page):
@@ -71,3 +92,11 @@ def test_a_finding_that_no_edit_removes_has_no_command_and_remains(page):
     result = vflow_live.optimize(page, found["faint-text"].fix.path).to_dict()
     rules = [[each["rule"] for each in result[key]] for key in ("findings_removed", "findings_remaining")]
     assert rules == [["faint-text"], ["action-below-fold"]]
+
+
+def test_a_pinned_action_is_pictured_on_the_first_screen_only(page):
+    prose = "<p>The moon pulls the sea, and the lamp follows it.</p>" * 24
+    page.set_content(landing().replace("<div class=row>", prose + "<div class=row>").replace("</main>", prose * 2))
+    variant = vflow_live.optimize(page, [".go"], strength="bold", viewport="390x664")
+    assert any("in a bar" in edit.description for edit in variant.edits)
+    assert [each["rule"] for each in variant.to_dict()["findings_removed"]] == ["action-below-fold"]

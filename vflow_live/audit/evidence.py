@@ -132,7 +132,7 @@ class Evidence:
         box = component.box if boxed and not is_button else self.ink_box(component)  # white, on a gradient over white
         inner = self._pixels(box, -min(box.w, box.h) * 0.22 * boxed)
         ground = _colour(np.median(inner, axis=0))
-        distance = np.linalg.norm(to_lab(inner) - to_lab(ground), axis=-1)
+        distance = np.abs(to_lab(inner) - to_lab(ground))[:, 0]  # by hue, a bright icon would pass for the label
         ink = _colour(inner[np.argsort(distance)[-1 - len(distance) // 500]])
         if self._inks.get(self.model.drawn(component)):  # a photo behind the words has strong pixels of its own
             ink = min(ink, mixed(ground, component.ink, component.strength), key=lambda each: contrast(each, ground))
@@ -140,6 +140,12 @@ class Evidence:
         ring = [self._pixels(side, 0) for side in _around(box)]
         behind = _colour(np.median(np.vstack(ring), axis=0))
         return Paint(ink, ground, behind, float(looks.outline[0, number]) if boxed else 0)
+
+    def is_a_photo(self, component: PageComponent) -> bool:
+        """A drawing is made of a few flat colours."""
+        box = self.ink_box(component)
+        shades = self._pixels(box, -min(box.w, box.h) / 5).astype(int) // 8 @ (1024, 32, 1)
+        return bool(np.sort(np.bincount(shades))[-12:].sum() < 0.8 * len(shades))
 
     def _pixels(self, box: Box, grown: float) -> Floats:
         """(n, 3), with at least one."""

@@ -56,12 +56,15 @@ def _competes(page: Evidence, control: PageComponent, action: PageComponent) -> 
 
 
 def _is_a_twin(page: Evidence, control: PageComponent, action: PageComponent) -> bool:
-    """The menu's button and those of a list of cards may well have the primary style."""
+    """The menu's button, another section's and those of a list of cards may well have the primary style."""
     others = (each for each in page.survey.around(control, 30) if each is not action)
     is_listed = any(control.is_peer_of(each) and _look_alike(control, each) for each in others)
     is_listed = is_listed and control.line[:-1] != action.line[:-1]
     is_near = len(action.line) - control.shared_depth(action) <= 5 and control.tags[-1] in ("a", "button", "input")
-    return _look_alike(control, action) and is_near and not (control.zone or is_listed)
+    low, high = sorted((control.place, action.place))
+    is_headed = any(each.level for each in page.survey.components[low:high])
+    is_apart = is_headed and abs(control.box.y - action.box.y) > 3 * action.box.h
+    return _look_alike(control, action) and is_near and not (control.zone or is_listed or is_apart)
 
 
 def _look_alike(one: PageComponent, other: PageComponent) -> bool:
@@ -138,7 +141,7 @@ def decoration_first(page: Evidence) -> Iterator[Fault]:
     if not (headline := page.headline) or not page.purpose.action:
         return
     first = page.view.prediction.first
-    ornaments = [each for each in page.survey.components if _adorns(page, each)]
+    ornaments = [each for each in page.survey.components if _adorns(page, each, headline)]
     if not (thief := max(ornaments, key=lambda each: first[page.number(each)], default=None)):
         return
     taken, left = float(first[page.number(thief)]), float(first[page.number(headline)])
@@ -157,19 +160,21 @@ def decoration_first(page: Evidence) -> Iterator[Fault]:
     yield Fault(thief, "moderate", message, taken, consequence, Mend([headline], leads, [thief], "bold", first=True))
 
 
-def _adorns(page: Evidence, component: PageComponent) -> bool:
-    """The edge of a section takes no looks."""
-    is_an_edge = component.kind == "image" and component.box.w > 8 * component.box.h
-    shows = page.shows(component) and component.box.y < page.view.screen[1] and component not in page.purpose.path
-    return shows and not is_an_edge and page.model.meaning(component) == "decoration"
+def _adorns(page: Evidence, own: PageComponent, headline: PageComponent) -> bool:
+    """A photo, a described picture and the illustration beside a headline are meant to be seen. An edge is not seen."""
+    shows = page.shows(own) and own.box.y < page.view.screen[1] and own not in page.purpose.path
+    if not shows or page.model.meaning(own) != "decoration":
+        return False
+    title, (x, _, width, height) = page.ink_box(headline), own.box
+    illustrates = (x > title.x + title.w or x + width < title.x) and not page.model.is_a_sticker(own)
+    return own.kind != "image" or not (own.words or illustrates or width > 8 * height or page.is_a_photo(own))
 
 
 def _sticker(page: Evidence, ornaments: Sequence[PageComponent]) -> Iterator[Fault]:
     """A strong headline may keep the first look, and still lose the next ones to what floats beside it."""
     if not (action := page.action) or not page.is_on_first_screen(action):
         return
-    width, height = page.view.screen
-    stickers = [each for each in ornaments if each.floats and each.box.w * each.box.h < width * height / 6]
+    stickers = [*filter(page.model.is_a_sticker, ornaments)]
     drawn = {each: page.seen_before(each, action) for each in stickers[:8]}
     if not (thief := max(drawn, key=drawn.__getitem__, default=None)) or drawn[thief] <= 0.4:
         return

@@ -44,8 +44,8 @@ RULES = [
     Rule(
         "faint-text",
         visibility.faint_text,
-        "Set it in a colour that stands out from its ground.",
-        "Our edits find no colour that is legible there. Change what is behind the text, or put a shade between them.",
+        "Set it in a colour that stands out from its ground, or on a shade.",
+        "In the site's own styles, change its colour or what is behind it.",
     ),
     Rule(
         "competing-actions",

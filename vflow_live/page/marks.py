@@ -13,6 +13,8 @@ from vflow_live.page.colour import LEGIBLE, contrast
 
 _STEP = 24
 """The least difference between nearby pixels that makes a mark, of 255."""
+_STEP_OF_CONTENT = 6
+"""That for a picture that has a description and is not dimmed, such as a white shirt on white."""
 _LEAST_MARKED = 0.002
 """The share of a picture's pixels."""
 _MARGIN = 2
@@ -35,7 +37,8 @@ def with_blanks(capture: Capture, picture: Image, known: Collection[int]) -> Cap
             continue
         if own.kind in ("image", "icon"):
             upon = others & (shared_area(edges, edges[place]) > 0) & (capture.starts != own.node)
-            is_blank = not _has_marks(picture, boxes[place], boxes[upon] if own.kind == "image" else boxes[:0])
+            step = _STEP_OF_CONTENT if own.text and capture.nodes[own.node].opacity > 0.9 else _STEP
+            is_blank = not _has_marks(picture, boxes[place], boxes[upon] if own.kind == "image" else boxes[:0], step)
         else:
             is_legible = own.ink and own.kind != "input" and contrast(own.ink, capture.ground_of(place)) >= LEGIBLE
             is_blank = bool(is_legible) and _is_even(picture, boxes[place])
@@ -50,13 +53,12 @@ def _is_even(picture: Image, box: Floats) -> bool:
     return bool(patch.size) and all(np.ptp(channel) < _STEP for channel in cv2.split(patch))
 
 
-def _has_marks(picture: Image, box: Floats, others: Floats) -> bool:
+def _has_marks(picture: Image, box: Floats, others: Floats, step: int) -> bool:
     """Sharp edges in it or at its rim, apart from those of the other components that lie upon it."""
     left, top = (max(round(side) - _MARGIN, 0) for side in box[:2])
     patch = picture[top : round(box[1] + box[3]) + _MARGIN, left : round(box[0] + box[2]) + _MARGIN]
     steps = cv2.morphologyEx(patch, cv2.MORPH_GRADIENT, _SQUARE)
-    for x, y, w, h in (others - np.array([left + _MARGIN, top + _MARGIN, -2 * _MARGIN - 1, -2 * _MARGIN - 1])).astype(
-        int
-    ):
-        steps[max(y, 0) : y + h, max(x, 0) : x + w] = 0
-    return bool(np.count_nonzero(steps >= _STEP) > _LEAST_MARKED * steps.size)
+    grown = others - np.array([left + _MARGIN, top + _MARGIN, -2 * _MARGIN - 1, -2 * _MARGIN - 1])
+    for x, y, w, h in grown.astype(int):
+        steps[max(y, 0) : max(y + h, 0), max(x, 0) : max(x + w, 0)] = 0
+    return bool(np.count_nonzero(steps >= step) > _LEAST_MARKED * steps.size)

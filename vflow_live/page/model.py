@@ -76,6 +76,11 @@ class PageModel:
             return "decoration"
         return self._meaning_of_text(own) if own.kind == "text" else "picture"
 
+    def is_a_sticker(self, own: PageComponent) -> bool:
+        """A small decoration that floats over the layout, and says nothing."""
+        is_small = own.box.w * own.box.h < self.survey.screen[0] * self.survey.screen[1] / 6
+        return own.floats and is_small and not own.words and self.meaning(own) == "decoration"
+
     def _is_the_product(self, own: PageComponent) -> bool:
         headline, offer = self.purpose.headline, self.purpose.offer
         is_sold = headline and offer and self.survey.price_of(offer) and own.shared_depth(headline) > 3

@@ -264,9 +264,10 @@ def _stands_on_a_heading(action: PageComponent, survey: Survey) -> bool:
 
 
 def _is_a_total(price: PageComponent, survey: Survey) -> bool:
-    """Without such a word, a bill is known by its lines, and ends with its total."""
+    """By a word beside it or, as on a phone, just above it. Without one, a bill is known by its lines."""
     row = (each for each in survey.around(price, 2) if each.place <= price.place)
-    return any(words.TOTAL.search(each.words) and abs(each.box.y - price.box.y) < 2 * price.font for each in row)
+    near = (each for each in row if each.box.y - 2 * price.font < price.box.y < each.box.y + each.box.h + price.font)
+    return any(words.TOTAL.search(each.words) for each in near)
 
 
 def _heading_of(action: PageComponent, headline: PageComponent | None, survey: Survey) -> PageComponent | None:

@@ -16,7 +16,7 @@ from vflow_live.search.settings import Settings
 
 
 def can_mend(screen: Screen, fix: Fix, fault: Fault, evidence: Evidence, camera: Camera | None = None) -> bool:
-    """It stops at the first edits that do, and shows none of them."""
+    """It stops at the first edits that do, and takes them off the page again."""
     page, settings = screen.page, Settings(strength=fix.strength or Settings.strength, first=fix.first)
     request = replace(page.request, path=fix.path, start="body", hide=(), strict=False)
     try:
@@ -24,4 +24,7 @@ def can_mend(screen: Screen, fix: Fix, fault: Fault, evidence: Evidence, camera:
     except NotOnPage:
         return False
     steps = sample(GuidedProposer(evaluator.edits, np.random.default_rng(settings.seed)), evaluator.judge)
-    return any(min(evaluator.mended(step.state), default=0) >= 1 for step in steps)
+    try:
+        return any(min(evaluator.mended(step.state), default=0) >= 1 for step in steps)
+    finally:
+        evaluator.display(())

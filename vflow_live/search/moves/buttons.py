@@ -169,7 +169,9 @@ def _colours(design: Design, primary: Primary, shape: int) -> tuple[Colour, Colo
         fill, ink, look = WHITE, fill, "white, to stand out from its backdrop"
     needed = contrast_needed(design.capture.layout.font[shape], own.weight)
     shade, label = (fill, away_from(ink, fill, needed)) if fill == WHITE else (away_from(fill, ink, needed), ink)
-    if not shade or not label or not stands_out(shade, behind):
+    if not shade:  # too light for a white label
+        shade, label = fill, away_from(_DARK, fill, needed)
+    if not label or not stands_out(shade, behind):
         return None
     return shade, label, look + ", a shade deeper so that its label is legible" * (shade != fill)
 

@@ -186,10 +186,9 @@ def _with_its_frame(design: Design, picture: PageComponent) -> int:
 
 
 def hide_sticker(design: Design) -> Iterator[Edit]:
-    """A decoration that floats over the layout, where a finding names it."""
+    """Only where a finding names it."""
     for own in design.model.survey.components if design.limits.bold else ():
-        is_small = own.box.w * own.box.h < np.prod(design.capture.size) / 6
-        if design.is_faulty(own.shape) and own.floats and is_small and design.model.meaning(own) == "decoration":
+        if design.is_faulty(own.shape) and design.model.is_a_sticker(own):
             yield _hidden(design, own, "a decoration")
 
 
