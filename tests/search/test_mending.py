@@ -15,7 +15,7 @@ FAULTS = {
     "white on yellow": ".go { background: #ffe873 }",
     "dim on dark": "body { background: #0e1116; color: #e8e8f0 } .go { background: #161a21; color: #39404d }",
     "pale with an icon": f".go {{ background: #f6f7f8 {ICON}; color: #c4c8cf }}",
-    "white on a picture": "h1 { color: #fff } main { background: linear-gradient(90deg, #fe8 20%, #222 0 24%, #fe8 0) }",
+    "on a picture": "h1 { color: #fff } main { background: linear-gradient(90deg, #fe8 20%, #222 0 24%, #fe8 0) }",
     "on its own colour": "body { background: #7a7a7a } h1 { color: #888 } .go { background: #000 }",
     "clear on a picture": "body { background: linear-gradient(#000, #123); color: #fff } h1 { color: #fff2 }",
     "a light accent": ":root { --brand: #7cc576 } .go { background: none; color: #eee }",
@@ -34,19 +34,19 @@ def test_a_findings_command_removes_it(page, fault):
 
 
 def test_a_command_that_was_tried_leaves_nothing_for_the_next(page, monkeypatch):
-    styled = []
+    places = []
 
     def can_mend(*job, real=rehearsal.can_mend):
         answer = real(*job)
-        styled.append(page.locator("[style]").count())
+        places.append(page.locator(".go").bounding_box())
         return answer
 
     monkeypatch.setattr(rehearsal, "can_mend", can_mend)
     page.set_content(
-        landing("main { margin-top: 200px }").replace("<div class=row>", "<p>Tides.</p>" * 30 + "<div class=row>")
+        landing("main { display: flex; flex-direction: column } .row { order: -1 } h1 { font-size: 30px }")
     )
     vflow_live.inspect(page)
-    assert styled == [0]
+    assert places == [page.locator(".go").bounding_box()]
 
 
 def test_a_button_that_is_switched_off_stays_pale(page):
