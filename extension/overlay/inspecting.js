@@ -72,27 +72,31 @@ export class Inspection {
 
   /**
    * @param {() => boolean} isOurs Whether the server has the page.
+   * @param {() => boolean} isSearching A search leaves its own inline styles on the page for a while.
    * @param {AbortSignal} signal
    */
-  constructor(isOurs, signal) {
+  constructor(isOurs, isSearching, signal) {
     const observer = new MutationObserver((records) => {
       for (const { target } of isOurs() ? [] : records) if (!this.#inline.has(/** @type {Element} */ (target))) this.#scripted.add(target);
     });
     observer.observe(document, { subtree: true, attributeFilter: ["style"] });
     signal.addEventListener("abort", () => observer.disconnect());
-    addEventListener("vflow-inspected", (event) => this.#select(event.composedPath()[0], isOurs()), { capture: true, signal });
+    addEventListener("vflow-inspected", (event) => this.#select(isSearching() ? null : event.composedPath()[0]), { capture: true, signal });
   }
 
-  /**
-   * @param {EventTarget} element
-   * @param {boolean} busy
-   */
-  #select(element, busy) {
+  /** @param {EventTarget | null} element */
+  #select(element) {
     this.#heard = performance.now();
-    if (busy || !(element instanceof Element) || element === this.element) return;
+    if (!(element instanceof Element) || element === this.element) return;
     this.element = element;
     if (!this.#inline.has(element)) this.#inline.set(element, element.getAttribute("style"));
     this.rest();
+  }
+
+  /** Whether DevTools has an element selected. It says so twice a second. */
+  get isOpen() {
+    const OPEN_MS = 3000;
+    return Boolean(this.element) && performance.now() - this.#heard < OPEN_MS;
   }
 
   /** The page is as we have left it. */
@@ -114,9 +118,8 @@ export class Inspection {
 
   /** @returns {Rule[] | null} The changes, which are undone. Empty if something has changed that cannot be read here. */
   take() {
-    const OPEN_MS = 3000;
     const { element } = this;
-    if (!element || !injector() || performance.now() - this.#heard > OPEN_MS) return null;
+    if (!element || !injector() || !this.isOpen) return null;
     const [was, now] = [this.#looks, this.#lookOf(element)];
     const isTyping = now !== was && now !== this.#latest;
     this.#latest = now;

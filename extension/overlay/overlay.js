@@ -82,7 +82,7 @@ export class Overlay {
     this.#host.popover = "manual"; // the top layer: above any z-index, and outside the page's transforms and filters
     this.#paint();
     this.#gestures = listen(this, signal);
-    this.inspection = new Inspection(() => this.veiled, signal);
+    this.inspection = new Inspection(() => this.veiled, () => this.#drawing.searching, signal);
     addEventListener("scroll", () => this.veiled || (scrollY === this.#scroll ? this.#paint() : this.scrolled()), { signal });
     for (const type of ["vflow-takeover", "pagehide"]) addEventListener(type, () => this.quit(), { signal });
 
@@ -164,7 +164,11 @@ export class Overlay {
   /** @param {Drawing & {veiled: boolean}} drawing */
   async draw(drawing) {
     const { screen } = drawing;
-    if (this.veiled && !drawing.veiled) this.inspection.rest();
+    if (this.veiled && !drawing.veiled) {
+      this.inspection.rest();
+      // Our own stylesheet has changed how things look, which may hide a change in one that cannot be read.
+      if (this.inspection.isOpen) this.tell("unsure");
+    }
     [this.#drawing, this.veiled] = [drawing, drawing.veiled];
     if (screen) {
       [this.#screen, this.#scroll] = [screen, scrollY];

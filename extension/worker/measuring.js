@@ -18,6 +18,9 @@ export function desktopOf({ viewport: [width, height] }) {
   return { width, height, deviceScaleFactor: 0, mobile: false };
 }
 
+/** @type {(purpose: string) => NonNullable<State["audit"]>} */
+const failed = (purpose) => ({ purpose, fix: null, findings: [], failed: true });
+
 /** A request has made way for something that the user is waiting for. */
 class Interrupted extends Error {}
 
@@ -70,7 +73,7 @@ export class Measurer {
 
   get settled() {
     const { rating, rates } = this.#state;
-    return !rating && !rates?.rough && !this.#unjudged && this.#audited === this.#toAudit;
+    return !rating && !rates?.rough && !this.#unjudged && this.#audited === this.#toAudit && !this.#isUntried;
   }
 
   /** The overlay can place it only once the page is back where the user has scrolled to. */
@@ -90,7 +93,7 @@ export class Measurer {
     return (this.#queue = this.#queue.then(async () => {
       if (this.server.open) await task().catch((error) => this.#complain(error));
       this.#tasks--;
-      if (!this.#tasks && !this.settled) this.#afterAPause();
+      this.resume();
       this.#changed();
     }));
   }
@@ -150,6 +153,7 @@ export class Measurer {
     if (changed) {
       [this.#worn, this.#audited, state.remaining] = ["", "", null];
       this.#refused.clear();
+      state.lifts = {};
       await this.#look(true);
       if (this.#shown && work.path.length) await this.server.ask("rate", { ...this.#visit, css: "", quick: false, ahead: true }).catch(() => {});
       if (this.#shown) await this.#audit();
@@ -184,7 +188,7 @@ export class Measurer {
     } catch (error) {
       if (server.open && !(error instanceof Interrupted)) {
         Object.assign(state, { rates: null, rating: false });
-        state.audit ??= { purpose: "The page could not be measured.", fix: null, findings: [] };
+        state.audit ??= failed("The page could not be measured. Press ↻ to try again.");
       }
       throw error;
     } finally {
@@ -196,7 +200,7 @@ export class Measurer {
     const [state, { server }] = [this.#state, this];
     if (state.audit || this.#stale) return;
     this.#changed();
-    const audit = await server.ask("audit", { css: "" }).catch(({ message }) => ({ purpose: message, fix: null, findings: [] }));
+    const audit = await server.ask("audit", { css: "" }).catch(({ message }) => failed(message));
     if (server.open && !(/** @type {{changed: boolean} | null} */ (this.#stale)?.changed)) state.audit = audit;
   }
 
@@ -252,9 +256,10 @@ export class Measurer {
     });
   }
 
-  #afterAPause() {
+  /** Go on with whatever is left to measure, after a pause. */
+  resume() {
     clearTimeout(this.#pause);
-    if (this.#pressed || !this.server.open) return;
+    if (this.busy || this.settled || this.#pressed || !this.server.open) return;
     this.#pause = setTimeout(() => this.settled || this.busy || this.#state.job || this.enqueue(() => this.#catchUp()), PAUSE_MS);
   }
 
@@ -268,10 +273,16 @@ export class Measurer {
       this.#isNews = edits.length === 1;
     }
     this.#isNews = false;
-    const css = this.#toAudit;
-    if (css === this.#audited) return;
-    const found = css && (await this.#askInPassing("audit", { css }).catch((error) => (error instanceof Interrupted ? Promise.reject(error) : null)));
-    [this.#audited, state.remaining] = [css, found ? found.findings : null];
+    const [css, { audit }] = [this.#toAudit, state];
+    if (!this.#isUntried && css === this.#audited) return;
+    const found = await this.#askInPassing("audit", { css, rehearses: true }).catch((error) => (error instanceof Interrupted ? Promise.reject(error) : null));
+    if (audit && !css) audit.findings = found?.findings ?? audit.findings.map((each) => ({ ...each, untried: false }));
+    [this.#audited, state.remaining] = [css, (css && found?.findings) || null];
+  }
+
+  /** The findings are listed at once, and their fixes tried afterwards. With edits, those that remain are tried. */
+  get #isUntried() {
+    return !this.#toAudit && Boolean(this.#state.audit?.findings.some((each) => each.untried));
   }
 
   /** The stylesheet that may have mended findings. */
@@ -280,10 +291,13 @@ export class Measurer {
     return (audit?.findings.length && stylesheetOf(work)) || "";
   }
 
-  /** Each edit by itself and, after a new one, all together. One that is switched off is never put on the page. */
+  /**
+   * Each edit by itself and, after a new one, all together. One that is switched off is never put on the page.
+   * That takes edits off the page, so it waits until the style controls are closed.
+   */
   get #unjudged() {
     const [state, { work }] = [this.#state, this.#state];
-    if (!work.path.length || !state.rates) return undefined;
+    if (!work.path.length || !state.rates || state.selection) return undefined;
     const on = work.edits.filter((edit) => edit.on);
     const due = [...on.filter((edit) => appliesHere(edit, state)).map((edit) => [edit]), ...(this.#isNews && on.length && !searchOf(on) ? [on] : [])];
     return due.find((edits) => !verdictOn(state, edits) && !this.#refused.has(keyOf(work, edits)));
@@ -324,6 +338,7 @@ export class Measurer {
       this.#complaint = state.message;
     }
     if (!server.open || path !== work.path || start !== work.start || css !== stylesheetOf(work)) return;
+    if (rates?.verdict) state.lifts[keyOf(work, work.edits.filter((edit) => edit.on))] = rates.verdict.lift;
     const { pictures = /** @type {Record<string, string>} */ ({}), ...rest } = rates ?? {};
     const shown = work.edits.map(({ id, selector, on }) => [id, (on && pictures[selector]) || state.pictures[id]]);
     Object.assign(state, { rates: rates && rest, rating: Boolean(this.#stale), pictures: Object.fromEntries(shown) });

@@ -14,8 +14,8 @@ import { ChosenTab } from "./tab.js";
 
 const DRAWING = ["pick", "sketch", "region", "arrange", "lock", "begin", "undo", "redo"];
 const EDITING = [...DRAWING, "release", "edit", "limit", "discard", "clear"];
-const DURING_A_JOB = ["cancel", "layers"];
-const FROM_OVERLAY = [...DRAWING, "tool", "scrolled", "pressed", "select", "move", "inspected"];
+const DURING_A_JOB = ["cancel", "layers", "inspected"];
+const FROM_OVERLAY = [...DRAWING, "tool", "scrolled", "pressed", "select", "move", "inspected", "unsure"];
 const RELOADED = "The page was reloaded, which stopped the search. Your path is kept: press Optimize to run it again.";
 
 export class Session {
@@ -131,10 +131,12 @@ export class Session {
     if (!crew || state.phase !== "live") return;
     if (name === "spotlight" || name === "widen") return void this.tab[name](value).catch(() => {});
     if (name === "pressed") return crew.measurer.press(value);
+    if (name === "unsure") return crew.stylist.adoptAny(() => this.tab.takeForeign());
     if (state.job && !DURING_A_JOB.includes(name)) return;
     if (name !== "scrolled") [state.message, state.fruitless] = ["", null];
     if (EDITING.includes(name)) this.#edit(name, value, crew);
     else Reflect.get(this.#commands(crew), name)?.(value);
+    crew.measurer.resume();
     this.#changed();
   }
 
@@ -189,7 +191,7 @@ export class Session {
       follow: () => audit?.fix && searcher.fix(audit.fix, suggested, false),
       fix: (/** @type {number} */ place) => {
         const finding = findingsOf(state)?.[place];
-        if (finding) searcher.fix(finding.fix, { origin: "Suggested for a finding", finding: finding.key });
+        if (finding?.fix) searcher.fix(finding.fix, { origin: "Suggested for a finding", finding: finding.key });
       },
       alone: (/** @type {number} */ place) => searcher.separate(place),
       check: () => searcher.check(),

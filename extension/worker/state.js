@@ -70,7 +70,7 @@
  * @property {{lift: number, text: string}} [among] What it adds to the rest of that variant.
  * @property {number} [place] In that variant's stylesheet.
  * @property {Mark[]} [alone] If it changes parallel items, those that the path is about.
- * @property {{values: Values}} [hand] What the server needs to change it again.
+ * @property {{values: Values, kind: string}} [hand] What the server needs to change it again.
  */
 /** @typedef {{edits: Edit[], approach: string, why?: string[]}} Variant `why` says why it is empty, if it is. */
 /**
@@ -82,8 +82,19 @@
  * @property {{colours: string[], sizes: number[], weights: number[], spaces: number[]}} offers The site's own values.
  */
 /** @typedef {{path: string[], strength: string | null, first: boolean, hide: string[]}} Fix A job, by its selectors. */
-/** @typedef {{key: string, severity: string, message: string, consequence: string, selector: string, boxes: Box[], fix: Fix}} Finding */
-/** @typedef {{purpose: string, steps?: string[], fix: Fix | null, findings: Finding[]}} Audit `purpose` is the suggested path in words, or why there is none. */
+/**
+ * @typedef {object} Finding
+ * @property {string} key
+ * @property {string} severity
+ * @property {string} message
+ * @property {string} consequence
+ * @property {string} selector
+ * @property {Box[]} boxes
+ * @property {boolean} untried Whether it has yet to be seen if an edit can remove it.
+ * @property {Fix | null} fix
+ * @property {string} help What to do, if no edit can.
+ */
+/** @typedef {{purpose: string, steps?: string[], fix: Fix | null, findings: Finding[], failed?: boolean}} Audit `purpose` is the suggested path in words, or why there is none. */
 /** @typedef {{selector?: string, element?: number | null, boxes?: Box[], reveal?: boolean, unlit?: boolean}} Spot What to light up, or scroll to, or both. */
 /**
  * @typedef {object} Work What is kept for an address until Reset.
@@ -123,6 +134,7 @@
  * @property {boolean} rating The rates are for an earlier path or page.
  * @property {boolean} settled Whether nothing is left to measure.
  * @property {Record<string, string>} pictures A close-up of each edit, by its id. They are never stored.
+ * @property {Record<string, number>} lifts Of the edits that have been on the page together, by `keyOf`.
  * @property {Selection | null} selection
  * @property {number} pasted How many stylesheets have been taken.
  * @property {string[] | null} fruitless Why the latest search found nothing.
@@ -157,7 +169,7 @@ export function noPath() {
 /** @returns {State} */
 export function newState() {
   const tab = { tabId: null, title: "", scale: 1, components: [], rates: null, rating: false, settled: false, audit: null, remaining: null, job: null };
-  const editing = { pictures: {}, selection: null, pasted: 0, fruitless: null };
+  const editing = { pictures: {}, lifts: {}, selection: null, pasted: 0, fruitless: null };
   const drawing = { layers: { path: true, heat: false, flow: false }, canUndo: false, canRedo: false };
   return { phase: "idle", message: "", tool: "path", size: [0, 0], work: newWork(), ...drawing, ...editing, ...tab };
 }
@@ -232,6 +244,18 @@ export function keyOf({ path, start, hide, device, viewport }, edits) {
 export function verdictOn({ work, rates }, edits) {
   const verdict = work.verdicts[keyOf(work, edits)];
   return rates && verdict && Math.abs(verdict.before - rates.before.rate) <= SAME_RATE * verdict.before ? verdict : null;
+}
+
+/**
+ * What an edit adds to the others that are on, if the page has been rated with it and without.
+ * @param {State} state
+ * @param {Edit} edit
+ */
+export function addedBy({ work, lifts }, edit) {
+  const on = work.edits.filter((each) => each.on);
+  const others = on.filter((each) => each !== edit);
+  const added = lifts[keyOf(work, on)] / (others.length ? lifts[keyOf(work, others)] : 1);
+  return edit.on && added > 0 && added < 1000 ? added : null;
 }
 
 /**

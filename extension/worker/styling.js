@@ -85,6 +85,14 @@ export class Stylist {
     });
   }
 
+  /** @param {() => Promise<Rule[]>} read What DevTools may have changed unnoticed. Most often that is nothing. */
+  adoptAny(read) {
+    this.#measurer.enqueue(async () => {
+      const rules = await read();
+      if (rules.length) this.adopt(async () => rules);
+    });
+  }
+
   /**
    * @param {string} request
    * @param {() => Promise<object | null>} asked
@@ -95,11 +103,15 @@ export class Stylist {
     this.#state.rating = true;
     return new Promise((resolve) => {
       measurer.first(async () => {
-        const was = work.edits;
         try {
           const more = await asked();
-          /** @type {typeof was | null} */
-          const edits = more && (await measurer.server.ask(request, { edits: was, ...more }));
+          /** @type {(typeof work.edits)[]} */
+          let [was, edits] = [];
+          // The user may switch a row meanwhile. Only the place of an adjusted one would then be in doubt.
+          do {
+            was = work.edits;
+            edits = more && (await measurer.server.ask(request, { edits: was, ...more }));
+          } while (edits && work.edits !== was && typeof Reflect.get(more ?? {}, "adjusted") !== "number");
           if (edits && work.edits === was && JSON.stringify(edits) !== JSON.stringify(was)) this.#editor.change({ edits, after: true });
           resolve(edits?.find((edit) => !was.some(({ id }) => id === edit.id)) ?? edits?.at(-1));
         } finally {

@@ -12,7 +12,7 @@ import vflow_live
 from vflow_live.base.errors import InputError
 from vflow_live.base.numbers import percent, times
 from vflow_live.comparison.designs import told
-from vflow_live.studio import edits, styling
+from vflow_live.studio import edits, messages, styling
 
 STATE = "new Promise((resolve) => chrome.runtime.connect().onMessage.addListener(resolve))"
 WATCH = """() => { window.seen = new Set();
@@ -35,6 +35,12 @@ def select(studio, selector):
     studio.rest()
 
 
+def paste(studio, css):
+    studio.panel.locator("#pasting summary").click()
+    studio.panel.fill("#css", css)
+    studio.press("Add as an edit")
+
+
 def test_rows_by_hand_and_pasted_have_the_figures_of_compare_and_the_preview_is_steady(open_studio, kettle, page):
     path = [".price", ".buy"]
     studio = open_studio(url := kettle(style=".small { color: #b3261e }")).rest().pick(*path)
@@ -43,13 +49,16 @@ def test_rows_by_hand_and_pasted_have_the_figures_of_compare_and_the_preview_is_
     select(studio, ".buy")
     studio.press("Fill #b3261e")
     rows(studio, 1)
+    studio.page.evaluate(WATCH)
     select(studio, ".price")
     panel.get_by_label("Text size in pixels", exact=True).fill("30")
     panel.keyboard.press("Enter")
     rows(studio, 2)
-    panel.locator("#pasting summary").click()
-    panel.fill("#css", "\ufeff<style>.lede { color: #ddd; colour: red </style>")
-    studio.press("Add as an edit")
+    assert studio.page.evaluate("[...seen]") == ["rgb(179, 38, 30) 16px", "rgb(179, 38, 30) 30px"]
+    assert studio.text("#worth-1").startswith("Adds 1.")
+    paste(studio, "\ufeff<style>.lede { color: #ddd; colour: red </style>")
+    expect(panel.locator("#edits > li")).to_have_count(3)
+    studio.press("Close the style controls")
     made = rows(studio, 3)
     assert [(each["source"], each["selector"]) for each in made[:2]] == [("hand", ".buy"), ("hand", ".price")]
 
@@ -86,9 +95,9 @@ def test_a_drag_then_a_search_that_builds_on_it_then_an_adjustment(open_studio, 
     x, y = studio.middle("#solo h3")
     mouse.move(*studio.middle("#firm h3"))
     mouse.down()
-    mouse.move(x, y, steps=4)
+    mouse.move(x - 10, y, steps=4)
     mouse.up()
-    assert rows(studio, 1)[0]["description"].startswith("Move “Firm")
+    assert rows(studio, 1)[0]["description"] == "Move “Firm” before “Solo”"
     assert studio.page.evaluate(f"{left % 'firm'} < {left % 'solo'}")
     select(studio, "#firm a")
     studio.press("Text size in pixels: more")
@@ -110,15 +119,21 @@ def test_a_drag_then_a_search_that_builds_on_it_then_an_adjustment(open_studio, 
     expect(studio.panel.locator(f"#worth-{place}")).to_contain_text("Proposed")
 
 
-def test_fixes_add_up_over_devices_and_the_widths_between(open_studio, site):
+def test_only_fixes_that_work_are_offered_and_they_add_up_over_devices(open_studio, site):
     head = '<!doctype html><meta name="viewport" content="width=device-width">'
     css = """body { margin: 40px; font: 16px/1.5 sans-serif; background: var(--back, #fff) }
     a { display: inline-block; padding: 10px 20px; color: var(--back, #fff); text-decoration: none }
     @media (min-width: 768px) { body { --back: #fee } } @media (min-width: 1024px) { body { --back: #eef } }"""
     body = '<main><div><h1>Plan your week</h1><p>A calm planner for small teams.</p><a href="/signup" class="btn">'
     body += 'Start free trial</a></div><div style="width: 100%; height: 300px; background: #ccd"></div></main>'
-    studio = open_studio(site.add("/", f"{head}<style>{css}</style>{body}")).rest()
+    body += '<img src="/gone.png" width="280" height="180" alt="A week"><p style="margin-top: 900px">Since 2019</p>'
+    studio = open_studio(site.add("/", f"{head}<style>{css}</style>{body}"))
     panel = studio.panel
+    by_hand = panel.locator("#findings li:has(.help)")
+    expect(by_hand).to_contain_text("picture")
+    studio.page.evaluate("window.rows = []; addEventListener('scroll', () => scrollY && rows.push(scrollY))")
+    assert studio.rest().page.evaluate("rows") == []  # while the fixes were rehearsed
+    assert by_hand.locator(".button").count() == 0
     for _ in range(2):
         panel.locator("#findings li", has_text="invisible").get_by_role("button", name="Fix").click()
         expect(panel.locator("#findings .mended").first).to_be_visible(timeout=30_000)
@@ -128,7 +143,7 @@ def test_fixes_add_up_over_devices_and_the_widths_between(open_studio, site):
     assert [each["widths"] for each in made if "finding" in each] == [[1024, None], [360, 767], [768, 1023]]
 
 
-def test_changes_in_devtools_become_a_row_and_leave_the_page_as_it_loaded(open_studio, site):
+def test_changes_in_devtools_become_a_row_and_leave_the_page_as_it_loaded(open_studio, site, brake):
     site.add("/far.css", ".buy { padding: 8px; border: 1px solid }", mime="text/css")
     far = site.add("/", "").replace("127.0.0.1", "localhost")  # another origin, whose rules a page cannot read
     markup = f"""<!doctype html><link rel=stylesheet href={far}far.css><style>@media screen {{ h1 {{ color: navy }} }}
@@ -150,10 +165,14 @@ def test_changes_in_devtools_become_a_row_and_leave_the_page_as_it_loaded(open_s
         own = found["inlineStyle"] if inline else found["matchedCSSRules"][-1]["rule"]["style"]
         edit = {"styleSheetId": own["styleSheetId"], "range": own["range"], "text": text}
         devtools.send("CSS.setStyleTexts", {"edits": [edit]})
+        brake.release()
         expect(studio.panel.locator("#edits")).to_contain_text(text.split(":")[0])
         return rows(studio, 1)[0]
 
     assert "@media screen {\n  h1 {\n    color: red;" in change("h1", "color: red")["css"]
+    brake.set(type="reply")
+    studio.panel.get_by_role("radio", name="Before").check()
+    brake.reached()  # so that the next change is made during a measurement
     change(".buy", "font-size: 30px; padding: 8px; border: 1px solid")
     assert change("p", "opacity: .9", inline=True)["source"] == "devtools"
     looks = [("h1", "color"), (".buy", "font-size"), ("p", "opacity")]
@@ -170,9 +189,7 @@ def test_the_path_stays_in_view_and_a_fruitless_search_is_no_step(open_studio, k
     expect(studio.panel.locator("#component")).to_contain_text("Made to last")
     studio.rest().pick("h2")
     row = studio.middle("h2")[1]
-    studio.panel.locator("#pasting summary").click()
-    studio.panel.fill("#css", "footer { margin-top: 2400px }")
-    studio.press("Add as an edit")
+    paste(studio, "footer { margin-top: 2400px }")
     rows(studio, 1)
     assert studio.middle("h2")[1] == pytest.approx(row, abs=1)
     studio.choose("Before")
@@ -185,10 +202,18 @@ def test_the_path_stays_in_view_and_a_fruitless_search_is_no_step(open_studio, k
     studio.rest().press("Undo")
     expect(studio.panel.locator("#locks li")).to_have_count(0)
 
-    studio.panel.locator("#pasting summary").click()
-    studio.panel.fill("#css", "h2 { display: none }")
-    studio.press("Add as an edit")
+    paste(studio, "h2 { display: none }")
     expect(studio.panel.locator("#lift")).to_have_text("path hidden")
+
+
+def test_a_paste_loses_its_wrapping_and_keeps_its_strings():
+    text = """```css\n<STYLE media=all>/* it's */ a::after {\xa0content: "\xa0</style>" }</style>\n```"""
+    assert edits.unwrapped(text) == """/* it's */ a::after { content: "\xa0<\\/style>" }"""
+
+
+def test_the_panel_gives_no_advice_for_the_command_line():
+    said = "“Try --force” does not show. Pass --storage-state. Or log in."
+    assert messages.for_the_panel(said) == "“Try --force” does not show. Or log in."
 
 
 WIDTH = st.none() | st.integers(361, 2000)

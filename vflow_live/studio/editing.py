@@ -5,7 +5,9 @@ from functools import cached_property
 from typing import Any
 
 from vflow_live.base.errors import NotOnPage
+from vflow_live.page.components import label
 from vflow_live.page.edits import Change, Edit
+from vflow_live.page.names import title_of
 from vflow_live.search.design import Design
 from vflow_live.studio import edits, styling
 from vflow_live.studio.edits import Row
@@ -24,12 +26,16 @@ class Editor:
 
     @cached_property
     def _design(self) -> Design:
-        """Only for the site's values, and how it writes them."""
+        """Only for the site's words and values, and how it writes them."""
         with self._tab.from_the_top(), self._tab.live() as page:
             return styling.design_of(page)
 
+    @cached_property
+    def _offers(self) -> dict[str, list[Any]]:
+        return styling.offers(self._design)
+
     def describe(self, mark: Mark, adjusted: Row | None) -> dict[str, Any]:
-        offers = styling.offers(self._design)
+        offers = self._offers
         with self._tab.live() as page:
             elements = self._elements(mark, adjusted)
             return {"values": Selection(page, elements).values(), "offers": offers, "count": len(elements)}
@@ -48,18 +54,18 @@ class Editor:
         with self._tab.showing(edits.stylesheet(others) + faint), self._tab.live() as page:
             selection = Selection(page, self._elements(mark, adjusted))
             earlier = old["hand"]["values"] if old and "hand" in old else {}
-            hand = {**hand, "values": {**earlier, **selection.legible(values)}}
+            hand = {**hand, "values": {**earlier, **selection.legible(values, self._offers["colours"])}}
             return _in_place_of(old, styling.styled(selection, mark.name, hand, design), rows)
 
     def move(self, rows: Sequence[Row], element: int, order: Sequence[int]) -> list[Row]:
         """`order` has the element and its siblings. One row holds all that was moved in their block."""
         injector, place = self._tab.injector, order.index(element)
         side, neighbour = ("before", order[place + 1]) if order[place + 1 :] else ("after", order[place - 1])
-        moved, beside = self._names([element, neighbour])
         widths = styling.widths_for("layout", injector.about().width)
         hand = {"on": sorted(map(str, injector.selector_of_each(order))), "kind": "layout", "widths": [*widths]}
         old = _made_for(rows, hand)
         others = [each for each in rows if each is not old]
+        moved, beside = self._titles([element, neighbour])
         words = f"Move {moved} {side} {beside}"
         words = f"{old['description']}; m{words[1:]}" if old and moved not in old["description"] else words
         with self._tab.showing(edits.stylesheet(others)), self._tab.from_the_top(), self._tab.live() as page:
@@ -69,6 +75,16 @@ class Editor:
             made = styling.shipped(page, Edit("layout", "arrangement", words, changes, "order"), widths)
         spot = injector.selector_of_each([element])[0] or made.selector
         return _in_place_of(old, edits.row("hand", words, written([made]), spot, widths, hand=hand), rows)
+
+    def _titles(self, elements: Sequence[int]) -> list[str]:
+        """Cards are told apart by their headings. Their first words are often a badge that they all have."""
+        capture, titles = self._design.capture, {}
+        for place, node in enumerate(capture.nodes):
+            if node.element in elements:
+                inside = [number for number, shape in enumerate(capture.shapes) if capture.holds(place, shape.node)]
+                titles[node.element] = title_of(capture, inside)
+        named = zip(elements, self._names(elements), strict=True)
+        return [label("item", titles[element]) if titles.get(element) else name for element, name in named]
 
     def adopt(self, rows: Sequence[Row], rules: Sequence[Row]) -> list[Row]:
         """What was changed in DevTools joins the row for that. An inline style gets a selector."""

@@ -18,8 +18,9 @@ Source = Literal["proposed", "adjusted", "hand", "devtools", "pasted"]
 Widths = tuple[int | None, int | None]
 
 _LONGEST_PASTE = 200_000
-_WRAPPING = re.compile(r"\ufeff|</?style\b[^>]*>|^\s*```\w*", re.I | re.M)
+_WRAPPING = r"[\ufeff\xa0]|</?style\b[^>]*>|^\s*```\w*"
 """What comes along when CSS is copied from a file, a page's markup or a chat."""
+_LITERAL = r"""/\*[\s\S]*?\*/|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"""
 _SIDE = re.compile(r"-(top|right|bottom|left)(-left|-right)?")
 _NAMED, _MOST_COUNTED = 3, 5000
 
@@ -61,8 +62,14 @@ def pasted(text: str, injector: Injector) -> Row:
     if len(text) > _LONGEST_PASTE:
         raise InputError("That stylesheet is too long for the panel. Try it with `vflow compare`.")
     notes = ["Its @import is not followed. Paste those rules themselves."] * ("@import" in text)
-    closed = confined(_WRAPPING.sub("", text).replace("\xa0", " "), "")
+    closed = confined(unwrapped(text), "")
     return written_by_hand("pasted", closed + "\n", injector, notes=notes)
+
+
+def unwrapped(text: str) -> str:
+    """Strings keep their meaning, in a spelling that cannot end a style element."""
+    pattern = re.compile(f"({_LITERAL})|{_WRAPPING}", re.I | re.M)
+    return pattern.sub(lambda found: found[1].replace("</", r"<\/") if found[1] else " ", text).strip()
 
 
 def from_devtools(rules: Sequence[Row], injector: Injector) -> Row:

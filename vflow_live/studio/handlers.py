@@ -16,7 +16,7 @@ from vflow_live.studio.commands import compare_command, target_of
 from vflow_live.studio.editing import Editor
 from vflow_live.studio.edits import Row
 from vflow_live.studio.elements import component_around, marks_for
-from vflow_live.studio.findings import findings
+from vflow_live.studio.findings import Auditor
 from vflow_live.studio.link import SocketLink, UsersTab
 from vflow_live.studio.marks import Job, Mark, Visit
 from vflow_live.studio.screens import glance
@@ -39,7 +39,7 @@ class Handlers:
         self._targets = targets
         self._tab = UsersTab(link, strict)
         self._views = Views(self._tab)
-        self._editor = Editor(self._tab, self._views.names)
+        self._editor, self._auditor = Editor(self._tab, self._views.names), Auditor(self._tab)
 
     def device(self, asked: Message) -> Message | None:
         """The size and pixel ratio of a phone or tablet."""
@@ -51,7 +51,7 @@ class Handlers:
             self._tab.pose_as(_preset(asked["device"]))
             self._tab.hide = list(map(str, asked["hide"]))
             self._views.start_afresh()
-            self._editor = Editor(self._tab, self._views.names)
+            self._editor, self._auditor = Editor(self._tab, self._views.names), Auditor(self._tab)
         self._views.note_the_start()
         scrolled = asked["scrolled"] or self._tab.scrolled()  # the user may have gone on since asking
         screen = glance(self._tab) if scrolled else self._views.first_screen(self._tab.worn or "").drawing
@@ -63,10 +63,10 @@ class Handlers:
         return {}
 
     def audit(self, asked: Message) -> Message:
-        """The findings on the page with `css`."""
+        """The findings on the page with `css`. If it `rehearses`, also which of them can be fixed."""
         scan = self._views.first_screen(css := str(asked["css"]))
         with self._tab.showing(css), self._tab.from_the_top():
-            return findings(self._tab, scan)
+            return self._auditor.findings(scan, bool(asked.get("rehearses")))
 
     def marks(self, asked: Message) -> Message:
         """The steps for the selectors of a finding or of the suggested path."""

@@ -20,10 +20,12 @@ from vflow_live.browser.device import Device
 from vflow_live.browser.driven import ANSWER_LIMIT_S, HUNG
 from vflow_live.browser.injector import Injector
 from vflow_live.browser.loader import opened
+from vflow_live.browser.replies import About
 from vflow_live.browser.tab import Tab
 from vflow_live.browser.waiting import Waiter
 from vflow_live.measure.live_page import LivePage
 from vflow_live.measure.request import Request
+from vflow_live.studio.album import Album, AlbumCamera
 
 _GONE = "The tab was closed or went to another address."
 
@@ -33,11 +35,14 @@ class SocketLink:
 
     def __init__(self, socket: ServerConnection) -> None:
         self.cancelling = threading.Event()
+        self.told = 0
+        """How many messages have been sent."""
         self._socket = socket
         self._numbers = itertools.count()
         self._waiting: dict[int, Future[Mapping[str, Any]]] = {}
 
     def tell(self, **message: object) -> None:
+        self.told += 1
         try:
             self._socket.send(json.dumps(message, allow_nan=False))
         except ConnectionClosed:
@@ -73,10 +78,23 @@ class SocketLink:
             self.receive(number, {"gone": True})
 
 
-class _StartedOnce(Injector):
-    """A connection serves one document, so the scripts need not cross it again for each measurement."""
+class _Sparing(Injector):
+    """Each call crosses the socket and the extension while the user waits, so it makes none that it can do without."""
+
+    def __init__(self, tab: Tab, link: SocketLink) -> None:
+        super().__init__(tab.send)
+        self._link = link
+        self._latest: tuple[int, About] | None = None
+
+    def about(self) -> About:
+        """The answer stands until the next message, be that a command or the reply to a request."""
+        if not self._latest or self._latest[0] != self._link.told:
+            found = super().about()
+            self._latest = self._link.told, found
+        return self._latest[1]
 
     def start(self) -> None:
+        """A connection serves one document."""
         if self.context is None:
             with cancelling.deferred():
                 super().start()
@@ -90,7 +108,7 @@ class UsersTab(Tab):
 
     def __init__(self, link: SocketLink, strict: bool) -> None:
         super().__init__(link)
-        self.injector = _StartedOnce(self.send)
+        self.injector = _Sparing(self, link)
         self.waiter = Waiter(self.injector, None)
         self.strict = strict
         """Whether every rate is the paper's."""
@@ -153,9 +171,11 @@ class UsersTab(Tab):
         return Access(hide=[selector for selector in self.hide if self.injector.select(selector)])
 
     @contextlib.contextmanager
-    def live(self, request: Request | None = None) -> Iterator[LivePage]:
+    def live(self, request: Request | None = None, album: Album | None = None) -> Iterator[LivePage]:
         with opened(self, self.device, self.access) as loader:
-            yield LivePage(loader.tab(), replace(request or Request(), strict=self.strict), load_model())
+            tab = loader.tab()
+            camera = None if album is None else AlbumCamera(tab, album)
+            yield LivePage(tab, replace(request or Request(), strict=self.strict), load_model(), camera)
 
     def alias(self, name: str, element: int) -> str:
         """The name serves as a selector, and so stands in any message about the element."""

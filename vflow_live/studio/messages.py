@@ -91,11 +91,13 @@ def warnings(found: Verdict, strength: str, rows: Sequence[Row]) -> list[str]:
         own = [each for each in fixing if each["finding"] == finding]
         if left := " and ".join(width_range(*gap) for gap in gaps(each["widths"] for each in own)):
             notes.append(f"{own[0]['description']}: this fix leaves out {left}. Press Fix on that device too.")
-    return [*map(_for_the_panel, notes)]
+    return [*map(for_the_panel, notes)]
 
 
-def _for_the_panel(note: str) -> str:
-    return note.replace("--strength bold", "the Bold strength")
+def for_the_panel(note: str) -> str:
+    """Without the advice that only the command line can follow."""
+    first, *advice = re.split(r"(?<=\.) (?=[A-Z])", note.replace("--strength bold", "the Bold strength"))
+    return " ".join([first, *(each for each in advice if not re.search(r" --[a-z]", each))])
 
 
 def close_up(view: View, boxes: Sequence[Box]) -> str | None:
@@ -124,7 +126,7 @@ def variant(found: Optimization, target: str, command: str, alone: Sequence[obje
         more = {"place": place, "alone": own, "notes": notes, "search": search, "kind": edit.kind}
         more["among"] = {"lift": edit.lift, "text": _in_words(edit.lift)}
         rows.append(row("proposed", edit.description, edit.css, edit.selector, widths, **more))
-    why = [_for_the_panel(note) for view in found.after for note in view.notes if note not in on_view(view)]
+    why = [for_the_panel(note) for view in found.after for note in view.notes if note not in on_view(view)]
     return {"edits": rows, "approach": found.approach, "why": why}
 
 

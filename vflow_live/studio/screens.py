@@ -15,6 +15,7 @@ from vflow_live.page.components import Box
 from vflow_live.report import layers
 from vflow_live.report.marks import present
 from vflow_live.report.pictures import view_heatmap
+from vflow_live.studio.album import Album
 from vflow_live.studio.link import UsersTab
 from vflow_live.studio.marks import Mark, regions_of
 
@@ -24,7 +25,8 @@ class Scan:
 
     def __init__(self, tab: UsersTab, scrolled: bool = False) -> None:
         """At the top of the page it looks a screen further too, since visitors see the first screen scroll away."""
-        with tab.live() as page:
+        self.album: Album = {}
+        with tab.live(album=self.album) as page:
             screen = page.screen()
             measured = screen.glance() if scrolled else screen.look(1 + MARGIN)
         self.measured = measured = measured.from_the_top()

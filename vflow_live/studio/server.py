@@ -21,6 +21,7 @@ from vflow_live.base.errors import InputError, PageGone, VflowError
 from vflow_live.studio import extension
 from vflow_live.studio.handlers import REQUESTS, Handlers
 from vflow_live.studio.link import SocketLink
+from vflow_live.studio.messages import for_the_panel
 from vflow_live.studio.pairing import proof
 
 HOST = "127.0.0.1"
@@ -142,7 +143,7 @@ def _serve(link: SocketLink, handlers: Handlers, number: int, name: str, asked: 
         except cancelling.Cancelled:
             link.tell(type="reply", id=number, result=None)
         except VflowError as error:
-            link.tell(type="reply", id=number, error=str(error))
+            link.tell(type="reply", id=number, error=for_the_panel(str(error)))
         except Exception:
             _log.exception("The request %r failed", name)
             link.tell(type="reply", id=number, error="That failed unexpectedly. The server's terminal has the cause.")

@@ -148,12 +148,13 @@ class Selection:
             return found | {"size": round(pixels(text["font-size"]) or 16, 1)}
         return found | {"scale": round(100 * float(own["zoom"] or 1))}
 
-    def legible(self, values: Values) -> Values:
-        """A new fill brings a colour for its words, if they would be lost on it."""
+    def legible(self, values: Values, colours: Sequence[str]) -> Values:
+        """A new fill brings a colour for its words, if they would be lost on it: one of `colours`, if that will do."""
         fill, ink = parsed(values.get("fill") or ""), parsed(self.values().get("colour") or "")
         if not fill or not ink or "colour" in values or contrast(fill, ink) >= _LEGIBLE:
             return values
-        return {**values, "colour": to_hex(max(WHITE, _DARK, key=lambda each: contrast(fill, each)))}
+        own = [each for each in map(parsed, colours) if each and contrast(fill, each) >= _LEGIBLE]
+        return {**values, "colour": to_hex(max(own or [WHITE, _DARK], key=lambda each: contrast(fill, each)))}
 
     def changes(self, values: Values, design: Design) -> tuple[Change, ...]:
         """`design` says how the site writes a value."""

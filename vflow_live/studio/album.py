@@ -1,0 +1,38 @@
+"""Pictures that have been taken of the user's tab. Using them again spares the user a page that scrolls."""
+
+from collections.abc import Callable
+
+from vflow_live.base.arrays import Image
+from vflow_live.browser.mosaic import Stop
+from vflow_live.browser.replies import SurfaceFound
+from vflow_live.browser.screenshots import Camera
+from vflow_live.browser.tab import Tab
+
+Album = dict[int | None, Image]
+"""Of one page with one stylesheet, from its top: each surface by its number, and the first screen under None."""
+
+
+class AlbumCamera(Camera):
+    """Takes only what the album lacks, and adds it. Unless it `scrolls`, a picture that ends too soon will do."""
+
+    def __init__(self, tab: Tab, album: Album, scrolls: bool = True) -> None:
+        super().__init__(tab, quiet_ms=0)
+        self._album = album
+        self._scrolls = scrolls
+
+    def screen(self) -> Image:
+        if None not in self._album:
+            self._album[None] = super().screen()
+        return self._album[None]
+
+    def photograph(
+        self,
+        index: int,
+        surface: SurfaceFound,
+        at_stop: Callable[[Stop], None] = lambda _: None,
+        rows: int | None = None,
+    ) -> Image:
+        known, wanted = self._album.get(index), min(rows or surface.size[1], surface.size[1])
+        if known is None or (self._scrolls and len(known) < wanted):
+            known = self._album[index] = super().photograph(index, surface, at_stop, rows)
+        return known[:rows]
