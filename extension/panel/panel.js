@@ -162,7 +162,11 @@ document.documentElement.addEventListener("mouseleave", () => light(null));
 
 addEventListener("click", (event) => {
   const { control, colour, by } = targetOf(event).closest("button")?.dataset ?? {};
-  if (control && state.selection) return send("restyle", { [control]: colour ?? stepped(state.selection, control, Number(by)) });
+  if (control && state.selection) {
+    // The next click may come before the worker's answer, and must step on from here.
+    const value = (state.selection.values[control] = colour ?? stepped(state.selection, control, Number(by)));
+    return send("restyle", { [control]: value });
+  }
   const [name, place] = split(targetOf(event).closest("button")?.id ?? "");
   if (name in buttons) return buttons[name](place);
   const spot = targetOf(event).matches("input") ? null : spotOf(targetOf(event));

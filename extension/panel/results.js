@@ -42,7 +42,7 @@ function rowOf({ description, isAdjustable, alone }, place) {
 function worthOf(state, edit, verdict) {
   const [{ work, settled, selection }, { on, source, detail, among, goal }] = [state, edit];
   if (!appliesHere(edit, state)) return [`Only at ${detail.replace(/^up to/, "widths up to")}`];
-  const missing = !work.path.length ? "No path yet" : !on ? "Off" : selection ? "Measured when you close the controls" : settled ? "No rate" : "Measuring…";
+  const missing = !work.path.length ? "No path yet" : !on ? "Off" : selection ? "Close the controls for its lift" : settled ? "No rate" : "Measuring…";
   const figure = (/** @type {{lift: number, text: string}} */ { lift, text }) => make("b", { className: lift < 1.005 ? "none" : "" }, text);
   // An edit may need another to have any effect, as the size of a button that cannot yet be seen.
   const isAsFound = goal === goalOf(work) && work.brief === briefOf(work) && work.edits.every((each) => each.goal !== goal || each.on);

@@ -3,7 +3,7 @@
 import { appliesHere, keyOf, searchOf, stylesheetOf, verdictOn } from "./state.js";
 
 /** @import {Server} from "./server.js" */
-/** @import {Edit, Mark, Screen, State} from "./state.js" */
+/** @import {Edit, Mark, Rates, Screen, State} from "./state.js" */
 /** @import {ChosenTab, Metrics} from "./tab.js" */
 
 /** What scrolls the page, or takes edits off it for a moment, waits for a pause in the user's work. */
@@ -338,8 +338,8 @@ export class Measurer {
       this.#complaint = state.message;
     }
     if (!server.open || path !== work.path || start !== work.start || css !== stylesheetOf(work)) return;
-    if (rates?.verdict) state.lifts[keyOf(work, work.edits.filter((edit) => edit.on))] = rates.verdict.lift;
-    const { pictures = /** @type {Record<string, string>} */ ({}), ...rest } = rates ?? {};
+    const { pictures = {}, ...rest } = /** @type {Partial<Rates> & {pictures?: Record<string, string>}} */ (rates ?? {});
+    if (rest.verdict) state.lifts[keyOf(work, work.edits.filter((edit) => edit.on))] = rest.verdict.lift;
     const shown = work.edits.map(({ id, selector, on }) => [id, (on && pictures[selector]) || state.pictures[id]]);
     Object.assign(state, { rates: rates && rest, rating: Boolean(this.#stale), pictures: Object.fromEntries(shown) });
     this.#changed();

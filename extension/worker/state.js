@@ -247,15 +247,15 @@ export function verdictOn({ work, rates }, edits) {
 }
 
 /**
- * What an edit adds to the others that are on, if the page has been rated with it and without.
+ * What an edit adds to the others that are on or else to those before it, if the page has been rated both ways.
  * @param {State} state
  * @param {Edit} edit
  */
 export function addedBy({ work, lifts }, edit) {
   const on = work.edits.filter((each) => each.on);
-  const others = on.filter((each) => each !== edit);
-  const added = lifts[keyOf(work, on)] / (others.length ? lifts[keyOf(work, others)] : 1);
-  return edit.on && added > 0 && added < 1000 ? added : null;
+  const liftOf = (/** @type {Edit[]} */ edits) => (edits.length ? lifts[keyOf(work, edits)] : 1);
+  const added = [on, on.slice(0, on.indexOf(edit) + 1)].map((edits) => liftOf(edits) / liftOf(edits.filter((each) => each !== edit)));
+  return edit.on ? added.find((lift) => lift > 0 && lift < 1000) : undefined;
 }
 
 /**

@@ -100,14 +100,15 @@ def test_a_drag_then_a_search_that_builds_on_it_then_an_adjustment(open_studio, 
     assert rows(studio, 1)[0]["description"] == "Move “Firm” before “Solo”"
     assert studio.page.evaluate(f"{left % 'firm'} < {left % 'solo'}")
     select(studio, "#firm a")
-    studio.press("Text size in pixels: more")
+    studio.panel.locator("#more-size").evaluate("(button) => { button.click(); button.click() }")
     own, size = rows(studio, 2), style(studio, "#firm a", "font-size")
 
     studio.press("Optimize")
     expect(studio.panel.locator("#edits")).to_contain_text("Proposed", timeout=90_000)
     found = studio.rest().panel.evaluate(STATE)["work"]["edits"]
     assert found[:2] == own
-    assert style(studio, "#firm a", "font-size") == size != "16px"
+    assert style(studio, "#firm a", "font-size") == size
+    assert float(size[:-2]) > 19  # two steps
 
     place = next(place for place, each in enumerate(found) if "background-color" in each["css"])
     studio.panel.click(f"#adjust-{place}")
