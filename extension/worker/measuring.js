@@ -276,7 +276,7 @@ export class Measurer {
     const [css, { audit }] = [this.#toAudit, state];
     if (!this.#isUntried && css === this.#audited) return;
     const found = await this.#askInPassing("audit", { css, rehearses: true }).catch((error) => (error instanceof Interrupted ? Promise.reject(error) : null));
-    if (audit && !css) audit.findings = found?.findings ?? audit.findings.map((each) => ({ ...each, untried: false }));
+    if (audit && (!css || !found)) audit.findings = found?.findings ?? audit.findings.map((each) => ({ ...each, untried: false }));
     [this.#audited, state.remaining] = [css, (css && found?.findings) || null];
   }
 

@@ -9,7 +9,7 @@ from vflow_live.page.components import label
 from vflow_live.page.edits import Change, Edit
 from vflow_live.page.names import title_of
 from vflow_live.search.design import Design
-from vflow_live.studio import edits, styling
+from vflow_live.studio import edits, moving, styling
 from vflow_live.studio.edits import Row
 from vflow_live.studio.link import UsersTab
 from vflow_live.studio.marks import Mark
@@ -69,7 +69,7 @@ class Editor:
         words = f"Move {moved} {side} {beside}"
         words = f"{old['description']}; m{words[1:]}" if old and moved not in old["description"] else words
         with self._tab.showing(edits.stylesheet(others)), self._tab.from_the_top(), self._tab.live() as page:
-            changes = styling.reordered(styling.design_of(page), order)
+            changes = moving.reordered(styling.design_of(page), order)
             if not any("order" in dict(change.declarations) for change in changes):
                 return others
             made = styling.shipped(page, Edit("layout", "arrangement", words, changes, "order"), widths)

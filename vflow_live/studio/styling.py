@@ -21,7 +21,6 @@ from vflow_live.page.roles import Roles
 from vflow_live.rules.strength import STRENGTHS
 from vflow_live.search.design import Design, number, pixels
 from vflow_live.search.evaluator import Styles
-from vflow_live.search.moves.stacking import is_a_stack, ordered, reading_flow, restacked
 from vflow_live.search.settings import Settings
 from vflow_live.studio.edits import Row, Widths, row
 from vflow_live.variant.breakpoints import NARROWEST, bands
@@ -54,7 +53,6 @@ CONTROLS = {
     "width": Control("spacing", "{:g} px of side padding", ("padding-left", "padding-right"), 0, 400),
 }
 _CAPTURE = "hand"
-_SIDES = "margin-left", "margin-right"
 _MOST_COLOURS, _MOST_INSIDE = 9, 120
 _SAME_COLOUR = 6
 """In CIELAB units."""
@@ -163,7 +161,7 @@ class Selection:
         rules = {node: {n: v for n, v in declared.items() if n not in _TEXT_PROPERTIES} for node in self._nodes}
         for node in self._texts:
             rules[node] = rules.get(node, {}) | {n: v for n, v in declared.items() if n in _TEXT_PROPERTIES}
-        changes = _grouped({nodes[node].element: own for node, own in rules.items()})
+        changes = grouped({nodes[node].element: own for node, own in rules.items()})
         if nodes[first].control != first or not (fill := parsed(values.get("fill", ""))):
             return changes
         states = States(
@@ -197,7 +195,7 @@ class Selection:
         )
 
 
-def _grouped(rules: Mapping[int, Mapping[str, str]]) -> tuple[Change, ...]:
+def grouped(rules: Mapping[int, Mapping[str, str]]) -> tuple[Change, ...]:
     """One change for each set of declarations."""
     alike: dict[tuple[tuple[str, str], ...], list[int]] = {}
     for element, own in rules.items():
@@ -263,45 +261,3 @@ def _without(css: str, newer: CssEdit, injector: Injector) -> str:
     while (shorter := re.sub(r"^[^{}]*\{\s*\}\n", "", css, flags=re.M)) != css:
         css = shorter
     return css
-
-
-def reordered(design: Design, elements: Sequence[int]) -> tuple[Change, ...]:
-    """What shows these siblings in this order."""
-    capture = design.capture
-    places = {node.element: place for place, node in enumerate(capture.nodes)}
-    wanted = [places[each] for each in elements if each in places]
-    block = capture.nodes[wanted[0]].parent if wanted else 0
-    wanted = [node for node in wanted if node in capture.flow(block)]
-    wanted += [node for node in capture.flow(block) if node not in wanted]
-    if len(wanted) < 2 or design.styles[block]["loose-text"] or capture.nodes[block].sealed:
-        raise InputError(
-            "That lies in running text or a shadow root, where a stylesheet cannot move it. Press W first."
-        )
-    if is_a_stack(design, block):
-        rules = restacked(design, block, wanted)
-    else:
-        box = design.as_flex(block)
-        if box is None and not (design.is_plain(block) and capture.axis_of(block) == "across"):
-            raise InputError(
-                "Those are not laid out in a row, a column or a grid, so a stylesheet cannot reorder them."
-            )
-        rules = {node: {"order": "0"} for node in wanted if design.styles[node]["order"] != "0"} | ordered(wanted)
-        rules[block] = _as_a_row(design, block) if box is None else box
-        for node, place in zip(wanted, sorted(wanted), strict=True):  # a gap belongs to the place, not to what is in it
-            own, there = design.styles[node], design.styles[place]
-            rules[node] = rules.get(node, {}) | {side: there[side] for side in _SIDES if own[side] != there[side]}
-    rules[block] = rules.get(block, {}) | reading_flow(design, block, not is_a_stack(design, block))
-    return _grouped({capture.nodes[node].element: own for node, own in rules.items()})
-
-
-def _as_a_row(design: Design, block: int) -> dict[str, str]:
-    """For inline blocks. The gap stands for the spaces between them."""
-    left, right = sorted(design.capture.flow(block)[:2], key=lambda node: design.capture.nodes[node].box[0])
-    (x, _, width, _), start = design.capture.nodes[left].box, design.capture.nodes[right].box[0]
-    margins = sum(pixels(design.styles[node][side]) or 0 for node, side in zip((right, left), _SIDES, strict=True))
-    gap = max(start - x - width - margins, 0)
-    side = {"center": "center", "right": "flex-end", "end": "flex-end"}.get(
-        design.styles[block]["text-align"], "normal"
-    )
-    row = {"display": "flex", "flex-wrap": "wrap", "align-items": "center", "column-gap": f"{number(gap)}px"}
-    return row | {"justify-content": side}
