@@ -40,13 +40,18 @@ _LET_GO = """async () => {
   while ((await chrome.storage.session.get('held')).held) await new Promise((resolve) => setTimeout(resolve, 20));
 }"""
 """The worker hears of the last panel's closing a moment after it has closed."""
+_OWN_WINDOW = """async () => {
+  await chrome.windows.create({ tabId: (await chrome.tabs.getCurrent()).id, focused: false, width: 500, height: 1000 });
+}"""
+"""A tab behind another draws one frame a second, and each click waits for two."""
 _TAB_OF = "async (url) => (await chrome.debugger.getTargets()).find((target) => target.url === url).tabId"
 
 
 def panel_beside(context: BrowserContext, page: Page, **stored: object) -> Page:
-    """The side panel's own page, opened in a tab and working on `page`. `stored` has the pairing `code`."""
+    """The side panel's page, in a window of its own and working on `page`. `stored` has the pairing `code`."""
     panel = context.new_page()
     panel.goto(f"{extension.origin()}/manifest.json")
+    panel.evaluate(_OWN_WINDOW)
     page.bring_to_front()
     panel.evaluate(_LET_GO)
     panel.evaluate("(stored) => chrome.storage.local.set(stored)", stored)
