@@ -21,6 +21,7 @@ ORNAMENT = (
     f'<img id=star alt="" width=340 style="position: absolute; top: 70px; left: 470px" src="data:image/svg+xml,{STAR}">'
 )
 LAYER = "content: ''; position: absolute; inset: 0; background: #def"
+ON_A_GRADIENT = "main { background: linear-gradient(#123, #000); color: #fff }"
 SIDE_BAR = '<div style="position: fixed; inset: 0 auto 0 0; width: 26%; background: #eee"><a href=/b>Help</a></div>'
 FIGURES = "".join(f"<p>Orders</p><p style='font-size: 26px'>{n},200</p>" for n in range(5))
 BUTTON = "<button style='background: #06c; color: #fff; padding: 8px 16px'>Run this</button>"
@@ -54,6 +55,7 @@ def test_a_sound_page_has_a_path_and_no_findings_and_is_left_alone(page):
         ("broken-picture", "#photo", "", '<img id=photo width=400 height=200 alt=Lamp src="data:image/png,0">'),
         ("covered", "nav", "nav { position: relative } nav::before { " + LAYER + " }", ""),
         ("covered", "nav", "", f'<div style="{LAYER}; height: 70px"></div>'),
+        ("covered", "h1", f"{ON_A_GRADIENT} h1 {{ position: relative }} h1::after {{ {LAYER}; background: #345 }}", ""),
         ("banner", "#ask", "body { overflow: hidden } main { margin-top: 900px }", DIALOG),
     ],
 )

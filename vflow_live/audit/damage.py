@@ -8,6 +8,7 @@ from vflow_live.base.numbers import counted, percent
 from vflow_live.measure.results import Severity
 from vflow_live.page import words
 from vflow_live.page.components import label
+from vflow_live.page.purpose import could_head
 from vflow_live.page.survey import PageComponent
 
 _CUT = 4
@@ -61,7 +62,7 @@ def covered(page: Evidence) -> Iterator[Fault]:
     lost = [each for each in (*page.survey.covered, *blank) if each.box.y < page.view.screen[1] and not each.ornament]
     lost = [each for each in lost if not (page.is_veiled(each) or _slides(page, each) or _is_on_a_card(page, each))]
     worded = [each for each in lost if each.kind in ("text", "control") and words.letters(each.words) > 1]
-    if not any(each.kind == "control" or each.level or each.zone == "menu" for each in worded):
+    if not any(each.kind == "control" or could_head(each) or each.zone == "menu" for each in worded):
         return
     main = next((each for each in worded if each in page.purpose.path), worded[0])
     others = [each for each in lost if each is not main]

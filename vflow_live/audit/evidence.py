@@ -14,9 +14,13 @@ from vflow_live.measure.goal import Goal
 from vflow_live.measure.screen import Measurement
 from vflow_live.page.colour import Colour, apart, contrast, mixed, to_lab
 from vflow_live.page.components import Box
+from vflow_live.page.marks import is_even
 from vflow_live.page.model import Plan
 from vflow_live.page.survey import PageComponent
 from vflow_live.page.words import letters
+
+_WOULD_SHOW = 14
+"""In CIELAB units."""
 
 
 @dataclass(frozen=True)
@@ -50,7 +54,8 @@ class Evidence:
         self.numbers = {measured.capture.node_of(shape).element: number for number, shape in own}
         self.veiled = {element for banner in self.banners.values() for element in banner.veiled}
         capture = measured.capture
-        self._inks = {capture.nodes[shape.node].element: shape.ink for shape in capture.shapes if shape.kind != "frame"}
+        uncovered = (shape for shape in capture.shapes if shape.kind != "frame" and not shape.covered)
+        self._inks = {capture.nodes[shape.node].element: shape.ink for shape in uncovered}
         self._blank = {capture.nodes[shape.node].element for shape in capture.shapes if shape.blank}
 
     def shows(self, component: PageComponent | None) -> bool:
@@ -61,7 +66,17 @@ class Evidence:
         return self.model.drawn(component) in self.veiled
 
     def is_blank(self, component: PageComponent) -> bool:
-        return self.model.drawn(component) in self._blank
+        """Over a picture or a gradient, styles promise no contrast. There an opaque ink must show on the pixels."""
+        if self.model.drawn(component) in self._blank:
+            return True
+        is_inked = self._inks.get(self.model.drawn(component)) and component.strength > 0.9 and self.shows(component)
+        if not is_inked or component.kind == "input" or not self.is_on_first_screen(component):
+            return False
+        box = self.ink_box(component)
+        is_whole = box.h >= component.font and box.y + box.h < self.view.screen[1]
+        if not (is_whole and is_even(self.view.screenshot, np.array(box))):
+            return False
+        return apart(component.ink, _colour(np.median(self._pixels(box, 0), axis=0))) > _WOULD_SHOW
 
     @cached_property
     def price(self) -> PageComponent | None:

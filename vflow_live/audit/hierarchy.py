@@ -60,7 +60,11 @@ def _is_a_twin(page: Evidence, control: PageComponent, action: PageComponent) ->
     others = (each for each in page.survey.around(control, 30) if each is not action)
     is_listed = any(control.is_peer_of(each) and _look_alike(control, each) for each in others)
     is_listed = is_listed and control.line[:-1] != action.line[:-1]
-    is_near = len(action.line) - control.shared_depth(action) <= 5 and control.tags[-1] in ("a", "button", "input")
+    is_near = len(action.line) - control.shared_depth(action) <= 5 and control.tags[-1] in (
+        "a",
+        "button",
+        action.tags[-1],
+    )
     low, high = sorted((control.place, action.place))
     is_headed = any(each.level for each in page.survey.components[low:high])
     is_apart = is_headed and abs(control.box.y - action.box.y) > 3 * action.box.h
@@ -190,7 +194,7 @@ def action_before_reason(page: Evidence) -> Iterator[Fault]:
     for reason in filter(None, [headline, page.price]):
         early, seen = page.seen_before(action, reason), page.seen(action)
         is_above = action.box.y + action.box.h <= reason.box.y + 2
-        is_louder = page.purpose.offer and reason is headline and early > max(0.7 * seen, 0.3)
+        is_louder = page.purpose.offer and reason is headline and not page.plans and early > max(0.7 * seen, 0.3)
         if early >= 0.05 and (is_above or is_louder):
             message = f"The main action, {page.name(action)}, is seen before its reason, {page.name(reason)}."
             consequence = f"{percent(early)} of visitors are predicted to reach it without having seen why they should."

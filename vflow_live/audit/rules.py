@@ -46,6 +46,7 @@ RULES = [
         visibility.faint_text,
         "Set it in a colour that stands out from its ground, or on a shade.",
         "In the site's own styles, change its colour or what is behind it.",
+        ["covered"],
     ),
     Rule(
         "competing-actions",

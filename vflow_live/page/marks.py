@@ -41,12 +41,12 @@ def with_blanks(capture: Capture, picture: Image, known: Collection[int]) -> Cap
             is_blank = not _has_marks(picture, boxes[place], boxes[upon] if own.kind == "image" else boxes[:0], step)
         else:
             is_legible = own.ink and own.kind != "input" and contrast(own.ink, capture.ground_of(place)) >= LEGIBLE
-            is_blank = bool(is_legible) and _is_even(picture, boxes[place])
+            is_blank = bool(is_legible) and is_even(picture, boxes[place])
         shapes[place] = own._replace(blank=True) if is_blank else own
     return replace(capture, shapes=shapes)
 
 
-def _is_even(picture: Image, box: Floats) -> bool:
+def is_even(picture: Image, box: Floats) -> bool:
     """Apart from its rim, since the box of a text reaches beyond its line."""
     x, y, w, h = box
     patch = picture[round(y + h / 5) : round(y + h - h / 5), round(x + _MARGIN) : round(x + w - _MARGIN)]
