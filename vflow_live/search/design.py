@@ -3,7 +3,7 @@
 import math
 import re
 from bisect import bisect_left
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,17 +11,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vflow_live.base.arrays import Floats, Image
-from vflow_live.page import colour
+from vflow_live.base.arrays import Image
 from vflow_live.page.boxes import gaps
 from vflow_live.page.capture import Capture
-from vflow_live.page.colour import Colour
 from vflow_live.page.edits import Change
 from vflow_live.page.model import Meaning, PageModel
 from vflow_live.page.roles import Roles
 from vflow_live.page.survey import PageComponent
 from vflow_live.rules.strength import Strength
 from vflow_live.search.brand import Brand, Style
+from vflow_live.search.colours import Colours
 
 Rules = dict[int, dict[str, str]]
 """Declarations by node."""
@@ -93,8 +92,12 @@ class Design:
         return self.model.roles
 
     @cached_property
+    def colours(self) -> Colours:
+        return Colours(self.model, self.styles, self.screenshot, self.shares.keys())
+
+    @cached_property
     def brand(self) -> Brand:
-        return Brand(self.model, self.styles, self.variables, self.inks)
+        return Brand(self.model, self.styles, self.variables, self.colours.inks)
 
     @cached_property
     def path(self) -> list[int]:
@@ -347,62 +350,3 @@ class Design:
         names = ("margin-top", "margin-bottom", "row-gap", "column-gap", "padding-top", "padding-bottom")
         spaces = (pixels(style[name]) for style in self.styles.values() for name in names)
         return sorted({round(space) for space in spaces if space and space >= 4})
-
-    @cached_property
-    def inks(self) -> Counter[Colour]:
-        """The colours of running text and links."""
-        shapes = (self.capture.shapes[shape] for shape in self.shares)
-        return Counter(shape.ink for shape in shapes if shape.ink and not shape.boxed)
-
-    def undimmed(self, shape: int) -> dict[str, str]:
-        """What makes a component opaque, if it alone is dimmed and that does not mean "switched off"."""
-        own, node = self.capture.shapes[shape], self.capture.node_of(shape)
-        disabled = "disabled" in node.classes.split() or (node.control >= 0 and not self.styles[own.node]["focusable"])
-        return {"opacity": "1"} if node.opacity < self.capture.nodes[node.parent].opacity == 1 and not disabled else {}
-
-    def is_filled(self, shape: int) -> bool:
-        return bool((own := self.model.at(shape)) and own.is_filled)
-
-    def behind(self, shape: int) -> Colour:
-        return self.capture.nodes[self.capture.node_of(shape).parent].plain_ground
-
-    def backdrop(self, shape: int) -> Colour:
-        """The usual colour just outside a component in the screenshot, so that pictures and gradients count."""
-        x, y, w, h = (round(side) for side in self._boxes[shape])
-        rows = np.clip([y - 4, y + h + 4], 0, len(self.screenshot) - 1)
-        r, g, b = np.median(self.screenshot[rows, x : x + max(w, 1)].reshape(-1, 3), axis=0)
-        return int(r), int(g), int(b)
-
-    @cached_property
-    def palette(self) -> tuple[list[Colour], Floats]:
-        """Ten colours of the page, and the share of the screen that each covers."""
-        fills = [*{self.capture.ground_of(shape) for shape in self.shares if self.is_filled(shape)}] * 3
-        return colour.palette(self.screenshot, [*self.inks.elements(), *fills])
-
-    def ink_of(self, shape: int) -> Colour | None:
-        """The colour of its text. For text that is filled with a gradient, the strongest colour of that."""
-        own, described = self.capture.shapes[shape], self.model.at(shape)
-        if own.ink and not own.boxed and described and described.strength < 1:  # a picture may show through it
-            return colour.mixed(self.backdrop(shape), described.ink, described.strength)
-        if own.ink or not own.text or own.boxed or self.styles[own.node]["background-image"] == "none":
-            return own.ink
-        x, y, w, h = (max(round(side), 0) for side in self._boxes[shape])
-        seen = self.screenshot[y : y + h, x : x + w].reshape(-1, 3).astype(int)
-        r, g, b = seen[np.abs(seen - self.backdrop(shape)).sum(axis=1).argmax()].tolist() if seen.size else (0, 0, 0)
-        return r, g, b
-
-    def is_illegible(self, shape: int) -> bool:
-        """A control that is switched off is meant to be."""
-        ink, own = self.ink_of(shape), self.capture.shapes[shape]
-        is_off = own.boxed and self.capture.nodes[own.node].control >= 0 and not self.styles[own.node]["focusable"]
-        return ink is not None and not is_off and self.contrast_at(shape, ink) < colour.LEGIBLE
-
-    def contrast_at(self, shape: int, ink: Colour) -> float:
-        """What text of this colour would have against the component's real backdrop."""
-        own = self.capture.shapes[shape]
-        font = self.capture.layout.font[shape]
-        return colour.contrast_on(self.screenshot, self._boxes[shape].tolist(), own.ink or ink, font, ink)
-
-    @cached_property
-    def _boxes(self) -> Floats:
-        return self.capture.layout.on_screen((self.screenshot.shape[1], self.screenshot.shape[0]))

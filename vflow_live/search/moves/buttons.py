@@ -56,10 +56,10 @@ def unfeatured(design: Design, shape: int) -> list[Restyled]:
     """If one other item has the only filled button, it takes the plain look that this item's button gives up."""
     capture, own = design.capture, design.capture.shapes[shape]
     rivals = [other for other in _counterparts(design, shape) if _is_rival(design, other)]
-    if len(rivals) != 1 or own.kind != "button" or not own.ink or design.is_filled(shape):
+    if len(rivals) != 1 or own.kind != "button" or not own.ink or design.colours.is_filled(shape):
         return []
     rival, style = capture.shapes[rivals[0]], design.styles[own.node]
-    ground = capture.ground_of(shape) if style["background-color"] else design.behind(rivals[0])
+    ground = capture.ground_of(shape) if style["background-color"] else design.colours.behind(rivals[0])
     if contrast(own.ink, ground) < 0.9 * contrast(own.ink, capture.ground_of(shape)):  # its card has another ground
         return [each for each in [_outlined(design, rivals)] if each]
     line = parsed(style["border-color"]) if pixels(style["border-top-width"]) else ground
@@ -85,7 +85,7 @@ def _counterparts(design: Design, shape: int) -> list[int]:
 
 def quiet(design: Design) -> Iterator[Edit]:
     """Only where the path has a filled button of its own, or the page would be left without any."""
-    capture, steps = design.capture, [shape for shape in design.steps("action") if design.is_filled(shape)]
+    capture, steps = design.capture, [shape for shape in design.steps("action") if design.colours.is_filled(shape)]
     others = {other for shape in steps for other in _counterparts(design, shape)}
     ranked = sorted(design.shares, key=lambda shape: -design.shares[shape]) if steps else []
     rivals = [shape for shape in dict.fromkeys([*ranked, *others]) if _is_rival(design, shape)]
@@ -99,13 +99,14 @@ def quiet(design: Design) -> Iterator[Edit]:
         ]
         rivals = [each for each in rivals if each not in same]
         is_whole = all(
-            capture.shapes[each].node in {capture.shapes[s].node for s in (*same, *steps)} or not design.is_filled(each)
+            capture.shapes[each].node in {capture.shapes[s].node for s in (*same, *steps)}
+            or not design.colours.is_filled(each)
             for node in alike
             for each in design.shapes_in(node)
         )
         if (
             (is_whole or design.is_faulty(first))
-            and len({*map(design.behind, same)}) == 1
+            and len({*map(design.colours.behind, same)}) == 1
             and (own := _outlined(design, same))
         ):
             yield Edit(
@@ -128,7 +129,9 @@ def filled(design: Design, shape: int) -> Restyled | None:
     if not (colours := _colours(design, primary, shape)):
         return None
     (fill, ink, look), style = colours, design.styles[own.node]
-    declarations = {"color": brand.written(ink), "background-color": brand.written(fill)} | design.undimmed(shape)
+    declarations = {"color": brand.written(ink), "background-color": brand.written(fill)} | design.colours.undimmed(
+        shape
+    )
     if primary.gradient and fill == primary.fill:
         declarations["background-image"] = primary.gradient
     elif "gradient" in style["background-image"]:
@@ -159,7 +162,7 @@ def filled(design: Design, shape: int) -> Restyled | None:
 
 def _colours(design: Design, primary: Primary, shape: int) -> tuple[Colour, Colour, str] | None:
     """A fill that stands out where the control is, a legible ink, and their origin in words."""
-    own, behind, brand = design.capture.shapes[shape], design.backdrop(shape), design.brand
+    own, behind, brand = design.capture.shapes[shape], design.colours.backdrop(shape), design.brand
     fill, ink, style = primary.fill, primary.ink, design.styles[own.node]
     look = "the site's primary style" if brand.model else f"the site's {'accent' if brand.accent else 'text'} colour"
     outline = parsed(style["border-color"]) if pixels(style["border-top-width"]) else None
@@ -209,7 +212,7 @@ def _may_be_primary(design: Design, shape: int) -> bool:
     """A fill on a choice, or on a link in a menu or in mid-sentence, would say "selected" or nothing."""
     capture, described = design.capture, design.model.at(shape)
     own, node, style = capture.shapes[shape], capture.node_of(shape), design.styles[capture.shapes[shape].node]
-    if not (described and own.ink and own.text) or (node.opacity < 1 and not design.undimmed(shape)):
+    if not (described and own.ink and own.text) or (node.opacity < 1 and not design.colours.undimmed(shape)):
         return False
     meaning, peers = design.model.meaning(described), design.model.survey.around(described, 2)
     listed = [
@@ -220,19 +223,19 @@ def _may_be_primary(design: Design, shape: int) -> bool:
         and abs(each.box.y - described.box.y) < 5 * node.box[3]
     ]
     picture = style["background-image"]
-    is_painted = picture != "none" and not design.is_illegible(shape)
-    if design.is_faulty(shape) and described is design.model.purpose.action and design.is_illegible(shape):
+    is_painted = picture != "none" and not design.colours.is_illegible(shape)
+    if design.is_faulty(shape) and described is design.model.purpose.action and design.colours.is_illegible(shape):
         return node.box[3] <= 88 and (not described.is_filled or own.kind == "button")
     if meaning == "choice" or described.level or len(listed) > 2 or is_painted:
         return False
     if own.kind == "button":
-        fill, behind = capture.ground_of(shape), design.behind(shape)
+        fill, behind = capture.ground_of(shape), design.colours.behind(shape)
         coloured = fill != behind and (chroma(fill) >= 1.5 * NEUTRAL or contrast(fill, behind) > 9)
-        coloured = coloured and stands_out(fill, design.backdrop(shape))
+        coloured = coloured and stands_out(fill, design.colours.backdrop(shape))
         return (not coloured or node.opacity < 0.7) and node.box[3] <= 72
     ends_a_short_line = capture.nodes[node.parent].box[3] < 2 * node.font and style["ends-line"]
     alone = node.control == own.node and (ends_a_short_line if design.is_in_a_sentence(shape) else not own.extra)
-    shaped = _has_a_buttons_padding(design, shape) and (not described.zone or design.is_illegible(shape))
+    shaped = _has_a_buttons_padding(design, shape) and (not described.zone or design.colours.is_illegible(shape))
     snug = (
         node.box[2] <= 400 and node.box[3] <= 72
         if shaped
@@ -260,9 +263,11 @@ def _is_rival(design: Design, shape: int) -> bool:
 
 def _outlined(design: Design, shapes: list[int]) -> Restyled | None:
     capture, shape = design.capture, shapes[0]
-    own, fill, behind = capture.shapes[shape], capture.ground_of(shape), design.behind(shape)
-    if is_clear := contrast(behind, design.backdrop(shape)) > 1.15:  # a picture or a gradient, which must show through
-        behind = design.backdrop(shape)
+    own, fill, behind = capture.shapes[shape], capture.ground_of(shape), design.colours.behind(shape)
+    if (
+        is_clear := contrast(behind, design.colours.backdrop(shape)) > 1.15
+    ):  # a picture or a gradient, which must show through
+        behind = design.colours.backdrop(shape)
     ink = away_from(fill, behind, contrast_needed(capture.layout.font[shape], own.weight))
     if design.is_faulty(shape):
         ink = (None if is_clear else ink) or max(WHITE, _DARK, key=lambda each: contrast(each, behind))

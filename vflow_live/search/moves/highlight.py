@@ -161,10 +161,14 @@ def set_apart(design: Design) -> Iterator[Edit]:
         is_marked = meaning == "price" or is_offer or (meaning == "heading" and design.is_in_a_list(own.node))
         if not is_marked or not own.ink or capture.layout.lines[shape] > 1 or len(own.text) > 60:
             continue
-        ground, name = design.backdrop(shape), shape_name(design, shape)
+        ground, name = design.colours.backdrop(shape), shape_name(design, shape)
         weight = {"font-weight": "700"} if own.weight < 600 and capture.layout.font[shape] <= node.font else {}
         options: list[tuple[str, Colour | None, Colour | None, dict[str, str]]] = []
-        if own.boxed and chroma(own.ink) >= NEUTRAL and not stands_out(capture.ground_of(shape), design.behind(shape)):
+        if (
+            own.boxed
+            and chroma(own.ink) >= NEUTRAL
+            and not stands_out(capture.ground_of(shape), design.colours.behind(shape))
+        ):
             options.append(("in a fill of its own colour", WHITE, away_from(own.ink, WHITE, 4.5), {}))
         if not own.boxed and chroma(own.ink) < 1.5 * NEUTRAL:
             options += [

@@ -27,7 +27,7 @@ def pin(design: Design) -> Iterator[Edit]:
     if not action.is_filled or action.pinned or action.box.y + action.box.h <= fold or design.is_in_a_list(action.node):
         return
     button = max(round(action.box.h), 48)
-    height, ground = button + 2 * _INSET, to_hex(design.behind(shape))
+    height, ground = button + 2 * _INSET, to_hex(design.colours.behind(shape))
     price = _price(design, shape)
     fixed = {"position": "fixed", "box-sizing": "border-box", "margin": "0"}
     own = fixed | {"inset": f"auto {_INSET}px {_INSET}px auto", "z-index": "100", "height": f"{button}px"}

@@ -62,7 +62,7 @@ def demote(design: Design) -> Iterator[Edit]:
         weight = design.capture.shapes[shape].weight
         for factor in [0.85] * design.is_faulty(shape) + [max(design.limits.shrink, 0.75)]:
             size = snapped(font[shape] * factor, (), USUAL_TYPE_SIZES)
-            legible = own.ink and design.contrast_at(shape, own.ink) >= contrast_needed(size, weight)
+            legible = own.ink and design.colours.contrast_at(shape, own.ink) >= contrast_needed(size, weight)
             if legible and LARGE_TEXT <= size < font[shape]:
                 yield resized(design, shape, size)
 
