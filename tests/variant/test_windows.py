@@ -143,7 +143,7 @@ def test_a_mend_goes_on_beyond_the_band_until_the_site_changes_its_colours(page)
     page.set_content(shop("@media (width < 500px) { body { background: #222 } }"))
     with screen_of(page) as screen:
         size, colour = edit_on(screen, "size", {"font-size": "24px"}), edit_on(screen, "colour", {"color": "#111"})
-        parts = [size.part(), replace(colour, edit=replace(colour.edit, mends=True)).part()]
+        parts = [size.part(), replace(colour.part(), mends=True)]
         (scopes,) = Verifier(screen, Settings().limits).scopes([parts], (768, 1500), (360, None))
     assert [(scopes[part].min_width, scopes[part].max_width) for part in parts] == [(768, 1500), (500, None)]
 
