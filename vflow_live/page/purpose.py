@@ -1,6 +1,7 @@
 """What a page is for: its headline, its offer or price, and its main action."""
 
 import math
+from bisect import bisect_left
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -223,18 +224,17 @@ def _neighbours(action: PageComponent, survey: Survey, most: int) -> list[PageCo
 
 def _of_other_items(action: PageComponent, around: list[PageComponent]) -> list[PageComponent]:
     """The peers in its own list, each with words of its own. Two buttons side by side are for one thing."""
+
+    def closeness(own: PageComponent, others: list[PageComponent]) -> int:
+        """In the order of a document, none shares more ancestors with it than its neighbours do."""
+        at = bisect_left(others, own.place, key=lambda each: each.place)
+        return max((own.shared_depth(each) for each in others[max(at - 1, 0) : at + 2] if each is not own), default=0)
+
     texts = [each for each in around if each.kind == "text"]
     peers = [each for each in around if each.kind == "control" and each is not action and action.is_peer_of(each)]
-    peers = [each for each in peers if any(each.shared_depth(text) > each.shared_depth(action) for text in texts)]
-    return [
-        each
-        for each in peers
-        if all(
-            each.shared_depth(other) <= each.shared_depth(action)
-            for other in peers
-            if other.names == each.names and other is not each
-        )
-    ]
+    peers = [each for each in peers if closeness(each, texts) > each.shared_depth(action)]
+    alike = {names: [each for each in peers if each.names == names] for names in {each.names for each in peers}}
+    return [each for each in peers if closeness(each, alike[each.names]) <= each.shared_depth(action)]
 
 
 def _price(action: PageComponent, survey: Survey) -> PageComponent | None:

@@ -1,5 +1,6 @@
 """The components of a capture as their markup and styles describe them. See injector/capture/survey.js."""
 
+import operator
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -90,7 +91,7 @@ class PageComponent:
 
     def shared_depth(self, other: "PageComponent") -> int:
         """How many ancestors the two have in common."""
-        return sum(own == theirs for own, theirs in zip(self.line, other.line, strict=False))
+        return sum(map(operator.eq, self.line, other.line))
 
     def is_peer_of(self, other: "PageComponent") -> bool:
         """Whether they are the same part of two items, such as the buttons of two cards."""

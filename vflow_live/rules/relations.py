@@ -211,33 +211,38 @@ class Relations:
         its caption."""
         capture, font = self.capture, self.layout.font
         texts = np.flatnonzero((font > 0) & self._counts).tolist()
-        pairs = []
+        sizes, under = font.tolist(), []
         headings: list[tuple[int, int]] = []
         for shape in texts:
             node = capture.shapes[shape].node
-            is_heading = any(capture.nodes[each].tag in HEADINGS for each in (node, capture.nodes[node].parent))
+            own = capture.nodes[node]
+            is_heading = own.tag in HEADINGS or capture.nodes[own.parent].tag in HEADINGS
             while headings and (
-                not capture.holds(headings[-1][1], node) or (is_heading and font[headings[-1][0]] <= font[shape])
+                not capture.holds(headings[-1][1], node) or (is_heading and sizes[headings[-1][0]] <= sizes[shape])
             ):
                 headings.pop()
-            pairs += [(heading, shape) for heading, _ in headings[-1:] if self._heads(heading, shape, is_heading)]
+            if headings:
+                under.append((headings[-1][0], shape, is_heading))
             if is_heading:
                 headings.append((shape, self._section(shape)))
+        a, b, is_a_heading = np.array(under, dtype=int).reshape(-1, 3).T
+        heads = self._heads(a, b, is_a_heading > 0)
+        pairs = [(a[heads], b[heads])]
         weight = np.array([shape.weight for shape in capture.shapes])
         for a, b in (self.stacked, self.stacked[::-1]):
             heavier = (font[a] == font[b]) & (weight[a] > weight[b]) & (self.layout.rows[a, 1] < self.layout.rows[b, 1])
             larger = ((font[a] > font[b] + 0.4) | heavier) & (font[b] > 0) & ~self.boxed[a] & ~self.boxed[b]
             larger &= self.layout.gaps(a, b)[:, DOWN] < 16
-            pairs += zip(a[larger].tolist(), b[larger].tolist(), strict=True)
-        first, second = np.array(pairs, dtype=int).reshape(-1, 2).T
+            pairs.append((a[larger], b[larger]))
+        first, second = np.hstack(pairs)
         return first, second
 
-    def _heads(self, heading: int, shape: int, is_heading: bool) -> bool:
+    def _heads(self, heading: Ints, shape: Ints, is_heading: Bools) -> Bools:
         """Far below its heading, a short label such as a price is no longer read against it."""
         layout = self.layout
         near = layout.rows[shape, 1] - layout.rows[heading, 3] < NEIGHBOURLY / 2
-        is_body = layout.lines[shape] > 1 or layout.sizes[shape, 0] > 16 * layout.font[shape]
-        return bool(layout.font[heading] > layout.font[shape] + 0.4 and (near or is_body or is_heading))
+        is_body = (layout.lines[shape] > 1) | (layout.sizes[shape, 0] > 16 * layout.font[shape])
+        return np.asarray((layout.font[heading] > layout.font[shape] + 0.4) & (near | is_body | is_heading))
 
     def _section(self, heading: int) -> int:
         """The node that holds a heading and the first component below it."""
