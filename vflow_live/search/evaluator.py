@@ -65,7 +65,8 @@ class Evaluator:
             self.mending = Mending(self.measured, (fault for _, fault in found.faults), found.evidence)
         faulty = self.mending.elements
         design = Design(model, styles, view.screenshot, shown, locked, settings.limits, variables, faulty)
-        self.mending.make_legible(filter(design.colours.is_illegible, design.path))
+        if not only:
+            self.mending.make_legible(filter(design.colours.is_illegible, design.path))
         self._palette = design.colours.palette
         self.weigh(settings)
         self.forget()

@@ -37,7 +37,7 @@ class Mending:
     def make_legible(self, shapes: Iterable[int]) -> None:
         """Take on these steps too, which need not be those that the audit looks at."""
         elements = (self._measured.capture.node_of(shape).element for shape in shapes)
-        self.tests += [partial(_is_repainted, each) for each in elements if each not in self.elements]
+        self.tests += [partial(_is_repainted, each) for each in elements]
 
     def progress(self, state: State, layout: Layout, energy: Energy) -> list[float]:
         """For each fault, 1 if it is removed."""

@@ -129,9 +129,8 @@ def filled(design: Design, shape: int) -> Restyled | None:
     if not (colours := _colours(design, primary, shape)):
         return None
     (fill, ink, look), style = colours, design.styles[own.node]
-    declarations = {"color": brand.written(ink), "background-color": brand.written(fill)} | design.colours.undimmed(
-        shape
-    )
+    declarations = {"color": brand.written(ink), "background-color": brand.written(fill)}
+    declarations |= design.colours.undimmed(shape)
     if primary.gradient and fill == primary.fill:
         declarations["background-image"] = primary.gradient
     elif "gradient" in style["background-image"]:
@@ -264,10 +263,9 @@ def _is_rival(design: Design, shape: int) -> bool:
 def _outlined(design: Design, shapes: list[int]) -> Restyled | None:
     capture, shape = design.capture, shapes[0]
     own, fill, behind = capture.shapes[shape], capture.ground_of(shape), design.colours.behind(shape)
-    if (
-        is_clear := contrast(behind, design.colours.backdrop(shape)) > 1.15
-    ):  # a picture or a gradient, which must show through
-        behind = design.colours.backdrop(shape)
+    backdrop = design.colours.backdrop(shape)
+    is_clear = contrast(behind, backdrop) > 1.15  # on a picture or a gradient, which must show through
+    behind = backdrop if is_clear else behind
     ink = away_from(fill, behind, contrast_needed(capture.layout.font[shape], own.weight))
     if design.is_faulty(shape):
         ink = (None if is_clear else ink) or max(WHITE, _DARK, key=lambda each: contrast(each, behind))

@@ -33,7 +33,7 @@ def restore(design: Design) -> Iterator[Edit]:
     """An action that is too small to be taken for one gets the size of the site's buttons, or a usual one."""
     for shape in design.steps("action"):
         own, model = design.component(shape), design.brand.model
-        if design.is_faulty(shape) and own.font < 12 and own.padded + own.is_filled + own.outlined:
+        if design.is_faulty(shape) and own.font < 12 and (own.padded or own.is_filled or own.outlined):
             size = min(max(pixels(model.get("font-size", "")) or 0, 15), 18)
             usual = {"font-size": f"{size:g}px", "line-height": "1.25", "padding": "0.65em 1.4em", "height": "auto"}
             usual |= {"display": "inline-block"} if design.styles[own.node]["display"] == "inline" else {}
