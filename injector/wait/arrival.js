@@ -53,7 +53,9 @@ function isSheetLink(link) {
   return link.relList.contains("stylesheet");
 }
 
-/** @param {string[]} failed The addresses of those that did not arrive. * @param {boolean} styles Whether to read the stylesheets too, which is slow.
+/**
+ * @param {string[]} failed The addresses of those that did not arrive.
+ * @param {boolean} styles Whether to read the stylesheets too, which is slow.
  */
 function pageParts(failed, styles) {
   const [links, scripts] = [[...document.querySelectorAll("link")], [...document.scripts]];

@@ -18,6 +18,8 @@ const stopped = new Map();
 const rewinding = new Map();
 /** How long a rewound video may take to show it, in milliseconds. One that is off the screen never does. */
 const REWINDING = 1000;
+/** A frame is announced a moment before a screenshot would show it. */
+const PRESENTING = 150;
 /** The variant that stays on the page between jobs. */
 let variant = "";
 
@@ -80,7 +82,8 @@ function stopAnimation(animation) {
 function stopVideo(video) {
   const { currentTime } = video;
   // A video with autoplay counts as paused until enough of it has arrived, and would then start by itself.
-  const starting = video.autoplay && video.readyState < video.HAVE_ENOUGH_DATA && !video.played.length;
+  // A muted one also waits until the browser has noticed that it is on the screen.
+  const starting = video.autoplay && (video.readyState < video.HAVE_ENOUGH_DATA || video.muted) && !video.played.length;
   const playing = !video.paused || (starting && !stopped.has(video));
   if (playing || (video.ended && currentTime)) {
     stopped.set(video, () => {
@@ -94,6 +97,7 @@ function stopVideo(video) {
   if (stopped.has(video) && !rewinding.has(video) && video.readyState >= video.HAVE_METADATA) rewind(video);
   const expected = video.networkState === video.NETWORK_LOADING || (video.autoplay && video.readyState > 0);
   const arriving = expected && video.readyState < video.HAVE_CURRENT_DATA;
+  if ((video.seeking || arriving) && rewinding.has(video)) rewinding.set(video, performance.now() + REWINDING);
   return isOnScreen(video) && (video.seeking || arriving || performance.now() < (rewinding.get(video) ?? 0));
 }
 
@@ -102,9 +106,10 @@ function stopVideo(video) {
  * @param {HTMLVideoElement} video
  */
 function rewind(video) {
-  const onFrame = () => {
-    if (video.seeking) video.requestVideoFrameCallback(onFrame);
-    else rewinding.set(video, 0);
+  /** @type {VideoFrameRequestCallback} A later frame may have been on its way to the screen. */
+  const onFrame = (_, { mediaTime }) => {
+    if (video.seeking || mediaTime > 0) video.requestVideoFrameCallback(onFrame);
+    else rewinding.set(video, performance.now() + PRESENTING);
   };
   video.currentTime = 0;
   rewinding.set(video, performance.now() + REWINDING);

@@ -204,6 +204,7 @@ def hero(actions, before=""):
     [
         (hero("<a class=b href=/a>Our menu</a>") + CARDS, "Our menu"),
         (hero("<a href=/a>The rooms</a>") + CARDS, "The rooms"),
+        (hero("<a class=b href=/a>Stay</a>") + "<a href=/b style='display: block; width: 0'>Squeezed</a>", "Stay"),
         (hero("<a style='color: #8881; padding: 12px' href=/a>Varaa</a> <a class=b href=/b>Elokuva</a>"), "Varaa"),
         (hero("<a class=b href=/b>The film</a> <a class=b style='background: #fff' href=/a>Stay</a>", PHOTO), "Stay"),
         (f"<h1>Kettle</h1><p>$89</p><p><button>S</button>{BUTTON.replace('Run this', 'Medium')}<button>L</button></p>"

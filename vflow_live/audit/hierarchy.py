@@ -73,7 +73,7 @@ def _is_a_twin(page: Evidence, control: PageComponent, action: PageComponent) ->
 
 def _look_alike(one: PageComponent, other: PageComponent) -> bool:
     same_fill = apart(one.ground, other.ground) < 6 if one.ground and other.ground else one.ground == other.ground
-    return one.is_filled and other.is_filled and same_fill and 0.7 < one.box.h / other.box.h < 1.4
+    return one.is_filled and other.is_filled and same_fill and 0.7 * other.box.h < one.box.h < 1.4 * other.box.h
 
 
 def plans_alike(page: Evidence) -> Iterator[Fault]:

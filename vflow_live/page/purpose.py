@@ -43,7 +43,7 @@ class Purpose:
 def purpose_of(survey: Survey) -> Purpose:
     headline = _headline(survey)
     controls = [each for each in survey.components if each.kind == "control" and 2 <= words.letters(each.words) <= 45]
-    controls = [each for each in controls if each.box.y < _SCREENS * survey.screen[1]]
+    controls = [each for each in controls if each.box.y < _SCREENS * survey.screen[1] and min(each.box[2:]) >= 1]
     controls = sorted(controls, key=lambda each: not each.emphasis)[:_MOST_WEIGHED]
     controls.sort(key=lambda each: each.place)
     scores = {each: _score(each, headline, controls, survey) for each in controls}
