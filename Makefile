@@ -15,9 +15,8 @@ apt = { echo "Installing $(1)." >&2; command -v apt-get >/dev/null && sudo=$$([ 
 demo: browser
 	$(BIN)/vflow demo
 
-# Tests spend much of their time waiting for pages, so three at once suit two cores.
 test: .venv/installed-dev browser firefox webkit node_modules/.package-lock.json
-	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n 3
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n 2
 
 # Every command, on the oldest version that pyproject.toml allows of each dependency.
 LOWEST := .venv/lowest
