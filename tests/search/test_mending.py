@@ -63,6 +63,7 @@ STICKER = "<svg id=star width=260 height=260 style='position: absolute; top: 90p
     "<circle cx=130 cy=130 r=130 fill=#f0c /><path d='M130 10 230 200H30Z' fill=#fe0 />"
 )
 SPOILT = {
+    "faint-action": landing(".go { background: none } .other { display: none } body { margin: 40px; height: 200vh }"),
     "competing-actions": landing("body { background: linear-gradient(#cde, #fed) } .other { background: #1450c8 }"),
     "action-rarely-seen": landing(".go { padding: 1px 3px; font-size: 9px }"),
     "action-below-fold": landing("main { margin-top: 420px } .row { margin-top: 260px }"),

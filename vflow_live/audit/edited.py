@@ -32,11 +32,12 @@ class Edited:
 
     def paint(self, element: int) -> Paint | None:
         """None where it keeps its colours."""
-        paints = (paint for edit in self.state for paint in edit.paints if element in paint.elements)
+        own = self._measured_as(element)
+        paints = (paint for edit in self.state for paint in edit.paints if own in paint.elements)
         return next((paint for paint in paints if paint.ink), None)
 
     def is_pinned(self, element: int) -> bool:
-        return any(element in edit.pins for edit in self.state)
+        return any(self._measured_as(element) in edit.pins for edit in self.state)
 
     def seen(self, element: int) -> float:
         return float(Goal([self.numbers[element]]).rates(self.visit())[0])
@@ -46,6 +47,9 @@ class Edited:
 
     def first(self, element: int) -> float:
         return float(self.visit().first_chances(self.numbers[element])[0])
+
+    def _measured_as(self, element: int) -> int:
+        return self.measured.capture.node_of(self._shape(element)).element
 
     def _shape(self, element: int) -> int:
         return self.measured.shapes[self.numbers[element]]

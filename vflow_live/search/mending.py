@@ -23,21 +23,27 @@ class Mending:
     def __init__(self, measured: Measurement, faults: Iterable[Fault], page: Evidence) -> None:
         self._measured, capture = measured, measured.capture
         self._numbers = {capture.node_of(shape).element: number for number, shape in measured.shapes.items()}
-        steps, drawn = {capture.node_of(shape).element for shape in capture.path}, page.model.drawn
-        mends = (fault.mend for fault in faults if fault.mend and not measured.scroll.start)
+        is_from_the_top = measured.scroll.start < capture.size[1] / 4  # `--from body` begins below the body's margin
+        mends = [fault.mend for fault in faults if fault.mend and is_from_the_top]
+        drawn, steps = page.model.drawn, measured.view.path
+        # A link without paint is looked at with its paragraph, until a path names it.
+        named = (each for mend in mends for each in mend.path if self._numbers.get(each.element) in steps)
+        self._numbers |= {drawn(each): self._numbers[each.element] for each in named}
         own = [
             mend
             for mend in mends
-            if steps >= {*map(drawn, mend.path)} and self._numbers.keys() >= {*map(drawn, (*mend.path, *mend.others))}
+            if all(self._numbers.get(drawn(each)) in steps for each in mend.path)
+            if all(drawn(each) in self._numbers for each in mend.others)
         ]
         self.tests: list[Callable[[Edited], float]] = [mend.done for mend in own]
-        self.elements = frozenset(drawn(each) for mend in own for each in (*mend.path, *mend.others))
+        numbers = (self._numbers[drawn(each)] for mend in own for each in (*mend.path, *mend.others))
+        self.elements = frozenset(capture.node_of(measured.shapes[number]).element for number in numbers)
         """Those that the faults are about."""
 
     def make_legible(self, shapes: Iterable[int]) -> None:
         """Take on these steps too, which need not be those that the audit looks at."""
         elements = (self._measured.capture.node_of(shape).element for shape in shapes)
-        self.tests += [partial(_is_repainted, each) for each in elements]
+        self.tests += [partial(_is_repainted, each) for each in elements if each in self._numbers]
 
     def progress(self, state: State, layout: Layout, energy: Energy) -> list[float]:
         """For each fault, 1 if it is removed."""
