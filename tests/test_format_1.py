@@ -3,6 +3,7 @@
 tests/regression/test_baseline.py opens a baseline of that format.
 """
 
+import json
 import shutil
 
 import numpy as np
@@ -68,7 +69,9 @@ def test_a_study_remembers_its_imports_and_viewers(tmp_path):
     study = shutil.copytree(STORED / "study", tmp_path / "study")
     before = contents(study)
     assert run("import", TRACKERS / "fixations.csv", "--task", "browse", "--out", study)["fixations"] == 0
-    assert contents(study) == before
+    (changed,) = (content for name, content in contents(study).items() if content != before[name])
+    (bare,) = json.loads((STORED / "study/.vflow-imports.json").read_bytes())["viewers"]
+    assert bare.encode() not in changed
     assert run("import", TRACKERS / "fixations.csv", "--task", "buy", "--out", study)["fixations"] == 4
     assert fixations(study)["viewer"].tolist() == ["v001"] * 12
 

@@ -45,6 +45,30 @@ def test_a_study_holds_no_names_and_knows_a_viewer_again(study, tmp_path):
     ]
 
 
+def test_a_shared_study_tells_nobody_whether_a_name_is_in_it(study, tmp_path, monkeypatch):
+    def viewers(*given):
+        return run("import", SAMPLES, "--out", study, "--stimulus", "shop", *given)["viewers"]
+
+    def move_to(computer):
+        monkeypatch.setattr("click.get_app_dir", lambda _: tmp_path / computer)
+
+    move_to("lab")
+    run("import", PRO_LAB, "--out", study, "--stimulus", "home")
+    (key,) = (tmp_path / "lab/study-keys").iterdir()
+    assert not any(key.read_bytes().strip() in each for each in contents(study).values())
+    move_to("elsewhere")
+    for guess in ("Reader A", "Reader B"):
+        with pytest.raises(InputError, match=f"names of v001.*{key.name}"):
+            viewers("--viewer", guess)
+    assert viewers("--viewer", "Reader B", "--new-viewers") == ["v002"]
+    assert viewers("--viewer", "v001") == ["v001"]
+    write(tmp_path / "elsewhere/study-keys" / key.name, f"\ufeff{key.read_text()}\r\n")
+    assert [viewers("--viewer", name, "--task", "c") for name in ("reader a", "Reader B")] == [["v001"], ["v002"]]
+    move_to("a new laptop")
+    assert run("import", PRO_LAB, "--out", study, "--stimulus", "home")["fixations"] == 0
+    assert viewers("--viewer", "Reader A", "--task", "d") == ["v001"]
+
+
 def test_importing_twice_adds_nothing(study):
     run("import", PRO_LAB, "--out", study)
     before = contents(study)

@@ -38,6 +38,7 @@ def gaze() -> None:
 @click.option("--full-page", is_flag=True, help="Take all of that page, for viewers who scrolled.")
 @click.option("--stimulus", metavar="NAME", help="Which stimulus the picture shows, or the name to give the only one.")
 @click.option("--viewer", metavar="NAME", help="Who was recorded.  [default: as the file says, else its name]")
+@click.option("--new-viewers", is_flag=True, help="They are none of those whom another computer added to the study.")
 @click.option("--task", metavar="NAME", help="The viewers' task or state.")
 @click.option("--screen", metavar="WxH", help="The screen's pixels, for positions from 0 to 1.")
 @click.option("--offset", metavar="X,Y", help="The page's top left corner on the screen.")
@@ -70,7 +71,7 @@ def import_(files: tuple[Path, ...], out: Path, access: Access, as_json: bool, *
         page = _live_page(given, access)
     elif any(given[name] for name in ("viewport", "regions", "structure", "full_page")):
         raise InputError("--viewport, --region, --structure and --full-page are for a live page. Give it with --page.")
-    chosen = {name: given[name] for name in ("viewer", "task", "stimulus", "scroll", "pictures")}
+    chosen = {name: given[name] for name in ("viewer", "new_viewers", "task", "stimulus", "scroll", "pictures")}
     hints = Hints(screen, given["time_unit"], given["eye"])
     imported = import_files(files, out, Choices(hints, placement=placement, page=page, **chosen))
     options.finish(imported.result, gaze_summaries.of_import(imported, files), as_json)

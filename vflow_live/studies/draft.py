@@ -1,6 +1,5 @@
 """A study that is being added to. Nothing is written until all of an import is known to fit."""
 
-import hashlib
 import itertools
 from pathlib import Path
 
@@ -9,7 +8,6 @@ import pandas as pd
 
 from vflow_live.base.errors import InputError
 from vflow_live.base.files import PICTURE_SUFFIXES
-from vflow_live.base.text import folded
 from vflow_live.page import images
 from vflow_live.page.segment import segment
 from vflow_live.studies.folder import (
@@ -26,9 +24,9 @@ from vflow_live.studies.history import HISTORY, read_history
 from vflow_live.studies.recordings import Pair
 from vflow_live.studies.stimuli import Stimulus, key
 from vflow_live.studies.transaction import replace_files
+from vflow_live.studies.viewers import Viewers
 
 SHORT_MS, LONG_MS = 60, 2000
-_HASH_ROUNDS = 20_000
 
 
 class Draft:
@@ -37,8 +35,7 @@ class Draft:
         self.fixations = _existing_fixations(path)
         self.new_pictures: dict[str, Stimulus] = {}
         self.history = read_history(path, self.fixations)
-        self._ids: dict[str, str] = {}
-        self._taken = set(self.fixations["viewer"])
+        self.viewers = Viewers(self.history, set(self.fixations["viewer"]))
         self._sizes: dict[str, Pair] = {}
         found = (file.name for file in sorted((path / "images").glob("*")) if file.suffix.lower() in PICTURE_SUFFIXES)
         self._names = {key(name): name for name in (*found, *self.fixations["image"].unique())}
@@ -50,19 +47,6 @@ class Draft:
     def image(self, name: str) -> str:
         """The study's spelling of an image's name."""
         return self._names.setdefault(key(name), name)
-
-    def viewer(self, name: str) -> str:
-        """The neutral id for a name. Only a salted hash is kept, to know the same person in a later import."""
-        if (plain := folded(name)) not in self._ids:
-            mark = hashlib.pbkdf2_hmac(
-                "sha256", plain.encode(errors="replace"), self.history.salt.encode(), _HASH_ROUNDS
-            ).hex()
-            if mark not in self.history.viewers:
-                self._taken.update(self.history.viewers.values())
-                ids = (f"v{number:03}" for number in itertools.count(1))
-                self.history.viewers[mark] = next(id for id in ids if id not in self._taken)
-            self._ids[plain] = self.history.viewers[mark]
-        return self._ids[plain]
 
     def size(self, image: str) -> Pair | None:
         """The width and height of an image's picture, if there is one."""
@@ -109,9 +93,12 @@ class Draft:
         files = {f"images/{name}": each.content(Path(name).suffix) for name, each in self.new_pictures.items()}
         if (boxes := self._boxes()) is not None:
             files[BOXES] = to_csv(boxes)
-        files |= {HISTORY: self.history.to_json().encode(errors="replace"), FIXATIONS: fixations_csv(self.fixations)}
-        replace_files(self.path, files)
+        self.save_history(files | {FIXATIONS: fixations_csv(self.fixations)})
         (self.path / "images").mkdir(exist_ok=True)
+
+    def save_history(self, beside: dict[str, bytes]) -> None:
+        self.viewers.save_key()
+        replace_files(self.path, {HISTORY: self.history.to_json().encode(errors="replace")} | beside)
 
     def _boxes(self) -> pd.DataFrame | None:
         """The new boxes.csv, if it changes. Once one picture has boxes all need them, so the others are segmented."""

@@ -1,6 +1,7 @@
 """What a study remembers of its imports, to know a viewer or a recording again and to place gaze later."""
 
 import json
+import re
 import secrets
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
@@ -14,8 +15,10 @@ from vflow_live.studies.placing import Placement
 from vflow_live.studies.recordings import Frame
 from vflow_live.studies.stimuli import key
 
-FORMAT = 1
+FORMAT = 2
 HISTORY = ".vflow-imports.json"
+NO_KEY = ""
+"""Format 1 hashed the names with its salt alone."""
 
 
 @dataclass
@@ -40,8 +43,8 @@ class ImportedViewing:
 @dataclass
 class ImportHistory:
     salt: str
-    viewers: dict[str, str]
-    """The neutral id for the hash of each name."""
+    viewers: dict[str, dict[str, str]]
+    """By the name of the key that they were made with: the neutral id for the hash of each viewer's name."""
     placements: dict[str, Placement]
     """The last --offset and --scale that were given for each image."""
     viewings: list[ImportedViewing]
@@ -59,12 +62,16 @@ def read_history(folder: Path, fixations: pd.DataFrame) -> ImportHistory:
     images = {key(name): name for name in fixations["image"].unique()}
     try:
         stored = json.loads(file.read_bytes())
-        if stored["format"] != FORMAT:
+        if stored["format"] not in (1, FORMAT):
             raise ValueError("another format")
+        by_key = {NO_KEY: stored["viewers"]} if stored["format"] == 1 else stored["viewers"]
+        viewers = {name: dict(ids) for name, ids in by_key.items()}
+        if not all(re.fullmatch("[0-9a-f]{0,16}", name) for name in viewers):
+            raise ValueError("a key's name is part of a path")
         placements = {images.get(key(name), name): Placement(**each) for name, each in stored["placements"].items()}
         listed = (ImportedViewing(**each | {"frame": Frame(**each["frame"])}) for each in stored["viewings"])
         spelled = (replace(each, image=images.get(key(each.image), ""), task=label(each.task)) for each in listed)
         viewings = [each for each in spelled if each.labels in present]
-        return ImportHistory(str(stored["salt"]), dict(stored["viewers"]), placements, viewings)
+        return ImportHistory(str(stored["salt"]), viewers, placements, viewings)
     except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
         raise InputError(f"{file} is damaged or from another version. Delete it; viewers then get new ids.") from error

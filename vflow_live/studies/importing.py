@@ -17,13 +17,14 @@ from vflow_live.page import images
 from vflow_live.studies import stimuli
 from vflow_live.studies.draft import Draft
 from vflow_live.studies.folder import FIXATIONS, NO_PICTURE, VIEWING, label
-from vflow_live.studies.history import FORMAT, ImportedViewing
+from vflow_live.studies.history import ImportedViewing
 from vflow_live.studies.placing import Placement, Scrolling, implied
 from vflow_live.studies.recordings import BETWEEN, Export, Hints, Recording
 from vflow_live.studies.stimuli import Stimulus, key, listed
 from vflow_live.studies.trackers import read_export
 from vflow_live.studies.transaction import locked
 
+FORMAT = 1
 _EXPORT_ENDING = re.compile(r"[-_ ]*(all[-_ ]gaze|fixations|all-data|fixation-data|data export)$", re.IGNORECASE)
 
 
@@ -31,6 +32,7 @@ _EXPORT_ENDING = re.compile(r"[-_ ]*(all[-_ ]gaze|fixations|all-data|fixation-da
 class Choices:
     hints: Hints = field(default_factory=Hints)
     viewer: str | None = None
+    new_viewers: bool = False
     task: str | None = None
     stimulus: str | None = None
     placement: Placement | None = None
@@ -74,12 +76,15 @@ class _Import:
         named = [self._named(export) for export in exports]
         self._add_stimuli({image for each in named for image in each.values()})
         self._place_earlier(only_stimuli=not exports)
+        self._identify(exports, named)
         viewings = [self._add(export, names) for export, names in zip(exports, named, strict=True)]
         folder.append([rows for each in viewings for rows in each])
         folder.flag(self._touched)
         self._check_on_page(before if exports else 0)
         if self._touched:
             folder.save()
+        elif folder.viewers.is_changed:
+            folder.save_history({})
         added = folder.fixations.iloc[before:]
         flags = Counter(word for words in added["flags"] for word in words.split() if word != NO_PICTURE)
         if bare := [name for name in added["image"].unique() if not folder.size(name) and key(name) != BETWEEN]:
@@ -168,20 +173,46 @@ class _Import:
             rows.loc[own, ["x", "y"]] = (placement.apply(on_screen) + scroll).round(2)
             viewing.placed, viewing.scroll = True, None
 
+    def _identify(self, exports: list[Export], named: list[dict[str, str]]) -> None:
+        """Give each name its id. A viewer who was named on another computer is known by a recording, or by the id."""
+        choices, viewers = self._choices, self._folder.viewers
+        strangers = viewers.strangers
+        theirs = {(e.checksum, e.image): e.viewer for e in self._folder.history.viewings if e.viewer in strangers}
+        names: dict[str, str | None] = {}
+        for export, image in zip(exports, named, strict=True):
+            if choices.viewer and len({recording.viewer for recording in export.recordings}) > 1:
+                raise InputError(f"{export.path} holds several viewers, so --viewer cannot name them. Leave it out.")
+            for recording in export.recordings:
+                name, is_shown = self._viewer_name(export, recording), recording.stimulus != BETWEEN
+                twin = theirs.get((_checksum(recording), image[recording.stimulus])) if is_shown else None
+                names[name] = names.get(name) or twin
+        if choices.viewer and choices.viewer in strangers:
+            self._viewers[choices.viewer] = choices.viewer
+            return
+        for name in [name for name, twin in names.items() if twin and not viewers.known(name)]:
+            viewers.add(name, names[name])
+        unknown = [name for name in names if not viewers.known(name)]
+        if unknown and viewers.strangers and not choices.new_viewers:
+            raise InputError(
+                f"This computer lacks the key to the names of {listed(viewers.strangers)}, so it cannot tell "
+                f"whether {unknown[0]!r} is one of them. Copy {listed(map(str, viewers.missing_keys))} from the "
+                "computer that imported them. Or give --new-viewers for other people, or --viewer with a viewer's id."
+            )
+        self._viewers = {name: viewers.known(name) or viewers.add(name) for name in names}
+
+    def _viewer_name(self, export: Export, recording: Recording) -> str:
+        return self._choices.viewer or recording.viewer or _EXPORT_ENDING.sub("", export.path.stem) or export.path.stem
+
     def _add(self, export: Export, names: dict[str, str]) -> list[pd.DataFrame]:
         choices, folder = self._choices, self._folder
-        if choices.viewer and len({recording.viewer for recording in export.recordings}) > 1:
-            raise InputError(f"{export.path} holds several viewers, so --viewer cannot name them. Leave it out.")
-        from_file_name = _EXPORT_ENDING.sub("", export.path.stem) or export.path.stem
         earlier = {(e.checksum, e.image): e for e in folder.history.viewings}
         repeats = {(e.checksum, *e.labels[:3]) for e in folder.history.viewings}
         held_before = {viewing[:3] for viewing in self._held if key(viewing[0]) != BETWEEN}
         added, notes = [], list(export.notes)
         for recording in export.recordings:
-            name = choices.viewer or recording.viewer or from_file_name
-            viewer = self._viewers.setdefault(name, folder.viewer(name))
+            name, checksum = self._viewer_name(export, recording), _checksum(recording)
+            viewer = self._viewers[name]
             who = (names[recording.stimulus], viewer, label(choices.task or recording.task))
-            checksum = hashlib.sha256(np.nan_to_num(recording.fixations).round(1).tobytes()).hexdigest()[:24]
             if (checksum, *who) in repeats:
                 notes.append("What the study holds already was not added again.")
                 continue
@@ -189,7 +220,7 @@ class _Import:
                 raise InputError(
                     f"The study has another recording of {who[0]} from a file named like {export.path}, which names no "
                     "viewer. Give --viewer: a new name for another person, or "
-                    f"{from_file_name!r} for a second viewing by the same one."
+                    f"{name!r} for a second viewing by the same one."
                 )
             if (twin := earlier.get((checksum, who[0]))) and key(who[0]) != BETWEEN:
                 notes.append(f"{viewer} has the very same fixations as {twin.viewer} on {who[0]}. Is it a copy?")
@@ -227,3 +258,7 @@ class _Import:
                 raise InputError(f"{share:.0%} of the fixations on {image} would lie off its picture. {advice}")
             if share > 0.2:
                 self._notes.append(f"{share:.0%} of the fixations on {image} lie off its picture. {advice}")
+
+
+def _checksum(recording: Recording) -> str:
+    return hashlib.sha256(np.nan_to_num(recording.fixations).round(1).tobytes()).hexdigest()[:24]
