@@ -90,24 +90,31 @@ def test_a_rule_is_for_the_font_size_that_it_was_checked_with(page):
     css = rcssmin.cssmin(written([css_edit("p", {"margin-top": "7px"}, font=16)]))
     page.set_content(f"<style>p {{ margin: 0 }} {css}</style><p>$49</p>")
     devtools, margins = page.context.new_cdp_session(page), {}
-    for size in (16, 20, 24):
+    for size in (12, 15, 16, 17, 20):
         devtools.send("Page.setFontSizes", {"fontSizes": {"standard": size}})
         for width in (360, 432, 1280, 2560):
             page.set_viewport_size({"width": width, "height": 800})
             margins.setdefault(size, set()).add(page.eval_on_selector("p", "e => getComputedStyle(e).marginTop"))
-    assert margins == {16: {"7px"}, 20: {"0px"}, 24: {"0px"}}
+    assert margins == {size: {"7px" if size == 16 else "0px"} for size in margins}
 
 
-@given(st.integers(240, 2400), st.none() | st.integers(0, 2000), st.integers(0, 2000))
-def test_the_font_query_is_short_and_holds_at_each_width_for_the_usual_size_alone(low, span, further):
-    query = font_query(16, low, None if span is None else low + span)
+@given(st.integers(240, 2400), st.none() | st.integers(0, 2000), st.floats(0, 2000), st.sampled_from([16, 16, 13, 20]))
+def test_the_font_query_holds_at_each_width_for_the_usual_and_the_checked_size_alone(low, span, further, checked):
+    query = font_query(checked, low, None if span is None else low + span)
     width = low + (further if span is None else min(further, span))
 
-    def holds(font):
-        ranges = re.findall(r"min-width: (\d+)em\)(?: and \(max-width: (\d+)px)?", query)
-        return any(int(start) * font <= width <= float(end or "inf") for start, end in ranges)
+    def in_pixels(font):
+        return re.sub(r"([\d.]+)em", lambda found: f"{font * float(found[1])}px", query)
 
-    assert holds(16) and (width > 2560 or not holds(20))
-    assert low < 360 or len(query) < 450
-    in_pixels = re.sub(r"(\d+)em", lambda found: f"{16 * int(found[1])}px", query)
-    assert query.count(" and ") < 2 or breakpoints([in_pixels]) == []
+    def holds(font):
+        ranges = (re.findall(r"(min|max)-width: ([\d.]+)", each) for each in in_pixels(font).split(","))
+        return any(all(width >= float(n) if end == "min" else width <= float(n) for end, n in each) for each in ranges)
+
+    assert holds(16) and holds(checked)
+    assert width > 2560 or checked != 16 or [font for font in range(9, 25) if holds(font)] == [16]
+    as_minified = in_pixels(16).replace("min-width: ", "width>=").replace("max-width: ", "width<=")
+    assert query.count("max-") < 4 or breakpoints([in_pixels(16), in_pixels(20), as_minified]) == []
+
+
+def test_the_font_query_of_an_earlier_stylesheet_has_no_breakpoints():
+    assert breakpoints(["(min-width: 768px) and (max-width: 944px), (min-width: 944px) and (max-width: 1168px)"]) == []

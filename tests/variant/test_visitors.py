@@ -40,9 +40,9 @@ def test_the_stylesheet_means_the_same_after_each_minifier(page):
     devtools = page.context.new_cdp_session(page)
 
     def looks(sheet):
-        """On its own page, on another, and with a larger font."""
+        """On its own page, on another, and with other fonts."""
         found = []
-        for name, font in (("repairs", 16), ("returns", 16), ("repairs", 20)):
+        for name, font in (("repairs", 16), ("returns", 16), ("repairs", 17), ("repairs", 15)):
             devtools.send("Page.setFontSizes", {"fontSizes": {"standard": font}})
             page.set_content(large_edits.markup(f"<style>{sheet}</style>").replace("id=repairs", f"id={name}"))
             found.append(page.evaluate(large_edits.VALUES))

@@ -20,8 +20,8 @@ DESKTOP = (1200, 1920)
 _USUAL = (NARROWEST, 393, 430, 500, 600, 680, 768, 880, 1024, 1100, 1366, 1536, *DESKTOP, WIDEST)
 """Common screens, and steps between them where things wrap."""
 _NEAR = 0.04
-LARGER_FONT = 1.25
-"""Browsers offer 20 px as the next default font size after 16."""
+_SHORT_RANGE = 1.25
+"""No range of a query for the font size ends this many times as wide as it starts."""
 
 _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 
@@ -47,10 +47,12 @@ def breakpoints(queries: Iterable[str], axis: Axis = "width", other: int = 0) ->
 
 def _asks_for_the_font(query: str) -> bool:
     """That of portable.py is a chain of short ranges, each of which starts where the one before it ends."""
-    ranges = re.findall(r"\(min-width: *([\d.]+)px\) and \(max-width: *([\d.]+)px\)", query)
-    ends = [float(end) for each in ranges for end in each]
+    ends: list[float] = []
+    for each in query.split(","):
+        first = {sign[0]: float(size) for sign, size in reversed(_tests(each, "width", r"([\d.]+)px"))}
+        ends += [first[">"], first["<"]] if len(first) == 2 else []
     joints = zip(ends[1::2], ends[2::2], strict=False)
-    return len(ranges) > 1 and all(abs(end - start) < 1 for end, start in joints) and ends[1] < LARGER_FONT * ends[0]
+    return len(ends) > 2 and all(abs(end - start) < 1 for end, start in joints) and ends[1] < _SHORT_RANGE * ends[0]
 
 
 def _tests(query: str, feature: str, value: str) -> list[tuple[str, str]]:

@@ -4,23 +4,31 @@ import math
 import re
 from itertools import pairwise
 
-from vflow_live.variant.breakpoints import LARGER_FONT, NARROWEST, WIDEST
+from vflow_live.variant.breakpoints import NARROWEST, WIDEST
 from vflow_live.variant.verifier.parts import USUAL_FONT
+
+_STEP = 4
+"""A quarter of a usual em, which any tool and browser reckons with exactly."""
 
 
 def font_query(font: float, low: int | None, high: int | None) -> str:
-    """Holds at these widths unless the visitor's default font is a size larger than the usual or the checked one.
+    """Holds at these widths for a visitor whose default font has the usual size, the checked one, or one between.
 
-    In a query, an em is that size. So with larger type, a range that starts in ems and ends in pixels is empty. One
-    calc() could say so, but csso deletes any block whose query has one.
+    In a query, an em is that size. Each range is given in pixels and in ems, and is so short that the two no longer
+    meet with type a pixel larger or smaller. One calc() could say so, but csso deletes any block whose query has one.
     """
-    font = max(font, USUAL_FONT)
-    edges = [math.floor((low or NARROWEST) / font)]
-    while edges[-1] * font <= min(high or WIDEST, WIDEST / LARGER_FONT) or len(edges) < 2:
-        edges.append(math.ceil(edges[-1] * LARGER_FONT) - 1)
-    ranges = [f"(min-width: {start}em) and (max-width: {math.ceil(end * font)}px)" for start, end in pairwise(edges)]
-    ranges = [f"(max-width: {math.ceil(edges[0] * font)}px)"] * (not low) + ranges
-    return ", ".join(ranges + [f"(min-width: {edges[-1]}em)"] * (not high or high > edges[-1] * font))
+    least, most = sorted((font, USUAL_FONT))
+    edges = [(low or NARROWEST - 1) // _STEP * _STEP]
+    while edges[-1] <= min(high or WIDEST, WIDEST) or len(edges) < 2:
+        edges.append((math.ceil(edges[-1] * (most + 1) / most / _STEP) - 1) * _STEP)
+
+    def limit(end: str, width: int) -> str:
+        ems = math.floor(100 * width / most) if end == "min" else math.ceil(100 * width / least)
+        return f"({end}-width: {width}px) and ({end}-width: {ems / 100:g}em)"
+
+    ranges = [f"{limit('min', start)} and {limit('max', end)}" for start, end in pairwise(edges)]
+    below, above = [limit("max", edges[0])] * (not low), [limit("min", edges[-1])] * (not high or high > edges[-1])
+    return ", ".join(below + ranges + above)
 
 
 def with_calc(value: str) -> str:

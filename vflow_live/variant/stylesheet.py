@@ -18,7 +18,7 @@ from vflow_live.variant.verifier.parts import Part, Scope, sets_colours
 
 BOOST = ":not(#_)"
 """Matches everything, and weighs as much as an id."""
-_FONT_NOTE = "/* This query leaves the page as it is for visitors who have chosen a larger font size. */\n"
+_FONT_NOTE = "/* This query leaves the page as it is for visitors who have chosen another font size. */\n"
 _CSSUTILS = threading.Lock()
 """cssutils keeps global state."""
 
