@@ -34,6 +34,7 @@ const commands = {
   ...{ pageFront, failedParts, pageParts, liftScrollLock, lockedRows, withOverlays, maskedEdges, layoutBlocks },
   ...{ listFrames, enterFrame, unfolding, hasBars, newBars, showPinned, notePinned, coveredByBars, maskedPins },
   ...{ noteTexts, watchLater, stirred, passingTexts, laterChanges },
+  ...{ coverVideos, uncoverVideos },
   ...{ lateMarks, scriptedColours, nudge, unroll },
   ...selectorCommands,
   ...surveyCommands,

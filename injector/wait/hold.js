@@ -11,15 +11,15 @@ const STILL = `
  * @type {Map<object, () => void>}
  */
 const stopped = new Map();
+/** @type {Set<HTMLVideoElement>} */
+const rewound = new Set();
 /**
- * Videos that we have rewound, with the time until which each may take to show its first frame.
- * @type {Map<HTMLVideoElement, number>}
+ * The videos on the screen that have a frame, and whether the screen is known to show it.
+ * @type {Map<HTMLVideoElement, boolean>}
  */
-const rewinding = new Map();
-/** How long a rewound video may take to show it, in milliseconds. One that is off the screen never does. */
-const REWINDING = 1000;
-/** A frame is announced a moment before a screenshot would show it. */
-const PRESENTING = 150;
+const videosShown = new Map();
+/** @type {Animation[]} */
+let videoCovers = [];
 /** The variant that stays on the page between jobs. */
 let variant = "";
 
@@ -40,7 +40,9 @@ function release() {
   setSheet("still", "");
   for (const restart of stopped.values()) restart();
   stopped.clear();
-  rewinding.clear();
+  rewound.clear();
+  videosShown.clear();
+  uncoverVideos();
   stopNoticing();
   stopWatchingLater();
   captures.clear();
@@ -91,29 +93,60 @@ function stopVideo(video) {
       if (playing) video.play().catch(() => {});
     });
     video.pause();
-    rewinding.delete(video);
+    rewound.delete(video);
   }
   // Seeking also takes away its poster, which it would not show had it loaded sooner.
-  if (stopped.has(video) && !rewinding.has(video) && video.readyState >= video.HAVE_METADATA) rewind(video);
+  if (stopped.has(video) && !rewound.has(video) && video.readyState >= video.HAVE_METADATA) {
+    rewound.add(video);
+    video.currentTime = 0;
+  }
   const expected = video.networkState === video.NETWORK_LOADING || (video.autoplay && video.readyState > 0);
-  const arriving = expected && video.readyState < video.HAVE_CURRENT_DATA;
-  if ((video.seeking || arriving) && rewinding.has(video)) rewinding.set(video, performance.now() + REWINDING);
-  return isOnScreen(video) && (video.seeking || arriving || performance.now() < (rewinding.get(video) ?? 0));
+  const hasFrame = video.readyState >= video.HAVE_CURRENT_DATA && !video.seeking;
+  const inView = isInView(video);
+  if (hasFrame && inView) videosShown.set(video, videosShown.get(video) ?? false);
+  else videosShown.delete(video);
+  return inView && !hasFrame && (video.seeking || expected);
 }
 
 /**
- * Seeking ends before the new frame is drawn, so wait to hear of the frame itself.
- * @param {HTMLVideoElement} video
+ * On the screen, with every frame that it is in.
+ * @param {Element} element
+ * @returns {boolean}
  */
-function rewind(video) {
-  /** @type {VideoFrameRequestCallback} A later frame may have been on its way to the screen. */
-  const onFrame = (_, { mediaTime }) => {
-    if (video.seeking || mediaTime > 0) video.requestVideoFrameCallback(onFrame);
-    else rewinding.set(video, performance.now() + PRESENTING);
-  };
-  video.currentTime = 0;
-  rewinding.set(video, performance.now() + REWINDING);
-  video.requestVideoFrameCallback(onFrame);
+function isInView(element) {
+  const frame = element.ownerDocument === document ? null : element.ownerDocument.defaultView?.frameElement;
+  return isOnScreen(element) && (!frame || isInView(frame));
+}
+
+/**
+ * Chromium drops a video's frame if the display has not yet taken the one before, and a paused video sends no other:
+ * the wrong picture then stays, whatever the element reports. It does send its frame again on coming back into view.
+ * So move the picture out of each video that has a new frame, until `uncoverVideos`.
+ * @returns {boolean} Whether there are any.
+ */
+function coverVideos() {
+  hideSpinners();
+  for (const [video, shown] of videosShown) {
+    if (!shown) videoCovers.push(video.animate({ objectPosition: "-99999px" }, { fill: "forwards" }));
+    videosShown.set(video, true);
+  }
+  return videoCovers.length > 0;
+}
+
+/** No selector reaches the spinner of a video's controls, which turns for a second after loading. Their bar stays. */
+function hideSpinners() {
+  const videos = [...document.querySelectorAll("video[controls]")].filter((video) =>
+    video.checkVisibility({ visibilityProperty: true }),
+  );
+  const controls = `video:is(${videos.map(pathFromRoot)})::-webkit-media-controls`;
+  const css = `${controls} { visibility: hidden } ${controls}-enclosure { visibility: visible }
+    ${controls}-panel { transition: none !important }`;
+  setSheet("spinners", videos.length ? css : "");
+}
+
+function uncoverVideos() {
+  for (const cover of videoCovers) cover.cancel();
+  videoCovers = [];
 }
 
 /** @param {SVGSVGElement | null} drawing */

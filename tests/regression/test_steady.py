@@ -1,6 +1,9 @@
 """Pages that differ from load to load, or from moment to moment, must pass, and still be seen whole."""
 
 import itertools
+import os
+import signal
+import threading
 import time
 from dataclasses import replace
 
@@ -97,6 +100,27 @@ def test_a_video_with_a_poster_shows_its_first_frame_however_late_it_loads(serve
     video = '<h1>Film</h1><video src="slow/moving.webm" poster="moving.gif" autoplay muted loop></video>'
     assert run(site.add("/film", video), tmp_path, update=True).varying == []
     assert green(baselines.read(tmp_path / "800x600").surfaces[0].picture) == pytest.approx(80 * 80, rel=0.06)
+
+
+def test_a_video_keeps_its_controls_but_not_their_spinner(serve, site, run, tmp_path):
+    video = '<body style="margin: 0"><video src="slow/moving.webm" width="300" controls autoplay muted loop></video>'
+    assert run(site.add("/film", video), tmp_path, update=True).varying == []
+    picture = baselines.read(tmp_path / "800x600").surfaces[0].picture
+    assert green(picture[:190]) == 300 * 190
+    assert green(picture[270:300]) == 0
+
+
+def test_a_video_shows_its_frame_though_a_busy_display_dropped_it(serve, browser, page, tmp_path):
+    page.goto(serve("video"))
+    page.wait_for_function("document.querySelector('video').currentTime > 0.1")
+    processes = browser.new_browser_cdp_session().send("SystemInfo.getProcessInfo")["processInfo"]
+    (display,) = [each["id"] for each in processes if each["type"] == "GPU"]
+    os.kill(display, signal.SIGSTOP)
+    threading.Timer(0.6, os.kill, (display, signal.SIGCONT)).start()
+    time.sleep(0.3)
+    page.evaluate("document.querySelector('video').pause(); document.querySelector('video').currentTime = 0")
+    assert vflow_live.check(page, tmp_path, update=True).outcomes[0].varying == []
+    assert green(baselines.read(tmp_path / "1280x800").surfaces[0].picture) == pytest.approx(80 * 80, rel=0.06)
 
 
 def test_a_video_that_the_caller_paused_stays_paused(serve, page):

@@ -58,6 +58,12 @@ class Injector(SelectorCalls):
     def next_frame(self) -> None:
         self._run("nextFrame")
 
+    def cover_videos(self) -> bool:
+        return bool(self._run("coverVideos"))
+
+    def uncover_videos(self) -> None:
+        self._run("uncoverVideos")
+
     def front(self) -> Front:
         return Front(**self._run("pageFront"))
 

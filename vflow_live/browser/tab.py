@@ -110,6 +110,13 @@ class Tab:
 
     def screenshot(self) -> bytes:
         """The screen as a PNG, in device pixels."""
+        if self.injector.cover_videos():
+            self._capture()  # nothing else makes sure that the browser has drawn the screen
+            self.injector.uncover_videos()
+            self._capture()  # being drawn is what has a video send its frame
+        return self._capture()
+
+    def _capture(self) -> bytes:
         return base64.b64decode(self.send("Page.captureScreenshot", {"optimizeForSpeed": True})["data"])
 
     def find(self, selector: str) -> list[int]:
