@@ -13,7 +13,6 @@ from vflow_live.base.arrays import Floats
 from vflow_live.browser.injector import Injector, InlineStyles
 from vflow_live.browser.survey_calls import Surveyor
 from vflow_live.measure.live_page import Screen
-from vflow_live.measure.results import Remark
 from vflow_live.page.capture import Capture
 from vflow_live.page.edits import Edit, State, precedence
 from vflow_live.page.layout import Layout
@@ -58,10 +57,10 @@ class Evaluator:
         locked = [index for index, node in enumerate(capture.nodes) if node.element in locks]
         styles, variables = Styles(self._injector, capture, shown), self._injector.site_variables(screen.elements)
         if only:
-            self.findings, self.mending = list[Remark](), Mending(self.measured, only[:1], only[1])
+            self.has_findings, self.mending = True, Mending(self.measured, only[:1], only[1])
         else:
             found = examined(screen, whole)
-            self.findings = found.remarks
+            self.has_findings = bool(found.faults)
             self.mending = Mending(self.measured, (fault for _, fault in found.faults), found.evidence)
         faulty = self.mending.elements
         design = Design(model, styles, view.screenshot, shown, locked, settings.limits, variables, faulty)

@@ -5,11 +5,9 @@ from itertools import product
 
 import numpy as np
 
-from vflow_live.audit.run import examined
 from vflow_live.base.arrays import Floats
 from vflow_live.base.progress import Listener, Progress
 from vflow_live.measure.live_page import Screen
-from vflow_live.measure.results import Remark
 from vflow_live.page.edits import Edit, State, toggled
 from vflow_live.search.approaches import BEST, IDEAS, PROMISING
 from vflow_live.search.evaluator import Evaluator
@@ -71,19 +69,6 @@ class Search:
         removed = [each >= 1 for each in self.evaluator.mended(state)]
         without = {edit: self.evaluator.mended(toggled(state, edit)) for edit in state if any(removed)}
         return {edit for edit, left in without.items() if any(a and b < 1 for a, b in zip(removed, left, strict=True))}
-
-    def findings_with(self, css: str) -> list[Remark]:
-        """From a new audit, if there were any to begin with."""
-        evaluator, screen = self.evaluator, self.evaluator.screen
-        if not (css and evaluator.findings):
-            return evaluator.findings
-        screen.show()
-        try:
-            screen.page.tab.injector.set_sheet("candidate", css)
-            screen.page.tab.settle(0)
-            return examined(screen, screen.look(evaluator.whole.tour.depth / screen.device.height)).remarks
-        finally:
-            screen.page.tab.injector.set_sheet("candidate", "")
 
     def _rates(self, states: Sequence[State]) -> Floats:
         return np.maximum(self.evaluator.rates(states), 1e-300)

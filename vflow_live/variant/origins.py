@@ -9,8 +9,23 @@ from vflow_live.base.errors import BrowserError
 from vflow_live.browser.cascade import Cascade
 from vflow_live.browser.replies import Conditions
 from vflow_live.measure.live_page import Screen
-from vflow_live.page.edits import precedence
+from vflow_live.page.edits import Edit, precedence
 from vflow_live.variant.stylesheet import CssEdit, written
+
+
+class Origins:
+    """Asks the page once for each set of edits, so that this can be done before their order and scopes are known."""
+
+    def __init__(self, conditions: Conditions) -> None:
+        self._conditions = conditions
+        self._known: dict[frozenset[Edit], tuple[list[Edit], dict[str, Any]]] = {}
+
+    def of(self, screen: Screen, made: Sequence[CssEdit]) -> dict[str, Any]:
+        edits = [each.edit for each in made]
+        if frozenset(edits) not in self._known:
+            self._known[frozenset(edits)] = edits, recorded(screen, made, self._conditions)
+        order, found = self._known[frozenset(edits)]
+        return found and found | {"edits": [found["edits"][order.index(each.edit)] | _scope(each) for each in made]}
 
 
 def recorded(screen: Screen, made: Sequence[CssEdit], conditions: Conditions) -> dict[str, Any]:
@@ -49,8 +64,11 @@ def _edit(made: CssEdit) -> dict[str, Any]:
         for target in [made.targets[change.elements]]
         for selector in target.selectors
     ]
-    scope = {name: value for name, value in asdict(made.scope).items() if name != "font"}
-    return scope | {"guard": "".join(made.guard), "precedence": precedence(made.edit), "targets": targets}
+    return _scope(made) | {"guard": "".join(made.guard), "precedence": precedence(made.edit), "targets": targets}
+
+
+def _scope(made: CssEdit) -> dict[str, Any]:
+    return {name: value for name, value in asdict(made.scope).items() if name != "font"}
 
 
 def _properties(target: dict[str, Any]) -> list[str]:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
+from operator import methodcaller
 from typing import Any
 
 from vflow_live.base.progress import Listener, Progress
@@ -12,7 +13,7 @@ from vflow_live.search.run import Search
 from vflow_live.search.settings import Settings
 from vflow_live.variant.breakpoints import DESKTOP, NARROWEST, WIDEST, Band
 from vflow_live.variant.notes import on_variant, why_nothing
-from vflow_live.variant.origins import recorded
+from vflow_live.variant.origins import Origins
 from vflow_live.variant.results import AppliedEdit, DroppedEdit
 from vflow_live.variant.selectors import SelectorWriter, Unshippable
 from vflow_live.variant.stylesheet import CssEdit, winning, written
@@ -74,8 +75,10 @@ class ViewportRun:
         self._screen, self._band, self._verifier = verifier.screen, band, verifier
         self._settings, self._progress = settings, progress
         self._search = Search(verifier.screen, settings, progress)
-        self._origins: dict[object, tuple[list[Edit], dict[str, Any]]] = {}
+        self._origins = Origins(verifier.conditions)
         verifier.measured = self._search.evaluator.whole
+        if self._search.evaluator.has_findings:
+            verifier.note_findings()
 
     def variants(self, count: int, is_one_of_several: bool) -> dict[str, Found]:
         """By approach. One of several viewports may also stay as it is, under `NOTHING`."""
@@ -155,12 +158,14 @@ class ViewportRun:
         while [candidate for candidate in candidates if self._loses_a_suspect(candidate)]:
             self._settle(candidates)
         variants = [candidate.parts for candidate in candidates]
-        is_busy = self._verifier.work_ahead(variants)
+        named = [[candidate.named[part.edit] for part in candidate.parts] for candidate in candidates]
+        self._verifier.work_ahead(variants)
+        self._verifier.meanwhile(lambda taken: [self._origins.of(taken.screen, each) for each in named if each])
         for candidate, scopes in zip(candidates, self._verifier.scopes(variants, self._band, for_mends), strict=True):
             candidate.scopes = scopes
-            if is_busy and scopes:
-                self._verifier.photograph_ahead(candidate.parts, written(edits := candidate.edits(candidate.parts)))
-                self._recorded(edits)
+            if scopes:
+                final = written(candidate.edits(candidate.parts))
+                self._verifier.meanwhile(methodcaller("of", candidate.parts, final))
 
     def _suspects(self, candidate: Candidate) -> list[Part]:
         """On a large page other windows cost much, and again if an edit goes, so weak edits are measured first."""
@@ -216,13 +221,6 @@ class ViewportRun:
     def _photograph(self, candidate: Candidate, parts: Sequence[Part]) -> Photograph:
         return self._verifier.photographs.of(parts, written(candidate.edits(parts)))
 
-    def _recorded(self, edits: Sequence[CssEdit]) -> dict[str, Any]:
-        """The origins of these edits, in their order. They may have been recorded in another."""
-        if (key := frozenset((each.edit, each.scope) for each in edits)) not in self._origins:
-            self._origins[key] = [each.edit for each in edits], recorded(self._screen, edits, self._verifier.conditions)
-        order, found = self._origins[key]
-        return found and found | {"edits": [found["edits"][order.index(each.edit)] for each in edits]}
-
     def _found(self, candidate: Candidate, is_one_of_several: bool) -> Found:
         evaluator, photographs = self._search.evaluator, self._verifier.photographs
         css, before = written(edits := candidate.edits(candidate.parts)), photographs.before
@@ -254,11 +252,11 @@ class ViewportRun:
             edits,
             applied,
             dropped,
-            replace(before.cropped(rows), findings=evaluator.findings),
-            replace(after.cropped(rows), notes=notes, findings=self._search.findings_with(css)),
+            before.cropped(rows),
+            replace(after.cropped(rows), notes=notes),
             {name: (float(values[0]), float(values[1])) for name, values in terms.items()},
             self._verifier.windows.widths,
-            self._recorded(edits) if edits or is_one_of_several else {},
+            self._origins.of(photographs.screen, edits) if edits or is_one_of_several else {},
         )
 
 

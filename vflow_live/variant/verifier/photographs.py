@@ -10,6 +10,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
+from vflow_live.audit.run import examined
 from vflow_live.base.errors import NotOnPage
 from vflow_live.measure.live_page import Screen
 from vflow_live.measure.results import View
@@ -64,7 +65,7 @@ class Photographs:
         Unless they are `described`, views lack the forecast and the names, which take time and tell of no harm.
         """
         self.tab = screen.page.tab
-        self._screen = screen
+        self.screen = screen
         self._limits = limits
         self._look = partial(screen.look, screens)
         self._measured = measured if measured and measured.tour.complete else self._look()
@@ -72,6 +73,13 @@ class Photographs:
         self.before: View = self._view(self._measured)
         self._taken = {"": Photograph(self.before, [], self._measured.capture)}
         self._known = {"": Chances.of(self.before)}
+
+    def note_findings(self) -> None:
+        """From now on views have their findings. All reach as far down as the first, so none merely drops out."""
+        self.screen.show()
+        self.before = replace(self.before, findings=examined(self.screen, self._measured).remarks)
+        self._taken[""] = self._taken[""]._replace(view=self.before)
+        self._look = partial(self.screen.look, self._measured.tour.depth / self.screen.device.height)
 
     def of(self, parts: Sequence[Part], final: str = "") -> Photograph:
         """Parts can be photographed before their scopes are known.
@@ -82,7 +90,7 @@ class Photographs:
             self._taken[css] = self._take(css, parts)
             self._known[css] = Chances.of(self._taken[css].view)
         if final and final not in self._taken:
-            self._screen.show()
+            self.screen.show()
             same = self.tab.injector.same_effect(final, css)
             self._taken[final] = self._taken[css] if same else self._take(final, parts)
         return self._taken[final or css]
@@ -92,7 +100,7 @@ class Photographs:
         whole = joined(parts)
         without = [joined(each for each in parts if each is not part) for part in (parts if of is None else of)]
         if new := [css for css in dict.fromkeys([whole, *without]) if css not in self._known]:
-            self._screen.show()
+            self.screen.show()
             try:
                 for css in new:  # each replaces the last, which spares the page a layout with neither
                     self._known[css] = self._chances(css)
@@ -112,12 +120,12 @@ class Photographs:
     def _chances(self, css: str) -> Chances:
         self._wear(css)
         try:
-            return Chances.of(self._screen.look().view)
+            return Chances.of(self.screen.look().view)
         except NotOnPage:
             return Chances.of(None)
 
     def _take(self, css: str, parts: Sequence[Part]) -> Photograph:
-        self._screen.show()
+        self.screen.show()
         try:
             harm = self._harm_while_wearing(css, parts)
             try:
@@ -125,6 +133,7 @@ class Photographs:
             except NotOnPage:
                 return Photograph(None, [*harm, Harm(PATH_HIDDEN)], None)
             view = self._view(after)
+            view = replace(view, findings=examined(self.screen, after).remarks) if self.before.findings else view
             numbers = {self._measured.capture.node_of(shape).element: n for n, shape in self._measured.shapes.items()}
             earlier = {n: numbers.get(after.capture.node_of(shape).element) for n, shape in after.shapes.items()}
             pairs = {number: was for number, was in earlier.items() if was is not None}
@@ -140,14 +149,14 @@ class Photographs:
             self._wear(css)
             return []
         near = [part.selector for part in parts] if all(part.edit for part in parts) else None
-        edits, first = meant(parts, injector), self._screen.relations(self._limits, near)
+        edits, first = meant(parts, injector), self.screen.relations(self._limits, near)
         self._wear(css)
         if not (harm := harm_in(first, injector.layout(), edits)):
             return []
         # A timer may have turned a carousel meanwhile. Harm is ours if it shows within one instant too, or if it
         # comes back on a page that stands still without the stylesheet.
         self._wear("")
-        page = self._screen.relations(self._limits, near)
+        page = self.screen.relations(self._limits, near)
         layouts = injector.trial([css])
         self._wear(css)
         layouts += [injector.layout()] * np.array_equal(first.layout.rows, page.layout.rows)

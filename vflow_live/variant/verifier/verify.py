@@ -159,20 +159,19 @@ class Verifier:
         windows.finished()
         return [themes.confirmed(scopes) for scopes in found]
 
-    def work_ahead(self, variants: Variants, of: Sequence[Part] | None = None) -> bool:
-        """Start on the photographs that these variants will need. Returns whether there is a second load for that.
+    def work_ahead(self, variants: Variants, of: Sequence[Part] | None = None) -> None:
+        """Start on the photographs that these variants will need. For `of`, see `Photographs.lifts`."""
+        self.meanwhile(lambda taken: [taken.lifts(parts, of) for parts in variants if not taken.of(parts).harm])
 
-        For `of`, see `Photographs.lifts`.
-        """
-        self._queue(lambda taken: [taken.lifts(parts, of) for parts in variants if not taken.of(parts).harm])
-        return bool(self._second)
+    def note_findings(self) -> None:
+        """See `Photographs.note_findings`."""
+        if self._second:
+            self.meanwhile(Photographs.note_findings)
+        else:
+            self._here.note_findings()
 
-    def photograph_ahead(self, parts: Sequence[Part], final: str) -> None:
-        """Start on `Photographs.of`, if there is a second load for that."""
-        self._queue(lambda taken: taken.of(parts, final))
-
-    def _queue(self, work: Callable[[Photographs], object]) -> None:
-        """The second load does one thing at a time, in the order in which it was asked."""
+    def meanwhile(self, work: Callable[[Photographs], object]) -> None:
+        """For the second load, if there is one. It does one thing at a time, in the order in which it was asked."""
         if second := self._second:
             earlier = self._ahead or second
             self._ahead = in_background(lambda: (earlier.result(), work(second.result())))
