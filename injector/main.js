@@ -109,6 +109,7 @@ const commands = {
    */
   linkedRow(id) {
     const [element, contents] = [elementOf(id), new Range()];
+    if (element === document.body) return -scrollY; // its margin is part of the first screen
     const margins = [getComputedStyle(element).scrollMarginTop, getComputedStyle(document.documentElement).scrollPaddingTop];
     contents.selectNodeContents(element);
     const box = element.getClientRects()[0] ?? contents.getClientRects()[0];

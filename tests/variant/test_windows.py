@@ -124,7 +124,7 @@ def test_a_range_of_heights_ends_at_a_breakpoint_and_where_zoom_leaves_no_room(p
 
 @pytest.mark.parametrize(
     ("style", "edited", "set_aside"),
-    [("display: grid", "h1", True), ("display: grid", "p", False), ("columns: 2", "h1", False)],
+    [("display: grid", "h1", True), ("display: grid", "p:nth-child(1500)", False), ("columns: 2", "h1", False)],
     ids=["far from the edit", "reached by the edit", "with a say in the layout"],
 )
 def test_the_end_of_a_long_list_is_left_out_of_other_windows_only(style, edited, set_aside, page):
@@ -137,6 +137,21 @@ def test_the_end_of_a_long_list_is_left_out_of_other_windows_only(style, edited,
         assert middle.is_visible() != set_aside
     page.set_viewport_size({"width": 1000, "height": 800})
     assert middle.is_visible()
+
+
+@pytest.mark.parametrize(
+    ("around", "item"), [("main", "<p class='{1}'><b>{0}</b></p>"), ("table", "<tr><td>8 mm<td class='{1}'><b>{0}</b>")]
+)
+def test_the_extreme_items_of_a_list_that_is_edited_throughout_stand_for_the_rest(around, item, page):
+    odd = {700: ("A part of so many words", ""), 800: ("Workmanship", ""), 900: ("Part", "sold-out")}
+    items = "".join(item.format(*odd.get(number, ("Part", ""))) for number in range(1600))
+    page.set_content(f"<!doctype html><h1>Parts</h1><{around}>{items}</{around}>")
+    tab = BorrowedTab.of(page)
+    with tab.held():
+        assert tab.injector.set_aside([], ["b"])
+        tab.emulate(Device(1000, 800))
+        shown = page.locator("b").evaluate_all("(all) => all.flatMap((b, at) => b.checkVisibility() ? at : [])")
+    assert [number for number in shown if 400 < number < 1500] == [*odd]
 
 
 def test_a_mend_goes_on_beyond_the_band_until_the_site_changes_its_colours(page):

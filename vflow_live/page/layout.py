@@ -70,9 +70,14 @@ class Layout:
         boxes = np.hstack([edges[:, :2], edges[:, 2:] - edges[:, :2]])
         return np.where((boxes[:, 2:] >= 1).all(axis=1, keepdims=True), boxes, 0.0)
 
+    @cached_property
+    def _sides(self) -> Floats:
+        """(4, n), from which a million pairs are picked much faster than from the rows."""
+        return np.ascontiguousarray(self.edges.T)
+
     def gaps(self, first: Ints, second: Ints) -> Floats:
         """(pairs, 2): horizontal and vertical space between shapes; negative where they overlap on that axis."""
-        return gaps(self.rows[first, :4], self.rows[second, :4])
+        return gaps(self._sides.take(first, axis=1).T, self._sides.take(second, axis=1).T)
 
     def pairs_within(self, reach: float) -> tuple[Ints, Ints]:
         """Pairs of shapes at most `reach` apart vertically, the higher one first. A sweep, so not quadratic."""

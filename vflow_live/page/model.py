@@ -164,7 +164,7 @@ class PageModel:
 
     def _plan(self, node: int) -> Plan | None:
         inside = self.inside(node)
-        if len(inside) > 80 or any(each.tags[-1] == "img" and each.box.h > 120 for each in inside):
+        if len(inside) > 80 or any(each.is_a_photo for each in inside):
             return None
         price = max(filter(self.survey.price_of, inside), key=lambda each: each.font, default=None)
         buttons = (
@@ -201,17 +201,17 @@ class PageModel:
         parent = self.capture.nodes[node].parent
         if parent < 0 or self.capture.nodes[node].tag in ("section", "p"):
             return []
-
-        def parts(each: int) -> set[tuple[object, ...]]:
-            return {
-                (own.kind, own.tags, own.level) for own in self.inside(each) if not own.ornament or own.kind != "text"
-            }
-
-        own, tag = parts(node), self.capture.nodes[node].tag
+        own, tag = self._parts(node), self.capture.nodes[node].tag
         siblings = [each for each in self.capture.children[parent][:60] if self.capture.nodes[each].tag == tag]
         siblings = [each for each in siblings if self.roles.of[each] == self.roles.of[node] or len(own) > 2]
-        alike = [each for each in siblings if len(own & (theirs := parts(each))) > 0.55 * len(own | theirs)]
+        alike = [each for each in siblings if len(own & (theirs := self._parts(each))) > 0.55 * len(own | theirs)]
         return alike if len(alike) > 1 and node in alike else []
+
+    def _parts(self, node: int) -> set[tuple[object, ...]]:
+        if node not in self._kinds:
+            inside = (own for own in self.inside(node) if not own.ornament or own.kind != "text")
+            self._kinds[node] = {(own.kind, own.tags, own.level) for own in inside}
+        return self._kinds[node]
 
     def are_in_order(self, items: Sequence[int]) -> bool:
         """Whether they are numbered, dated or sorted, or are set in a stagger that another order would break."""
@@ -226,7 +226,7 @@ class PageModel:
         ladder = [max(own, key=lambda each: each.font).words for own in prices if own]  # a plan may have none
         texts = [[each.words for each in own if each.words and self.meaning(each) != "price"] for own in inside]
         columns = [list(column) for column in zip(*texts, strict=False)]
-        has_photos = all(any(each.tags[-1] == "img" and each.box.h > 120 for each in own) for own in inside)
+        has_photos = all(any(each.is_a_photo for each in own) for own in inside)
         rungs = list(dict.fromkeys(ladder))
         are_plans = not has_photos and all(
             any(each.emphasis for each in own if each.kind == "control") for own in inside
@@ -245,6 +245,10 @@ class PageModel:
 
     @cached_property
     def _lists(self) -> dict[int, list[int]]:
+        return {}
+
+    @cached_property
+    def _kinds(self) -> dict[int, set[tuple[object, ...]]]:
         return {}
 
     @cached_property

@@ -90,8 +90,8 @@ def _score(
     others = [other for other in controls if not other.zone and other.words != control.words and other not in row]
     filled = [other for other in others if other.emphasis >= 3]
     alone = control.emphasis >= 3 and all(abs(other.box.y - control.box.y) >= survey.screen[1] / 2 for other in filled)
-    looks = [other.emphasis for other in controls if other is not control and control.is_peer_of(other)]
-    is_featured = priced and bool(looks) and control.emphasis >= 3 > max(looks)
+    looks = (other.emphasis for other in controls if other is not control and control.is_peer_of(other))
+    is_featured = priced and control.emphasis >= 3 > max(looks, default=3)
     signs = [
         (1, alone),
         (1, alone and not filled),
@@ -172,7 +172,7 @@ def _kind(survey: Survey) -> str:
     near = [each for each in components if each.box.y < 2.5 * height and not each.zone]
     menu = sum(each.zone in ("menu", "aside") and each.kind != "icon" for each in components)
     figures = [each for each in near if each.kind == "text" and each.font >= 18 and _is_figure(each.words)]
-    if sum(each.tags[-1] == "img" and each.box.h > 120 for each in near) >= 2:  # a shop's are prices
+    if sum(each.is_a_photo for each in near) >= 2:  # a shop's are prices
         figures = [each for each in figures if not survey.price_of(each)]
     drawings = [each for each in near if each.kind == "image" and each.tags[-1] in ("canvas", "svg")]
     charts = [each for each in drawings if each.box.w >= 200 and each.box.h >= 100]

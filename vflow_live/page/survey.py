@@ -74,6 +74,11 @@ class PageComponent:
         return stands_out(self.ground, self.behind)
 
     @property
+    def is_a_photo(self) -> bool:
+        """By its markup and size, unlike an icon or a logo."""
+        return self.tags[-1] == "img" and self.box.h > 120
+
+    @property
     def is_chosen(self) -> bool:
         return self.checked or bool(words.CHOSEN.search(self.names))
 

@@ -182,7 +182,7 @@ def _insets(layout: Layout, inner: Ints, outer: Ints) -> Floats:
 def overlapping(page: Relations, after: Layout, edits: Edits) -> Ints:
     """Nothing newly overlaps or crowds anything else."""
     first, second = after.pairs_within(8)
-    now = after.gaps(first, second).max(axis=1)
+    now = np.maximum(*after.gaps(first, second).T)
     close = now < 6
     first, second, now = first[close], second[close], now[close]
     gaps = page.layout.gaps(first, second)

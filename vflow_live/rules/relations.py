@@ -115,7 +115,7 @@ class Relations:
     def _near(self) -> tuple[Ints, Ints, Floats]:
         first, second = self.layout.pairs_within(NEIGHBOURLY)
         gaps = self.layout.gaps(first, second)
-        facing = (gaps.min(axis=1) < 0) & self._counts[first] & self._counts[second]
+        facing = (np.minimum(*gaps.T) < 0) & self._counts[first] & self._counts[second]
         first, second, gaps = first[facing], second[facing], gaps[facing]
         apart = ~self.capture.nested(first, second)
         return first[apart], second[apart], gaps[apart]

@@ -23,8 +23,7 @@ class Mending:
     def __init__(self, measured: Measurement, faults: Iterable[Fault], page: Evidence) -> None:
         self._measured, capture = measured, measured.capture
         self._numbers = {capture.node_of(shape).element: number for number, shape in measured.shapes.items()}
-        is_from_the_top = measured.scroll.start < capture.size[1] / 4  # `--from body` begins below the body's margin
-        mends = [fault.mend for fault in faults if fault.mend and is_from_the_top]
+        mends = [fault.mend for fault in faults if fault.mend and not measured.scroll.start]
         drawn, steps = page.model.drawn, measured.view.path
         # A link without paint is looked at with its paragraph, until a path names it.
         named = (each for mend in mends for each in mend.path if self._numbers.get(each.element) in steps)
