@@ -34,6 +34,8 @@ OPENING_LIMIT_S = 90
 """For the browser to start and a page to load, whose own limits a broken browser may not keep."""
 MOST_REDIRECTS = 6
 _LEAST_WAIT_S = 0.3
+_THUMBNAIL = 0.05
+"""The scale at which a page is drawn in a window that is only measured. The page cannot tell."""
 _DIED = "The browser crashed or was closed. Try again; if it happens again, check that the machine has memory to spare."
 
 
@@ -56,7 +58,8 @@ class OpenedTab(DrivenTab):
 
     def _set_device(self, device: Device | None) -> None:
         if device and self._drawn:
-            self.send("Emulation.setDeviceMetricsOverride", device.metrics() | {"dontSetVisibleSize": True})
+            unseen = {"dontSetVisibleSize": True, "scale": 1 if device.size == self._drawn else _THUMBNAIL}
+            self.send("Emulation.setDeviceMetricsOverride", device.metrics() | unseen)
         else:
             self._drawn = None
             super()._set_device(device)

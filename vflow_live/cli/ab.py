@@ -150,7 +150,7 @@ def plan(as_json: bool, **given: Any) -> None:
 def export(directory: Path, to: str, out: Path, as_json: bool, **given: Any) -> None:
     """Write the files that run a test.
 
-    DIR is the folder of `vflow variants` or `vflow optimize`. The page is opened only to look for --goal-click.
+    DIR is the folder of `vflow variants`, `optimize` or `compare`. The page is opened only to look for --goal-click.
 
     Example: vflow ab export vflow-out --to snippet --url /pricing --goal-click .buy
     """
