@@ -32,6 +32,11 @@ const KIT_CLASS = /^\.(btn|button|card|table|form|input|badge|list|icon|progress
 /** Once the browser has read one of these, it has read a page's own content. */
 const ENDS = ["footer", "> body > script[src]"];
 const MAY_BE_TOKEN = /[a-z\d]{20}|\/(reset|invite|verify|confirm|unsubscribe|share)[\w-]*\/\w/i;
+/** Of a name by which a menu singles out the link to the open page. */
+const CURRENT_WORD = /^(active|current|selected)$/;
+const ADDRESS_ATTRIBUTE = /^(href|action|content|itemid|data-(url|href))$/;
+/** Those that say what a page or an element is about. */
+const SUBJECT_ATTRIBUTE = /^(content|src|poster|alt|value|data-[a-z-]+)$/;
 const PAGE_CLASS = /^(home|homepage|front-?page|(page|template|single|path|route|postid)-[\w-]+|[\w-]+-page)$/;
 const PAGE_ATTRIBUTE = /^(id|data-(page|template|route|view|controller)(-(id|name|type))?)$/;
 
@@ -87,12 +92,28 @@ function notLonger(attribute, path, given) {
 }
 
 /**
- * Whether a link leads to this very page.
- * @param {Element} link
+ * Whether an address leads to this very page.
+ * @param {string} address
  */
-function leadsHere(link) {
-  const url = URL.parse(link.getAttribute("href") ?? link.getAttribute("content") ?? "", document.baseURI);
+function leadsHere(address) {
+  const url = URL.parse(address, document.baseURI);
   return url !== null && url.search === location.search && url.hash === routeOf(location.hash) && barePath(url.pathname) === barePath(location.pathname);
+}
+
+/** Whether the address has more than its path to say which page it means. */
+function hasQueryOrRoute() {
+  return Boolean(routeOf(location.hash)) || [...new URLSearchParams(location.search).keys()].some((name) => !/^utm_|clid$/.test(name));
+}
+
+/** The addresses of the site's other pages that this one links to. */
+function linkedPages() {
+  return [...document.links].filter((link) => link.origin === location.origin && !leadsHere(link.href.replace(/#(?![/!]).*/, "")));
+}
+
+/** What a mark is worth that the pages beneath this one would have too, as a post has its blog's link in the menu. */
+function sectionWorth() {
+  const own = barePath(location.pathname);
+  return own && linkedPages().some((link) => barePath(link.pathname).startsWith(`${own}/`)) ? ONE_PAGE - 1 : ONE_PAGE;
 }
 
 /**
@@ -111,19 +132,119 @@ function addressMarks() {
     const plain = isPublic(path);
     const names = Boolean(barePath(path));
     // Some sites name one address on all their pages, and a file does not know where it will be published.
-    const worth = leadsHere(link) && names ? SURE : 1;
+    const worth = leadsHere(given) && names ? SURE : 1;
     const test = plain ? names && `[${attribute}$="${path}"]${notLonger(attribute, path, given)}` : publicQueryTest(attribute, path);
     if (test) return [{ text: `:has(${selector}${test})`, worth }];
     // A home page is known only with its host, which will not stay a developer's own machine.
     if (plain && SAFE_VALUE.test(given) && !/\/\/(localhost|[\d.]+)\b/.test(given))
       return [{ text: `:has(${selector}[${attribute}="${given}"])`, worth }];
   }
-  for (const form of ['a[aria-current="page"]', "a.active", ".active > a"]) {
-    const link = matches(form).find((each) => /^[^#?]+$/.test(each.getAttribute("href") ?? "") && barePath(/** @type {HTMLAnchorElement} */ (each).pathname ?? "") === barePath(location.pathname));
-    const test = link?.checkVisibility() && linkTest(link.getAttribute("href") ?? "");
-    if (test) return [{ text: `:has(${form}${test})`, worth: ONE_PAGE }];
+  const own = [...document.links].filter((link) => /^[^#?]+$/.test(link.getAttribute("href") ?? "") && barePath(link.pathname) === barePath(location.pathname));
+  // A menu that is folded away says it too.
+  for (const link of own.sort((a, b) => Number(b.checkVisibility()) - Number(a.checkVisibility()))) {
+    const [form, test] = [asCurrent(link), linkTest(link.getAttribute("href") ?? "")];
+    if (form && test) return [{ text: `:has(${form}${test})`, worth: form.includes("[aria-") ? ONE_PAGE : sectionWorth() }];
   }
   return [];
+}
+
+/**
+ * How a link, or the item around it, is singled out as the current one. Empty if it is not.
+ * @param {Element} link
+ */
+function asCurrent(link) {
+  /** @type {(element: Element | null) => string | undefined} */
+  const called = (element) => {
+    if (element?.matches('[aria-current="page"]')) return '[aria-current="page"]';
+    return [...(element?.classList ?? [])].flatMap((name) => {
+      const words = wordsInName(name);
+      if (!words.some((word) => CURRENT_WORD.test(word)) || words.some((word) => /^(parent|ancestor|not)$/.test(word))) return [];
+      const stems = stemsOf(name).map((stem) => `[class*="${stem}"]`);
+      return stems.join("") || (/^[a-z][\w-]*$/i.test(name) && !isGenerated(name) ? `.${name}` : []);
+    })[0];
+  };
+  const [own, item] = [link, link.parentElement].map(called);
+  return own ? `a${own}` : item ? `${item} > a` : "";
+}
+
+/**
+ * A test for an attribute that gives the page's own address, without the host.
+ * @param {Element} element
+ * @param {string} attribute
+ * @returns {Mark | null}
+ */
+function ownAddressTest(element, attribute) {
+  const value = element.getAttribute(attribute) ?? "";
+  const path = value.replace(/^(https?:)?\/\/[^/]*/, "");
+  if (!ADDRESS_ATTRIBUTE.test(attribute) || !/^[^#?]*\w/.test(path) || !isPublic(path) || !leadsHere(value)) return null;
+  // What the head does not publish may have a visitor's name or number among its folders.
+  const end = element.parentElement === document.head ? path : (/\/?[^/?]+\/?(\?.*)?$/.exec(path)?.[0] ?? "");
+  if (element.parentElement !== document.head && linkTest(end) !== `[href="${end}"]`) return null;
+  // Each translation lists the addresses of all.
+  const language = element.hasAttribute("hreflang") ? `:lang(${/^[a-z]+/i.exec(element.getAttribute("hreflang") ?? "")?.[0] ?? "x"})` : "";
+  return { text: `[${attribute}$="${end}"]${language}`, worth: ONE_PAGE };
+}
+
+/**
+ * A test for an attribute that gives the page's own name, without the site's name, or a file's folder and hash.
+ * @param {Element} element
+ * @param {string} attribute
+ * @returns {Mark | null}
+ */
+function ownNameTest(element, attribute) {
+  const slug = hasQueryOrRoute() || !isPublic(location.pathname) ? "" : barePath(location.pathname).replace(/.*\/|\.\w+$/g, "");
+  // Only what the head publishes is sure to read the same for every visitor.
+  const headline = element.parentElement === document.head ? (document.querySelector("h1")?.textContent ?? "") : "";
+  const spelled = (/** @type {string} */ name) => ` ${wordsInName(name).join(" ")} `;
+  const wanted = [slug, headline].filter((name) => /[a-z]{3}/i.test(name) && !isCommon(name)).map(spelled);
+  if (attribute === "class" && element === document.body) {
+    const own = [...element.classList].find((name) => wanted.includes(spelled(name)) && classOption(name)?.text === `.${name}`);
+    return own ? { text: `.${own}`, worth: sectionWorth() } : null;
+  }
+  const isPassing = attribute.startsWith("data-") && (PASSING_DATA.test(attribute) || PRIVATE.test(attribute));
+  if (!wanted.length || !SUBJECT_ATTRIBUTE.test(attribute) || isPassing) return null;
+  const [value] = (element.getAttribute(attribute) ?? "").split("?");
+  const file = /^(src|poster|content)$/.test(attribute) ? /(\/|^)([\w-]+)(\.)[^/\s]+$/.exec(value) : null;
+  const [, before, name, after] = file ?? /^()([\w ,-]+?)($| [|-] )/.exec(value) ?? [];
+  if (!name || !isPlainValue(name) || !wanted.some((each) => (file ? spelled(name).includes(each) : spelled(name) === each))) return null;
+  // "kettle-2.jpg" may be the second picture of this page, or the picture of another.
+  const worth = wanted.some((each) => spelled(name).endsWith(each)) ? ONE_PAGE : 1;
+  return { text: `[${attribute}${before ? "*" : after ? "^" : ""}="${before}${name}${after}"]`, worth };
+}
+
+/**
+ * Selectors for an element's place in its template, the nearest first, that an attribute's test can follow.
+ * @param {Element} element
+ * @returns {string[]}
+ */
+function placesOf(element) {
+  if (element === document.body) return ["body"];
+  const key = ["property", "name", "hreflang"].find((each) => /^[\w:-]+$/.test(element.getAttribute(each) ?? ""));
+  if (key) return [`${element.localName}[${key}="${element.getAttribute(key)}"]`].filter((each) => !PRIVATE.test(each));
+  return generations([element]).flatMap(([each]) =>
+    optionsOf(each).flatMap(({ text, name, cost }) => (name && cost <= 2.2 ? [each === element ? text : `${text} `] : [])),
+  );
+}
+
+/**
+ * A place that each page of a template fills with its own address or name, such as a title in the head, a form's action
+ * or the main picture. Other pages mention this one too, so the place must be the only one of its kind, and no link.
+ * @param {Element[]} content
+ * @returns {Mark[]}
+ */
+function ownPlaceMarks(content) {
+  const fields = content.flatMap((element) => [...element.querySelectorAll(":scope > input[type=hidden]")]);
+  const elements = [...matches("head > :is(meta, link[hreflang])"), document.body, ...content, ...fields];
+  let best = null;
+  for (const element of elements.filter((each) => each.localName !== "a")) {
+    for (const attribute of element.getAttributeNames()) {
+      const test = ownAddressTest(element, attribute) ?? ownNameTest(element, attribute);
+      if (!test || test.worth <= (best?.worth ?? 0) || !element.matches(test.text)) continue;
+      const place = placesOf(element).find((each) => matches(`${each}[${attribute}]`).length === 1);
+      if (place) best = { text: `:has(${place}${test.text})`, worth: test.worth };
+    }
+  }
+  return best ? [best] : [];
 }
 
 /**
@@ -133,7 +254,7 @@ function addressMarks() {
 function bodyMarks() {
   const marks = [document.documentElement, document.body].flatMap((element) => {
     const lasts = (/** @type {string} */ name) => !fleeting.has(name) && !isGenerated(name.replace(/-\d+$/, ""));
-    const classes = [...element.classList].filter((name) => PAGE_CLASS.test(name) && lasts(name) && !isState(name));
+    const classes = [...element.classList].filter((name) => PAGE_CLASS.test(name) && lasts(name) && !isStyling(name) && !isState(name));
     const attributes = element.getAttributeNames().filter((name) => PAGE_ATTRIBUTE.test(name));
     return [
       ...attributes.flatMap((name) => attributeOption("", name, element.getAttribute(name) ?? "") ?? []),
@@ -300,13 +421,13 @@ function depthMarks(blocks, path) {
 }
 
 /**
- * The marks of a guard; none if the page has nothing of its own.
+ * A PageMarks of browser/selector_calls.py.
  * @param {number[]} ids The path.
- * @returns {string[]}
  */
 function pageMarks(ids) {
   const { holder, blocks } = contentBlocks();
   const content = [...earlyContent(blocks)];
+  /** @type {string[]} */
   const marks = [];
   let worth = 0;
   const addresses = addressMarks();
@@ -319,11 +440,17 @@ function pageMarks(ids) {
     worth += mark.worth;
   }
   if (marks.length && !stated.some((mark) => mark.worth >= ONE_PAGE)) marks.push(...depthMarks(blocks, path));
+  const named = stated.filter((mark) => mark.worth >= (hasQueryOrRoute() ? SURE : ONE_PAGE));
+  // This comes on top of the others, since a list of the template's pages may hold the name in the same place.
+  const own = named.length ? [] : ownPlaceMarks(content.map(({ element }) => element));
+  marks.push(...own.map(({ text }) => text).filter((text) => !marks.includes(text)));
+  const naming = [...named, ...own].flatMap((mark) => (mark.worth >= ONE_PAGE ? [mark.text] : []));
+  const hasSiblings = linkedPages().length > 0;
   const early = content.flatMap(({ element, block }) => (element === block ? [block] : []));
-  if (worth >= SURE || !early.length) return marks;
+  if (worth >= SURE || !early.length) return { marks, naming, hasSiblings };
   const outline = outlineMarks(holder, early.slice(0, MOST_BLOCKS));
   const outlined = new Set(outline[0].split(/ [>~] |\)$/));
-  return [...marks.filter((mark) => !outlined.has(mark.slice(":has(".length, -1))), ...outline];
+  return { marks: [...marks.filter((mark) => !outlined.has(mark.slice(":has(".length, -1))), ...outline], naming, hasSiblings };
 }
 
 /**

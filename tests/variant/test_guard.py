@@ -27,6 +27,15 @@ def canonical(path):
 
 
 STORY = "<h1>A story</h1><p>Once.</p>"
+
+
+def siblings(content="", head="", body=""):
+    """Two pages of one template, each of which may mention the other."""
+    names = {"name": "story", "other": "tale"}, {"name": "tale", "other": "story"}
+    return tuple(with_main(*(part.format(**each) for part in (STORY + content, head, body))) for each in names)
+
+
+UNNAMED = "more sections", "fewer sections", "one id in common", "tags alone", "body class"
 PAIRS = {
     "more sections": (TRAILS, SHORTER),
     "fewer sections": (SHORTER, TRAILS),
@@ -44,6 +53,22 @@ PAIRS = {
     "body class": (with_main(STORY, body='class="logged-in home"'), with_main(STORY, body='class="logged-in"')),
     "body attribute": (with_main(STORY, body="data-page=story"), with_main(STORY, body="data-page=tale")),
     "current link": (with_main(STORY).replace('"/guides"', '"/story" aria-current=page'), with_main(STORY)),
+    "current link of a folded menu": tuple(
+        with_main(STORY).replace("</nav>", f"<ul hidden>{links}</ul></nav>")
+        for links in ("<li class=current-menu-item><a href=/story>Story</a>", "<li><a href=/story>Story</a>")
+    ),
+    "title in the head": siblings(head='<meta property="og:title" content="{name} | Trails">'),
+    "language of a translation": tuple(
+        f"<html lang={own}>" + with_main(STORY, "<link rel=alternate hreflang=en href=//trails.example/story>")
+        for own in ("en", "de")
+    ),
+    "class of its name": siblings(body='class="wide {name}"'),
+    "main picture": siblings(
+        '<p class=cover><img width=9 height=9 src="/i/{name}.8f3kq2.jpg"></p>'
+        '<p class=more><img width=9 height=9 src="/i/{other}.8f3kq2.jpg"></p>'
+    ),
+    "form's action": siblings('<form class=vote action="/{name}"><button>Like</button></form>'),
+    "hidden field": siblings('<form><input type=hidden name=post value="{name}"><button>Like</button></form>'),
 }
 
 
@@ -53,7 +78,25 @@ def test_a_rule_in_the_shared_header_stays_on_its_page(page, site, pair):
     page.goto(site.add("/story", own))
     edits = edits_for(page, JOIN, path=[JOIN])
     css = rcssmin.cssmin(written(edits))  # as an A/B snippet carries it
-    assert (matched(page, own, css), matched(page, other, css), on_selectors(edits)) == (["Join"], [], [])
+    assert (matched(page, own, css), matched(page, other, css)) == (["Join"], [])
+    assert [note[:23] for note in on_selectors(edits)] == ["The markup does not say"] * (pair in UNNAMED)
+
+
+@pytest.mark.parametrize(
+    ("address", "markup"),
+    [
+        ("/story", "<p class=next><a href=/story>Again</a></p>"),
+        ("/story", "<a class=active href=/story>Stories</a><a href=/story/first>The first</a>"),
+        ("/story?id=7", "<a class=active href=/story>Stories</a><p class=cover><img alt=story width=9 height=9></p>"),
+        ("/orders/x7k2m9q4", "<form class=pay action=/orders/x7k2m9q4><input name=order value=x7k2m9q4></form>"),
+    ],
+)
+def test_what_siblings_share_or_only_one_visitor_knows_does_not_name_a_page(page, site, address, markup):
+    path, mark, query = address.partition("?")
+    page.goto(site.add(path, with_main(STORY + markup)) + mark + query)
+    edits = edits_for(page, JOIN, path=[JOIN])
+    assert "x7k2" not in written(edits)
+    assert "any page that is built like it gets the rules too" in on_selectors(edits)[0]
 
 
 def test_a_sibling_with_the_same_cards_beside_a_sidebar_is_left_alone(page):

@@ -28,6 +28,15 @@ class Named(NamedTuple):
     """What they match, in letters, digits, dots and dashes."""
 
 
+class PageMarks(NamedTuple):
+    marks: list[str]
+    """Those of a guard; none if the page has nothing of its own."""
+    naming: list[str]
+    """Those of them that name the page itself, and not its template."""
+    has_siblings: bool
+    """Whether it links to further pages of its site, any of which may have that template."""
+
+
 class Stray(NamedTuple):
     """A rule that lands on another element than it was made for."""
 
@@ -46,8 +55,9 @@ class SelectorCalls(World):
         """The same, but such that they match nothing else once the page has changed. `own` are the user's."""
         return [Named(**each) if each else None for each in self._run("ruleSelectors", groups, own)]
 
-    def page_marks(self, path: Sequence[int]) -> list[str]:
-        return list(self._run("pageMarks", path))
+    def page_marks(self, path: Sequence[int]) -> PageMarks:
+        found = self._run("pageMarks", path)
+        return PageMarks(found["marks"], found["naming"], found["hasSiblings"])
 
     def is_large_page(self) -> bool:
         return bool(self._run("isLargePage"))

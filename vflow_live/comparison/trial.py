@@ -32,7 +32,8 @@ from vflow_live.measure.request import Request
 from vflow_live.measure.results import View
 from vflow_live.page.model import PageModel
 from vflow_live.variant.breakpoints import breakpoints
-from vflow_live.variant.guard import missing
+from vflow_live.variant.guard import Guard
+from vflow_live.variant.notes import on_guard
 from vflow_live.variant.verifier.parts import Scope
 from vflow_live.variant.verifier.problems import Problem, of_sightings
 from vflow_live.variant.verifier.verify import Evidence, Verifier, in_background
@@ -134,9 +135,9 @@ class Trial:
             injector = own.screen.page.tab.injector
             if names:
                 injector.keep_to_names(names)
-            marks = injector.page_marks(own.screen.elements)
-            lost = missing(marks, verifier.screen.page.tab.injector)
-            self._guard = "".join(mark for mark in marks if mark not in lost)
+            guard = Guard(own.screen, verifier.screen.page.tab.injector)
+            self._guard = "".join(guard.marks)
+            self._notes += on_guard(bool(guard.marks), guard.fits_siblings)
 
     def _described(self, screen: Screen, view: View, loader: Loader) -> _Control:
         whole = self._whole(screen, loader)

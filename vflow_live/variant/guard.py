@@ -38,9 +38,11 @@ _MARK = rf":(?:has|not)\({_NESTED}\)|[#.][\w-]+|\[[^]]*\]"
 class Guard:
     def __init__(self, screen: Screen, fresh: Injector | None) -> None:
         injector = screen.page.tab.injector
-        marks = injector.page_marks(screen.elements)
+        marks, naming, has_siblings = injector.page_marks(screen.elements)
         lost = missing(marks, fresh) if fresh else []
-        self._page = tuple(mark for mark in marks if mark not in lost)
+        self.marks = tuple(mark for mark in marks if mark not in lost)
+        self.fits_siblings = has_siblings and set(naming).isdisjoint(self.marks)
+        """Whether it may hold on other pages of this one's template."""
         self._large = injector.is_large_page()
 
     def of(self, edit: Edit, selectors: Mapping[tuple[int, ...], Sequence[str]]) -> tuple[str, ...]:
@@ -51,12 +53,12 @@ class Guard:
         parts = dict.fromkeys(_unnested(part) for change in edit.changes for part in selectors[change.elements])
         parts.pop("html", None)
         tests: tuple[str, ...] = ()
-        for part in sorted(parts, key=lambda part: not _is_placed(part)) if self._page and len(parts) > 1 else []:
+        for part in sorted(parts, key=lambda part: not _is_placed(part)) if self.marks and len(parts) > 1 else []:
             test = f":has({part})"
             is_slow = self._large and (_is_placed(part) or re.search(_OFTEN_ADDED, part))
-            if not is_slow and test not in self._page and len("".join(tests) + test) <= LONGEST_MOVE:
+            if not is_slow and test not in self.marks and len("".join(tests) + test) <= LONGEST_MOVE:
                 tests += (test,)
-        return self._page + tests
+        return self.marks + tests
 
 
 def guarded(selector: str, marks: Sequence[str], late: Late) -> str:

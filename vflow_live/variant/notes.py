@@ -48,15 +48,19 @@ def why_nothing(dropped: Sequence[DroppedEdit], offered: int, vetoes: Counter[st
 
 def on_selectors(edits: Sequence[CssEdit], everywhere: bool = False) -> list[str]:
     """Which of them reach the site's other pages."""
-    if not (selectors := list(dict.fromkeys(each.selector for each in edits if not each.guard))):
-        return []
-    if not everywhere:
-        return [
-            "Nothing tells this page from the site's others, so the rules have no guard. Load the stylesheet on this "
-            "page only, or give the page a canonical link or its body a data-page attribute, and run again."
-        ]
+    selectors = list(dict.fromkeys(each.selector for each in edits if not each.guard))
+    if not (everywhere and selectors):
+        return on_guard(not selectors, any(each.fits_siblings for each in edits))
     listed = "; ".join(selectors[:3]) + (f" and {len(selectors) - 3} more" if len(selectors) > 3 else "")
     return [f"With --everywhere the rules also apply on the site's other pages, which were not checked: {listed}"]
+
+
+def on_guard(is_marked: bool, fits_siblings: bool) -> list[str]:
+    advice = "Load the stylesheet on this page only, or give the page a canonical link, and run again."
+    if not is_marked:
+        return [f"Nothing tells this page from the site's others, so the rules have no guard. {advice}"]
+    fact = "The markup does not say which page this is, so any page that is built like it gets the rules too."
+    return [f"{fact} {advice}"] * fits_siblings
 
 
 def _out_of_reach(view: View, forecast: PathForecast, settings: Settings) -> str:

@@ -39,7 +39,9 @@ class SelectorWriter:
             boost = self._boost(edit, selectors)
             targets = {elements: self._target(edit, elements, each) for elements, each in named.items()}
             made, injector = CssEdit(edit, targets, guard, boost), self._tab.injector
-            made = replace(made, late=injector.late(guard, made.selector))
+            made = replace(
+                made, late=injector.late(guard, made.selector), fits_siblings=bool(guard) and self._guard.fits_siblings
+            )
             coloured = [each for key, own in selectors.items() if _colours(edit, key) for each in own]
             if coloured:
                 made = replace(made, colours=injector.scripted_colours(", ".join(coloured)))

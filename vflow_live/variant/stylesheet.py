@@ -49,6 +49,8 @@ class CssEdit:
     scope: Scope = Scope()  # noqa: RUF009  (it is frozen)
     late: Late = Late()  # noqa: RUF009
     colours: ScriptedColours = ScriptedColours("", {})  # noqa: RUF009
+    fits_siblings: bool = False
+    """Its guard knows the page's template, but not which of the template's pages this is."""
 
     @property
     def selector(self) -> str:
