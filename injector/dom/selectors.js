@@ -7,6 +7,8 @@ const UNANCHORED = 2.5;
 /** In characters. */
 const LONGEST_LIST = 600;
 const MOST_IN_A_LIST = 6;
+/** How many earlier siblings are searched for a name. */
+const MOST_EARLIER = 30;
 
 /** @param {string} selector */
 function matches(selector) {
@@ -50,6 +52,8 @@ class Namer {
   #found = new Map();
   /** @type {Map<Element | string, Option | null>} */
   #known = new Map();
+  /** @type {Map<string, Element[]>} */
+  #held = new Map();
 
   /**
    * @param {boolean} strict For a rule, which must match nothing sooner than something else once the page has changed.
@@ -67,6 +71,16 @@ class Namer {
   find = (selector) => {
     if (!this.#found.has(selector)) this.#found.set(selector, matches(selector));
     return /** @type {Element[]} */ (this.#found.get(selector));
+  };
+
+  /**
+   * The items of a long list would each search it again.
+   * @type {(outer: Element, selector: string) => Element[]}
+   */
+  findIn = (outer, selector) => {
+    const key = `${idOf(outer)} ${selector}`;
+    if (!this.#held.has(key)) this.#held.set(key, [...outer.querySelectorAll(selector)]);
+    return /** @type {Element[]} */ (this.#held.get(key));
   };
 
   /**
@@ -191,7 +205,7 @@ class Namer {
   #inside(leaf, [elements, ...above]) {
     const found = [];
     for (const level of above) {
-      const held = new Set(level.flatMap((each) => [...each.querySelectorAll(leaf.text)]));
+      const held = new Set(level.flatMap((each) => this.findIn(each, leaf.text).slice(0, elements.length + 1)));
       if (held.size !== elements.length || level.some(wrapsPage)) break;
       const outer = this.#best(level);
       if (outer) found.push({ text: `${outer.text} ${leaf.text}`, cost: outer.cost + leaf.cost + 0.2 });
@@ -226,7 +240,8 @@ class Namer {
    */
   #earlier(elements, parents) {
     const names = [];
-    for (let each = elements[0].previousElementSibling; each && names.length < 16; each = each.previousElementSibling)
+    let each = elements[0].previousElementSibling;
+    for (let back = 0; each && names.length < 16 && back < MOST_EARLIER; each = each.previousElementSibling, back++)
       names.push(...optionsOf(each).filter((name) => name.cost < 2.5 && isTelling(name)));
     return cheapest(
       names.filter(

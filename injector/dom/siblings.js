@@ -15,9 +15,12 @@ const DETAIL = /^(id|href|for|alt|title|value|datetime|fill|stroke|d|points|data
  * @param {Element} element
  */
 function placeOf(element) {
-  const alike = [...(element.parentElement?.children ?? [])].filter((each) => each.localName === element.localName);
-  const place = alike.indexOf(element);
-  return [place + 1, alike.length - place];
+  const tag = element.localName;
+  return /** @type {const} */ (["previousElementSibling", "nextElementSibling"]).map((way) => {
+    let place = 1;
+    for (let each = element[way]; each; each = each[way]) if (each.localName === tag) place++;
+    return place;
+  });
 }
 
 /**
@@ -164,21 +167,22 @@ function featuresAgainst(elements, rivals) {
  * @param {Namer} namer If it is strict, the selector must fail when siblings change.
  * @returns {Step | null}
  */
-function amongSiblings(elements, { strict, find, placeIsMeant }) {
+function amongSiblings(elements, { strict, find, findIn, placeIsMeant }) {
   const [own, parents, options] = [new Set(elements), parentsOf(elements), sharedOptions(elements)];
-  const others = parents.flatMap((parent) => [...parent.children]).filter((each) => !own.has(each));
-  const telling = options.find(({ text, name }) => (name || !strict) && !others.some((each) => each.matches(text)));
+  /** @type {(selector: string) => boolean} */
+  const hasRival = (selector) => parents.some((parent) => findIn(parent, `:scope > :is(${selector})`).some((each) => !own.has(each)));
+  const telling = options.find(({ text, name }) => (name || !strict) && !hasRival(text));
   if (telling) return telling;
   const tag = tagOf(elements[0]);
   if (tag === "*" || elements.some((element) => element.localName !== tag)) return null;
-  const rivals = others.filter((each) => each.localName === tag);
-  if (!rivals.length && elements.length > parents.length) return wholeList(elements);
+  if (elements.length > parents.length && !hasRival(tag)) return wholeList(elements);
 
   const place = placeOf(elements[0]);
-  const inOnePlace = elements.every((element) => String(placeOf(element)) === String(place));
+  const inOnePlace = elements.slice(1).every((element) => String(placeOf(element)) === String(place));
   const name = options.find((each) => each.name && /^[.[]/.test(each.text))?.text ?? "";
   if (!strict) return inOnePlace ? { text: `${tag}${name}:nth-of-type(${place[0]})`, cost: 7 } : null;
 
+  const rivals = parents.flatMap((parent) => findIn(parent, `:scope > ${tag}`)).filter((each) => !own.has(each));
   const [held] = heldNames(elements, find);
   if (held) return { text: `${name || tag}:has(${held.name.text})`, cost: 2 + held.name.cost / 2 };
   const alike = rivals.filter((rival) => rival.matches(tag + name));

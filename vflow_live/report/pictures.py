@@ -24,7 +24,7 @@ _FONT = cv2.FONT_HERSHEY_SIMPLEX
 def heatmap(boxes: Sequence[Box], shares: Floats, width: int, height: int) -> Image:
     """Each box's share of looks, spread over it as a Gaussian: an RGBA picture to stretch over the screen."""
     x, y, w, h = np.array(boxes, float).reshape(-1, 4).T
-    density = (_spread(y, h, height) * np.where(w * h > 0, shares, 0)) @ _spread(x, w, width).T
+    density = (_spread(y, h, height) * np.where(w * h > 0, shares, 0).astype(np.float32)) @ _spread(x, w, width).T
     level = (density / max(density.max(), 1e-30)) ** 0.6
     colours = cv2.applyColorMap((35 + 205 * level).astype(np.uint8), cv2.COLORMAP_TURBO)[..., ::-1]
     return np.dstack([colours, (140 * np.clip((level - 0.06) * 2.4, 0, 1)).astype(np.uint8)])
@@ -39,9 +39,12 @@ def view_heatmap(view: View) -> Image:
 
 def heated(view: View) -> Image:
     """The screenshot under the heatmap."""
-    heat = cv2.resize(view_heatmap(view), view.screenshot.shape[1::-1])
-    opacity = heat[..., 3].astype(np.float32) / 255
-    return np.asarray(cv2.blendLinear(heat[..., :3].copy(), view.screenshot, opacity, 1 - opacity), np.uint8)
+    heat, size = view_heatmap(view).astype(np.float32), view.screenshot.shape[1::-1]
+    opacity = heat[..., 3:] / 255
+    tint, left = (
+        cv2.resize(each.astype(np.uint8), size) for each in (heat[..., :3] * opacity, (255 - heat[..., [3] * 3]))
+    )
+    return np.asarray(cv2.add(cv2.multiply(view.screenshot, left, scale=1 / 255), tint), np.uint8)
 
 
 def attention_picture(view: View) -> Image:
@@ -82,9 +85,10 @@ def stack(images: list[Image]) -> Image:
 def _spread(starts: Floats, lengths: Floats, extent: int) -> Floats:
     """(cells, boxes): a Gaussian for each box along one axis of the screen."""
     cells = max(extent // _CELL, 1)
-    places = (np.arange(cells)[:, None] + 0.5) * extent / cells
-    deviation = np.hypot(lengths / 4, _FOVEA)
-    return np.asarray(np.exp(-0.5 * ((places - starts - lengths / 2) / deviation) ** 2) / deviation)
+    places = (np.arange(cells, dtype=np.float32)[:, None] + 0.5) * (extent / cells)
+    middles, deviation = np.float32(starts + lengths / 2), np.float32(np.hypot(lengths / 4, _FOVEA))
+    distance = np.minimum(np.abs(places - middles) / deviation, 6)  # beyond that lie only slow, tiny numbers
+    return np.asarray(np.exp(-0.5 * distance**2) / deviation)
 
 
 def _corners(box: Box) -> Floats:

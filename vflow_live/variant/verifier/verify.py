@@ -218,6 +218,7 @@ class Verifier:
         found: list[Sighting] = []
         looks: dict[tuple[str, int], Size] = {}
         try:
+            windows.keep_near([[part]])
             for size in reach.survey(windows, self.conditions.media, part):
                 found += [(harm, size, None) for harm in windows.harm(size, [part]) if self._counts(harm, size, part)]
                 looks.setdefault((windows.placements(size, [[part]])[part].paint, bisect(breaks, size[0])), size)
@@ -225,6 +226,7 @@ class Verifier:
                 found += [(harm, size, None) for harm in self._unseen(part, size, settled)]
         finally:
             self.screen.show()
+            windows.finished()
         return found
 
     def _counts(self, harm: Harm, size: Size, part: Part) -> bool:
