@@ -22,7 +22,7 @@ from benchmarks.regression import rivals
 from benchmarks.speed import tall
 from vflow_live.browser.chromium import QUIET_FLAGS, find
 from vflow_live.browser.screenshots import MAX_PIXELS
-from vflow_live.regression import pixels
+from vflow_live.regression import pixels, png
 
 PAGES = ["adminlte-product", "gentelella-landing", "tabler-pricing", "sb-clean-blog"]
 VFLOW = str(Path(sys.executable).with_name("vflow"))
@@ -57,9 +57,9 @@ def each_page() -> Iterator[tuple[str, str]]:
 def compared(*files: Path) -> int:
     """As in a check, where the baseline and the screenshots are decoded on different threads."""
     with ThreadPoolExecutor(2) as pool:
-        before, after = pool.map(lambda file: pixels.decode(file.read_bytes(), MAX_PIXELS), files)
+        before, after = pool.map(lambda file: png.decode(file.read_bytes(), MAX_PIXELS), files)
     assert before is not None and after is not None
-    return pixels.compare(before, after).count
+    return pixels.compare(before[0], after[0]).count
 
 
 def images(work: Path, rounds: int) -> None:

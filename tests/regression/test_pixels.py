@@ -1,11 +1,14 @@
 """Comparing pictures, and matching components, without a browser."""
 
+from unittest import mock
+
 import cv2
 import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
 from vflow_live.page.components import Box
+from vflow_live.regression import png
 from vflow_live.regression.matching import match
 from vflow_live.regression.pixels import compare
 from vflow_live.regression.snapshot import StoredComponent
@@ -43,6 +46,18 @@ def test_inserted_or_removed_rows_are_all_that_differs(at, rows, removed):
     difference = compare(*((tall, short) if removed else (short, tall)))
     assert difference.regions() == [(Box(0, at, 40, rows), 40 * rows)]
     assert difference.count == 40 * rows
+
+
+@given(st.integers(1, 900), st.lists(st.tuples(st.integers(0, 950), st.integers(0, 950)), max_size=4), st.booleans())
+def test_a_picture_that_stays_packed_gives_the_same_rows(height, spans, plain):
+    picture = np.full((height, 40, 3), 7, np.uint8) if plain else noise(0, height)
+    file, checksum = png.encode(picture)
+    with mock.patch.object(png, "MOST_UNPACKED", 0):
+        packed, found = png.decode(file, 10**6)
+        optimized = png.decode(cv2.imencode(".png", picture[:, :, ::-1])[1].tobytes(), 10**6)
+    assert not isinstance(packed, np.ndarray)
+    assert checksum == found == optimized[1] == png.decode(file, 10**6)[1]
+    assert all(np.array_equal(packed[top:bottom], picture[top:bottom]) for top, bottom in spans)
 
 
 def test_a_wider_picture_differs_by_its_extra_columns():

@@ -1,7 +1,6 @@
 """The picture of a surface, put together from screenshots of its screenfuls."""
 
 import hashlib
-from collections import deque
 from typing import NamedTuple
 
 import cv2
@@ -9,6 +8,7 @@ import numpy as np
 
 from vflow_live.base.arrays import Image
 from vflow_live.browser.device import Size
+from vflow_live.browser.packed import MOST_UNPACKED, Packed
 from vflow_live.browser.replies import SurfaceWindow
 from vflow_live.page import images
 
@@ -34,18 +34,22 @@ def in_css_pixels(png: bytes, size: Size) -> Image:
     return np.asarray(cv2.resize(screen, size, interpolation=cv2.INTER_AREA), np.uint8)
 
 
-class Mosaic:
-    """Screenshots stay compressed until the pixels are asked for, which on a tall page take hundreds of megabytes."""
-
+class Mosaic(Packed):
     def __init__(self, width: int, height: int, screen: Size) -> None:
-        self.shape = height, width, 3
+        super().__init__(width, height)
         self._screen = screen
-        self._waiting: deque[tuple[bytes, Stop]] = deque()
+        self._shots: list[tuple[bytes, SurfaceWindow]] = []
         self._fingerprint = hashlib.sha256(repr((self.shape, screen)).encode())
         self._picture: Image | None = None
+        self._pasted = 0
 
     def add(self, png: bytes, stop: Stop) -> None:
-        self._waiting.append((png, stop))
+        (left, top, right, bottom), (dx, dy), _ = stop.window
+        left, top = max(left - dx, stop.x), max(top - dy, stop.y)
+        right, bottom = min(right - dx, self.shape[1]), min(bottom - dy, self.shape[0])
+        if right > left and bottom > top:
+            self._shots.append((png, stop.window))
+            self._edges.append((left, top, right, bottom))
         self._fingerprint.update(repr(stop).encode())
         self._fingerprint.update(png)
 
@@ -54,19 +58,19 @@ class Mosaic:
         return isinstance(other, Mosaic) and self._fingerprint.digest() == other._fingerprint.digest()
 
     def picture(self) -> Image:
-        """With all that has been added so far. One thread at a time may ask, while another adds."""
+        """All that has been added so far, kept whole. One thread at a time may ask, while another adds."""
         if self._picture is None:
             self._picture = np.full(self.shape, 255, np.uint8)
-        while self._waiting:
-            self._paste(*self._waiting[0], self._picture)
-            self._waiting.popleft()
+        while self._pasted < len(self._edges):
+            left, top, right, bottom = self._edges[self._pasted]
+            self._picture[top:bottom, left:right] = self._unpack(self._pasted)
+            self._pasted += 1
         return self._picture
 
-    def _paste(self, png: bytes, stop: Stop, picture: Image) -> None:
-        (left, top, right, bottom), (dx, dy), _ = stop.window
-        size = max(self._screen, (right, bottom), key=lambda each: each[1])  # a phone zooms out if the page grows wider
-        left, top = max(left, stop.x + dx), max(top, stop.y + dy)
-        right, bottom = min(right, picture.shape[1] + dx), min(bottom, picture.shape[0] + dy)
-        if right > left and bottom > top:
-            screen = in_css_pixels(png, size)
-            picture[top - dy : bottom - dy, left - dx : right - dx] = screen[top:bottom, left:right]
+    def __getitem__(self, rows: slice) -> Image:
+        return super().__getitem__(rows) if len(self) * self.shape[1] > MOST_UNPACKED else self.picture()[rows]
+
+    def _unpack(self, piece: int) -> Image:
+        (png, (shown, (dx, dy), _)), (left, top, right, bottom) = self._shots[piece], self._edges[piece]
+        size = max(self._screen, (shown[2], shown[3]), key=lambda each: each[1])  # a phone zooms out on a wider page
+        return in_css_pixels(png, size)[top + dy : bottom + dy, left + dx : right + dx]

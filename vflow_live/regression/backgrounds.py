@@ -5,11 +5,13 @@ from typing import NamedTuple
 import numpy as np
 
 from vflow_live.base.arrays import Image
+from vflow_live.browser.packed import Photo
 from vflow_live.regression.pixels import NOISE
 from vflow_live.regression.snapshot import Snapshot
 
 _STEP = 4
 """Every so many pixels are looked at."""
+_BAND = 64 * _STEP
 _MOST = 0.6
 """The share of them that must agree."""
 
@@ -24,7 +26,7 @@ class Repaint(NamedTuple):
 
 def of_page(before: Snapshot, after: Snapshot) -> Repaint | None:
     """By what lies outside the components and boxes of both, so it holds even where they have moved."""
-    first, second = (each.surfaces[0].picture[::_STEP, ::_STEP] for each in (before, after))
+    first, second = (_sampled(each.surfaces[0].photo) for each in (before, after))
     rows, columns = np.minimum(first.shape[:2], second.shape[:2])
     bare = np.ones((rows, columns), bool)
     for snapshot in (before, after):
@@ -35,6 +37,10 @@ def of_page(before: Snapshot, after: Snapshot) -> Repaint | None:
     if bare.mean() < 0.02:
         return None
     return _repaint(first[:rows, :columns][bare], second[:rows, :columns][bare])
+
+
+def _sampled(photo: Photo) -> Image:
+    return np.vstack([photo[top : top + _BAND][::_STEP, ::_STEP].copy() for top in range(0, len(photo), _BAND)])
 
 
 def of_area(before: Image, after: Image) -> Repaint | None:

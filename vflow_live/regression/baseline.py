@@ -15,18 +15,16 @@ from dataclasses import asdict, astuple, replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
-from vflow_live.base.arrays import Image
 from vflow_live.base.errors import InputError
 from vflow_live.base.files import occupied, write_atomically, writing
 from vflow_live.base.locks import locked
 from vflow_live.browser.device import DESKTOP, Device, Size
+from vflow_live.browser.packed import Photo
 from vflow_live.browser.screenshots import MAX_PIXELS
 from vflow_live.measure.page_scroll import PageScroll
 from vflow_live.page.components import Box
 from vflow_live.project.file import folder_name
-from vflow_live.regression import pixels
+from vflow_live.regression import png
 from vflow_live.regression.snapshot import (
     FORMAT,
     Block,
@@ -93,11 +91,11 @@ def _read(folder: Path) -> Snapshot | None:
 
 
 def write(folder: Path, snapshot: Snapshot) -> None:
-    pictures: dict[str, Image] = {}
+    files: dict[str, bytes] = {}
 
-    def stored(name: str, picture: Image) -> dict[str, str]:
-        pictures[name] = picture
-        return {"picture": name, "checksum": _checksum(picture)}
+    def stored(name: str, photo: Photo) -> dict[str, str]:
+        files[name], checksum = png.encode(photo)
+        return {"picture": name, "checksum": checksum}
 
     parts: list[tuple[dict[str, int], str, Snapshot | ExtraView]] = [({}, "", snapshot)]
     parts += [({"view": number}, f"view-{number}-", view) for number, view in enumerate(snapshot.views, start=1)]
@@ -108,7 +106,7 @@ def write(folder: Path, snapshot: Snapshot) -> None:
         "surfaces": [
             {"address": each.address, "origin": each.origin, "window": each.window}
             | mark
-            | stored(prefix + (f"scroller-{place}.png" if place else "page.png"), each.picture)
+            | stored(prefix + (f"scroller-{place}.png" if place else "page.png"), each.photo)
             for mark, prefix, part in parts
             for place, each in enumerate(part.surfaces)
         ],
@@ -129,8 +127,8 @@ def write(folder: Path, snapshot: Snapshot) -> None:
     }
     with occupied(folder):
         _finish(folder)
-        for name, picture in pictures.items():
-            write_atomically(_waiting(folder / name), pixels.encode(picture))
+        for name, content in files.items():
+            write_atomically(_waiting(folder / name), content)
         write_atomically(folder / INDEX, _lines({"format": snapshot.format} | head, lists))
         _finish(folder, just_written=True)
 
@@ -209,7 +207,7 @@ def _snapshot(data: dict[str, Any], folder: Path) -> Snapshot:
             boxes=[_box(box) for box, _ in zip(each["boxes"], each["components"], strict=True)],
             items=[range(-1, len(items)).index(item) - 1 for item in each["components"]],
             path=[range(len(each["boxes"])).index(step) for step in each["path"]],
-            picture=_picture(folder, each) if "picture" in each else None,
+            picture=_picture(folder, each)[:] if "picture" in each else None,
             scroll=_scroll(each["scroll"], range(len(each["boxes"])), surfaces) if "scroll" in each else None,
         )
         for each in data["screens"]
@@ -285,7 +283,7 @@ def _box(values: list[Any]) -> Box:
     return Box(*values)
 
 
-def _picture(folder: Path, entry: dict[str, Any]) -> Image:
+def _picture(folder: Path, entry: dict[str, Any]) -> Photo:
     if not _PICTURE.fullmatch(entry["picture"]):
         raise ValueError("not one of our names")
     file = folder / entry["picture"]
@@ -297,14 +295,10 @@ def _picture(folder: Path, entry: dict[str, Any]) -> Image:
     raise _damaged(folder, f"{file.name} is not the picture that {INDEX} describes")
 
 
-def _holding(file: Path, checksum: str) -> Image | None:
+def _holding(file: Path, checksum: str) -> Photo | None:
     """The picture in a file, if it has these pixels. An image optimizer may have rewritten the bytes."""
-    picture = pixels.decode(file.read_bytes(), MAX_PIXELS) if file.exists() else None
-    return picture if picture is not None and _checksum(picture) == checksum else None
-
-
-def _checksum(picture: Image) -> str:
-    return f"{picture.shape[1]}x{picture.shape[0]}:{zlib.crc32(np.ascontiguousarray(picture).data):08x}"
+    found = png.decode(file.read_bytes(), MAX_PIXELS) if file.exists() else None
+    return found[0] if found and found[1] == checksum else None
 
 
 def _waiting(file: Path) -> Path:

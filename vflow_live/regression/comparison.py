@@ -121,7 +121,7 @@ class Comparison:
             yield Finding("pixels", f"The page's background changed from {repainted}", None, screen, screen)
         yield from self._unexplained(changes, shifted, repainted)
         for place, difference in self.differences.items():
-            was, now = self.before.surfaces[self.twins[place]].picture.shape, self.after.surfaces[place].picture.shape
+            was, now = self.before.surfaces[self.twins[place]].photo.shape, self.after.surfaces[place].photo.shape
             if was != now:
                 yield self._resized(place, difference, (now[1] - was[1], now[0] - was[0]), bool(changes))
         yield Finding("pixels", f"{count:,} pixel{'s differ' if count > 1 else ' differs'}", consequence=True)
@@ -129,7 +129,7 @@ class Comparison:
     def _resized(self, place: int, difference: pixels.ChangedPixels, growth: tuple[int, int], follows: bool) -> Finding:
         surface = self.after.surfaces[place]
         name = f"The content of {surface.address}" if place else "The page"
-        (left, top), width = surface.origin, surface.picture.shape[1]
+        (left, top), width = surface.origin, surface.photo.shape[1]
         was, now = (Box(left, top + difference.split, width, max(rows, 0)) for rows in (-growth[1], growth[1]))
         finding = Finding("pixels", f"{name} {causes.sizing(growth)}", surface=place, consequence=follows)
         return replace(finding, before=was, after=now) if growth[1] else finding
@@ -155,8 +155,9 @@ class Comparison:
             near = (on_surface == place) & _overlaps(edges, box, 3)
             fitting = near & holds.all(axis=1)
             old, new = self.before.surfaces[self.twins[place]], self.after.surfaces[place]
-            area = _slices(Box(box.x - new.origin[0], box.y - new.origin[1], box.w, box.h), 0)
-            repaint = None if consequence else backgrounds.of_area(old.picture[area], new.picture[area])
+            rows, columns = _slices(Box(box.x - new.origin[0], box.y - new.origin[1], box.w, box.h), 0)
+            by_colour = not consequence and (told_of or not fitting.any())
+            repaint = backgrounds.of_area(*(side.photo[rows][:, columns] for side in (old, new))) if by_colour else None
             if told_of and (repaint == told_of or not fitting.any()):
                 continue
             key: int | Box = box
@@ -197,7 +198,7 @@ def _changed_pixels(before: Surface, after: Surface) -> pixels.ChangedPixels:
     if before.is_surely_like(after):
         rows, columns = after.photo.shape[:2]
         return pixels.ChangedPixels(np.zeros((rows, columns), np.uint8), 0, rows, 0)
-    return pixels.compare(before.picture, after.picture)
+    return pixels.compare(before.photo, after.photo)
 
 
 def _twins(before: Sequence[Surface], after: Sequence[Surface]) -> dict[int, int]:
@@ -228,9 +229,11 @@ def _under_new_masks(before: Snapshot, after: Snapshot, twins: dict[int, int]) -
         under = (shared > 0.3 * areas) & gone & [item.surface == old for item in before.items]
         hidden |= under
         picture = surfaces[old].picture.copy()
-        rows, columns = np.minimum(picture.shape[:2], surface.picture.shape[:2])
+        height, width = np.minimum(picture.shape[:2], surface.photo.shape[:2])
         for box in [*boxes, *(Box(x, y, right - x, bottom - y) for x, y, right, bottom in edges[under].tolist())]:
-            picture[:rows, :columns][_slices(box, 2)] = surface.picture[:rows, :columns][_slices(box, 2)]
+            rows, columns = _slices(box, 2)
+            now = surface.photo[rows.start : min(rows.stop, height)][:, :width]
+            picture[:height, :width][rows, columns] = now[:, columns]
         surfaces[old] = replace(surfaces[old], photo=picture)
     if not any(mask not in before.masks for mask in after.masks):
         return before

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from vflow_live.base.arrays import Image
+from vflow_live.browser.packed import Photo
 from vflow_live.page.components import Box
 from vflow_live.regression.comparison import Comparison
 from vflow_live.regression.findings import Crop, Finding
@@ -42,7 +43,7 @@ def crops(comparison: Comparison, numbered: Sequence[tuple[int, Finding]], title
             if each.surface == place
         ]
         marks = [mark for mark in marks if mark[1] or mark[2]]
-        before, after = _cut(old.picture, window), _cut(new.picture, window)
+        before, after = _cut(old.photo, window), _cut(new.photo, window)
         highlight, former = _highlights([(after, difference.after), (before, difference.before)], window)
         caption = f"Inside {new.address}" if place else title
         caption += f", from {top:,} to {top + rows:,} px down" if rows < height else ""
@@ -84,9 +85,9 @@ def _within(box: Box | None, origin: tuple[int, int], window: Box) -> Box | None
     return Box(x, y, box.w, box.h) if shows else None
 
 
-def _cut(picture: Image, window: Box) -> Image:
+def _cut(photo: Photo, window: Box) -> Image:
     left, top, columns, rows = map(int, window)
-    part = picture[top : top + rows, left : left + columns]
+    part = photo[top : top + rows][:, left : left + columns]
     whole = np.full((rows, columns, 3), _BEYOND, np.uint8)
     whole[: part.shape[0], : part.shape[1]] = part
     return whole

@@ -26,7 +26,7 @@ def screens(screen: Screen) -> list[tuple[Screen, list[int]]]:
 def whole_page(snapshot: Snapshot) -> ScreenBoxes:
     """A visit, from the stored components. They do not say what stays on the screen, so the page's own do not."""
     surfaces, height = snapshot.surfaces, snapshot.viewport[1]
-    main = main_surface(snapshot.viewport, [each.window for each in surfaces], [len(each.picture) for each in surfaces])
+    main = main_surface(snapshot.viewport, [each.window for each in surfaces], [len(each.photo) for each in surfaces])
     steps = [box for screen in snapshot.screens for box in _on_the_page(snapshot, screen)]
     items = [
         item
@@ -40,7 +40,7 @@ def whole_page(snapshot: Snapshot) -> ScreenBoxes:
     )
     others = [item for item, inside in zip(items, in_a_step, strict=True) if not inside]
     held = {len(steps) + place: (0, -1) for place, item in enumerate(others) if item.surface != main}
-    scroll = PageScroll(main, len(surfaces[main].picture) - surfaces[main].window.h, held=held)
+    scroll = PageScroll(main, len(surfaces[main].photo) - surfaces[main].window.h, held=held)
     return ScreenBoxes([*steps, *(item.box for item in others)], [], list(range(len(steps))), scroll=scroll)
 
 

@@ -6,11 +6,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import TypeVar
 
-import numpy as np
-
 from vflow_live.base.errors import BrowserError
 from vflow_live.browser.injector import Injector
 from vflow_live.browser.tab import Tab
+from vflow_live.regression import pixels
 from vflow_live.regression.shooting import Shoot, Shot
 from vflow_live.regression.snapshot import ExtraView, LateText, Snapshot
 
@@ -96,7 +95,7 @@ def _at_the_end(snapshot: Snapshot, shoot: Shoot) -> list[ExtraView]:
     else:
         shot = shoot.again(None)
     same = len(shot.surfaces) == len(snapshot.surfaces) and all(
-        (now.is_surely_like(was) or np.array_equal(now.picture, was.picture)) and now.masked == was.masked
+        (now.is_surely_like(was) or pixels.are_equal(now.photo, was.photo)) and now.masked == was.masked
         for now, was in zip(shot.surfaces, snapshot.surfaces, strict=True)
     )
     return [] if same else [ExtraView("later", "", shot.surfaces, shot.items)]
@@ -105,8 +104,8 @@ def _at_the_end(snapshot: Snapshot, shoot: Shoot) -> list[ExtraView]:
 def _over(snapshot: Snapshot, top: Shot) -> Shot:
     """The snapshot with the top of its page replaced."""
     old, new = snapshot.surfaces[0], top.surfaces[0]
-    rows, picture = len(new.picture), old.picture.copy()
-    picture[:rows, : new.picture.shape[1]] = new.picture[: len(picture), : picture.shape[1]]
+    rows, picture = len(new.photo), old.picture.copy()
+    picture[:rows, : new.photo.shape[1]] = new.photo[: len(picture)][:, : picture.shape[1]]
     masked = {mask: [*new.masked[mask], *(box for box in boxes if box.y >= rows)] for mask, boxes in old.masked.items()}
     rest = [item._replace(block=-1) for item in snapshot.items if item.surface or item.box.y >= rows]
     items = [item for item in top.items if item.box.y < rows]

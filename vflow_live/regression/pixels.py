@@ -1,7 +1,6 @@
 """Which pixels of two pictures differ, leaving aside how edges were smoothed."""
 
-import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,6 +8,7 @@ import cv2
 import numpy as np
 
 from vflow_live.base.arrays import Image
+from vflow_live.browser.packed import Photo
 from vflow_live.page.components import Box
 
 NOISE = 3
@@ -16,8 +16,6 @@ NOISE = 3
 _BAND = 128
 """Rows compared at a time. Most bands are equal, and small ones stay in the processor's cache."""
 _CELL = 8
-_PNG_OPTIONS = [cv2.IMWRITE_PNG_COMPRESSION, 4, 19, 32]
-"""19 and 32 are IMWRITE_PNG_FILTER and its UP, which OpenCV 4.10 lacks and ignores. One filter takes half the time."""
 _AROUND = np.ones((3, 3), np.uint8)
 
 
@@ -59,57 +57,52 @@ class ChangedPixels:
         return sorted(found, key=lambda region: (region[0].y, region[0].x))
 
 
-def decode(png: bytes, most_pixels: int) -> Image | None:
-    """An opaque PNG, or None if it is cut short, damaged or too large."""
-    if not _is_whole(png) or int.from_bytes(png[16:20]) * int.from_bytes(png[20:24]) > most_pixels:
-        return None
-    picture = cv2.imdecode(np.frombuffer(png, np.uint8), cv2.IMREAD_COLOR)
-    return None if picture is None else np.asarray(cv2.cvtColor(picture, cv2.COLOR_BGR2RGB, dst=picture), np.uint8)
+@dataclass(frozen=True)
+class _Part:
+    """Some rows of a picture, up to a width."""
+
+    photo: Photo
+    top: int
+    rows: int
+    width: int
+
+    def __getitem__(self, rows: slice) -> Image:
+        return self.photo[self.top + rows.start : self.top + min(rows.stop, self.rows)][:, : self.width]
 
 
-def encode(picture: Image) -> bytes:
-    """As a PNG. OpenCV wants blue first, and a tall page is too large to copy, so it is turned round and back."""
-    picture = np.ascontiguousarray(picture)
-    cv2.cvtColor(picture, cv2.COLOR_RGB2BGR, dst=picture)
-    try:
-        return cv2.imencode(".png", picture, _PNG_OPTIONS)[1].tobytes()
-    finally:
-        cv2.cvtColor(picture, cv2.COLOR_BGR2RGB, dst=picture)
+def are_equal(first: Photo, second: Photo) -> bool:
+    bands = (slice(top, top + _BAND) for top in range(0, len(first), _BAND))
+    return first.shape == second.shape and all(np.array_equal(first[band], second[band]) for band in bands)
 
 
-def _is_whole(png: bytes) -> bool:
-    """Whether every chunk has its checksum. Left to find out for itself, libpng would print to standard error."""
-    content, start = memoryview(png), 8
-    while (end := start + 8 + int.from_bytes(content[start : start + 4])) + 4 <= len(png):
-        if zlib.crc32(content[start + 4 : end]) != int.from_bytes(content[end : end + 4]):
-            return False
-        if png.startswith(b"IEND", start + 4):
-            return True
-        start = end + 4
-    return False
-
-
-def compare(before: Image, after: Image) -> ChangedPixels:
+def compare(before: Photo, after: Photo) -> ChangedPixels:
     """Where heights differ, the extra rows are put where they explain the most, and what follows them still matches."""
     growth = len(after) - len(before)
     rows, width = min(len(before), len(after)), min(before.shape[1], after.shape[1])
     changed = np.zeros((rows + abs(growth), max(before.shape[1], after.shape[1])), np.uint8)
     changed[:, width:] = 255
-    before, after = before[:, :width], after[:, :width]
-    split = _best_split(before, after) if growth else rows
+
+    def heads(count: int) -> list[_Part]:
+        return [_Part(each, 0, count, width) for each in (before, after)]
+
+    def tails(count: int) -> list[_Part]:
+        return [_Part(each, len(each) - count, count, width) for each in (before, after)]
+
+    split = _best_split(heads(rows), tails(rows)) if growth else rows
     count = changed[:, width:].size + abs(growth) * width
     changed[split : split + abs(growth)] = 255
-    count += _mark(before[:split], after[:split], changed[:split, :width])
-    tail = rows - split
-    count += _mark(before[len(before) - tail :], after[len(after) - tail :], changed[len(changed) - tail :, :width])
+    count += _mark(heads(split), changed[:split, :width])
+    count += _mark(tails(rows - split), changed[split + abs(growth) :, :width])
     return ChangedPixels(changed, count, split, growth)
 
 
-def _unequal_bands(first: Image, second: Image) -> Iterator[slice]:
-    for top in range(0, len(first), _BAND):
-        band = slice(top, min(top + _BAND, len(first)))
-        if cv2.norm(first[band], second[band], cv2.NORM_INF) > NOISE:
-            yield band
+def _unequal_bands(sides: Sequence[_Part]) -> Iterator[tuple[slice, Image]]:
+    """Each with its `_gaps`."""
+    for top in range(0, sides[0].rows, _BAND):
+        band = slice(top, min(top + _BAND, sides[0].rows))
+        first, second = (each[band] for each in sides)
+        if cv2.norm(first, second, cv2.NORM_INF) > NOISE:
+            yield band, _gaps(first, second)
 
 
 def _gaps(first: Image, second: Image) -> Image:
@@ -117,23 +110,23 @@ def _gaps(first: Image, second: Image) -> Image:
     return np.asarray(cv2.absdiff(first, second), np.uint8).reshape(len(first), -1)
 
 
-def _best_split(before: Image, after: Image) -> int:
-    rows = min(len(before), len(after))
+def _best_split(heads: Sequence[_Part], tails: Sequence[_Part]) -> int:
+    rows = heads[0].rows
     costs = np.zeros((2, rows + 1))
-    for cost, first, second in ((costs[0], before[:rows], after[:rows]), (costs[1], before[-rows:], after[-rows:])):
-        for band in _unequal_bands(first, second):
-            cost[1:][band] = cv2.reduce(_gaps(first[band], second[band]), 1, cv2.REDUCE_SUM, dtype=cv2.CV_32S).ravel()
+    for cost, sides in zip(costs, (heads, tails), strict=True):
+        for band, gaps in _unequal_bands(sides):
+            cost[1:][band] = cv2.reduce(gaps, 1, cv2.REDUCE_SUM, dtype=cv2.CV_32S).ravel()
     from_top, from_bottom = costs.cumsum(axis=1)
     return rows - int((from_top - from_bottom)[::-1].argmin())
 
 
-def _mark(before: Image, after: Image, changed: Image) -> int:
+def _mark(sides: Sequence[_Part], changed: Image) -> int:
     count = 0
-    for band in _unequal_bands(before, after):
-        x, y, w, h = cv2.boundingRect(_gaps(before[band], after[band]))
+    for band, gaps in _unequal_bands(sides):
+        x, y, w, h = cv2.boundingRect(gaps)
         left, right, top, bottom = x // 3, (x + w + 2) // 3, band.start + y, band.start + y + h
         x, y = max(left - 1, 0), max(top - 1, 0)  # each pixel is judged with its neighbours
-        real = _real_changes(before[y : bottom + 1, x : right + 1], after[y : bottom + 1, x : right + 1])
+        real = _real_changes(*(each[y : bottom + 1][:, x : right + 1] for each in sides))
         changed[top:bottom, left:right] = real = real[top - y : bottom - y, left - x : right - x]
         count += cv2.countNonZero(real)
     return count

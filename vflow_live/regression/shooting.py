@@ -9,6 +9,7 @@ from vflow_live.base.errors import BrowserError, VflowError
 from vflow_live.browser.frames import Frame
 from vflow_live.browser.injector import Injector
 from vflow_live.browser.mosaic import Stop
+from vflow_live.browser.packed import MOST_UNPACKED
 from vflow_live.browser.replies import FrameFound, SurfaceFound
 from vflow_live.browser.screenshots import Camera
 from vflow_live.browser.tab import Tab
@@ -207,7 +208,8 @@ class Shoot:
                     bars.append(ExtraView("behind", "", [self._cut(document, "", edges, document.camera.screen())], []))
                 injector.show_pinned(False)  # the page's scripts must find their bars as they left them
 
-        mosaic = document.camera.mosaic(index, found, note, rows, arrive, self._lazily)
+        lazily = self._lazily or found.size[0] * found.size[1] > MOST_UNPACKED
+        mosaic = document.camera.mosaic(index, found, note, rows, arrive, lazily)
         (dx, dy), (left, top, right, bottom) = document.origin, found.window
         address = " ".join(filter(None, [document.address, found.address if index or not document.address else ""]))
         window = Box(left + dx, top + dy, right - left, bottom - top)

@@ -7,6 +7,7 @@ from typing import Any, Literal, NamedTuple
 from vflow_live.base.arrays import Image
 from vflow_live.browser.device import Size
 from vflow_live.browser.mosaic import Mosaic
+from vflow_live.browser.packed import Photo
 from vflow_live.browser.replies import NotedComponent
 from vflow_live.measure.page_scroll import PageScroll
 from vflow_live.measure.request import Selector
@@ -28,13 +29,14 @@ class Surface:
     """Where its content starts. What is scrolled out of sight counts as lying beyond the scroller's edge."""
     window: Box
     """The part that shows before it is scrolled."""
-    photo: Image | Mosaic
+    photo: Photo
     masked: dict[str, list[Box]] = field(default_factory=dict)
     """What each mask covers, in the picture's pixels. Not stored."""
 
     @property
     def picture(self) -> Image:
-        return self.photo.picture() if isinstance(self.photo, Mosaic) else self.photo
+        """All of it, which is costly for a tall page. A slice of `photo` gives some rows."""
+        return self.photo[:]
 
     def is_surely_like(self, other: "Surface") -> bool:
         """Whether their pixels are known to be the same without decoding them."""
@@ -163,4 +165,4 @@ class Snapshot:
 
     @property
     def first_screen(self) -> Image:
-        return self.surfaces[0].picture[: self.viewport[1], : self.viewport[0]]
+        return self.surfaces[0].photo[: self.viewport[1]][:, : self.viewport[0]]
