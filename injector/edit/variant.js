@@ -106,8 +106,9 @@ function fitsAny(selector) {
  * The elements to put in a state: those of which a stylesheet asks it, and the controls that it reaches.
  * @param {string} css
  * @param {string} reached A selector for all that it changes.
+ * @param {number | null} most How many kinds of them, if not the usual number.
  */
-function stateful(css, reached) {
+function stateful(css, reached, most) {
   const selectors = rulesOf(css).flatMap(({ rule }) => fullSelectors(rule));
   const asked = selectors.flatMap((each) => /^(.*?[^\s>+~(,]):(hover|active|focus)/.exec(each)?.[1] ?? []).filter(fitsAny);
   const controls = matches(`:is(${CONTROLS}):is(${reached}, :is(${reached}) *, :has(> :is(${reached})))`);
@@ -116,12 +117,12 @@ function stateful(css, reached) {
     const kind = [element.localName, element.id, element.className, element.parentElement?.className].join();
     if (!kinds.has(kind)) kinds.set(kind, element);
   }
-  return [...kinds.values()].slice(0, MOST_FORCED).map((element) => idOf(element));
+  return [...kinds.values()].slice(0, most ?? MOST_FORCED).map((element) => idOf(element));
 }
 
 /**
  * The texts whose colours a stylesheet changes so that only a photograph can tell whether they are legible.
- * @param {string} css
+ * @param {string} css If it is empty, all texts with such colours count.
  * @param {string} reached A selector for all that it changes.
  * @returns {[string, number][]} Each text with its colours, and how many screens down it ends.
  */
@@ -153,7 +154,7 @@ function doubtfulTexts(css, reached) {
     });
   };
   const before = read();
-  return whileWearing(css, read).filter(([paint, screens], at) => screens > 0 && paint !== before[at][0]);
+  return whileWearing(css, read).filter(([paint, screens], at) => screens > 0 && (!css || paint !== before[at][0]));
 }
 
 /**

@@ -113,6 +113,22 @@ def test_another_page_is_held_to_the_rules_of_a_stylesheet(site):
     assert [[(each.rule, each.widths) for each in design.problems] for design in designs] == [*pages.values()]
 
 
+def test_another_page_is_checked_in_its_themes_and_states(site):
+    own = "html.dark body { background: #111; color: #eee } .more:hover { color: #ddd } .buy { transition: all 9s }"
+    control = PAGE.replace("</main>", f"<a class=more href=/>More kettles</a></main><style>{own}</style>")
+    styles = {
+        ".price { font-weight: 900 }": [],
+        ".price { color: navy } .buy:hover { background: #eee }": [(".dark", None), (None, ":hover")],
+        "@media (prefers-color-scheme: dark) { body { background: #222 } }": [("dark", None)],
+    }
+    targets = [site.add(f"/{place}", f"{control}<style>{css}</style>") for place, css in enumerate(["", *styles])]
+    designs = vflow_live.compare(*targets, path=PATH).designs[1:]
+    found = [[*dict.fromkeys((each.theme, each.state) for each in design.serious)] for design in designs]
+    assert found == [*styles.values()]
+    pictures = {each.theme: evidence.picture.mean() for each, evidence in designs[1].evidence.items()}
+    assert pictures[".dark"] < 100 < pictures[None]
+
+
 def test_pictures_compare_by_their_regions(page, tmp_path):
     files, regions = [tmp_path / "a.png", tmp_path / "b.png"], []
     for file, css in zip(files, ("", LARGER), strict=True):

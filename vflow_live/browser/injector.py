@@ -217,8 +217,8 @@ class Injector(SelectorCalls):
     def overruled(self, css: str) -> list[tuple[str, list[str]]]:
         return [(selector, names) for selector, names in self._run("overruled", css)]
 
-    def stateful(self, css: str, reached: str) -> list[int]:
-        return list(self._run("stateful", css, reached))
+    def stateful(self, css: str, reached: str, most: int | None = None) -> list[int]:
+        return list(self._run("stateful", css, reached, most))
 
     def boost_needed(self, selector: str, declarations: Mapping[str, str]) -> int:
         return int(self._run("boostNeeded", selector, declarations))

@@ -20,7 +20,7 @@ from vflow_live.browser.access import Access
 from vflow_live.browser.device import Size
 from vflow_live.browser.loader import Loader
 from vflow_live.browser.tab import Tab
-from vflow_live.comparison import export
+from vflow_live.comparison import export, occasions
 from vflow_live.comparison.asked import CompareOptions, Stylesheet
 from vflow_live.comparison.designs import Design, DesignScreen
 from vflow_live.comparison.ranking import WORDS_UNREAD, Ranking
@@ -153,7 +153,7 @@ class Trial:
 
         asked = Invocation(loader.name, [screen.device], loader.access, out=next_folder(out_folder()))
         asked = asked.asking(self._request)
-        return WholePage.of(screen, asked, at_other_widths=len(self._viewports) == 1)
+        return WholePage.of(screen, asked, everywhere=len(self._viewports) == 1)
 
     def _snapshotted(self, whole: WholePage, page: LivePage) -> WholePage:
         return whole.with_snapshot(page) if len(self._viewports) == 1 else whole
@@ -172,7 +172,7 @@ class Trial:
         view, lost = self._followed(design, bare)
         design.screens.append(DesignScreen.of(view, control.view))
         harms = of_sightings(whole.harm_beside(control.whole), tab.injector)
-        _add(design, [*lost, *harms], partial(Verifier(screen := bare.screen()).evidence, ""))
+        _add(design, [*lost, *harms], partial(occasions.evidence, Verifier(screen := bare.screen())))
         screen.show()
         for own, found in (
             (design.findings_added, whole.findings_beyond(control.whole)),
