@@ -156,6 +156,16 @@ def test_a_gif_holds_still_where_the_policy_forbids_our_picture(serve, run, tmp_
     assert run(url, tmp_path, update=True).varying == []
 
 
+def test_random_ids_that_do_not_show_are_no_change(site, run, once, tmp_path):
+    page = """<body style="height: 900px"><h1>Shop</h1><nav hidden style="position: fixed; top: 0">Pay $5</nav><script>
+      const letter = (byte) => String.fromCharCode(97 + (byte % 26));
+      for (const each of document.body.children)
+        each.id = [...crypto.getRandomValues(new Uint8Array(9))].map(letter).join("");
+      onscroll = () => (document.querySelector("nav").hidden = scrollY < 100)</script>"""
+    assert run(site.add("/", page), tmp_path, update=True).varying == []
+    assert "“Pay $5” now reads “Pay $6”" in once(site.add("/", page.replace("$5", "$6")), tmp_path).findings[0].message
+
+
 def test_a_request_that_never_ends_is_given_up(site, run, tmp_path, monkeypatch):
     monkeypatch.setattr(tab, "THOROUGH", replace(waiting.THOROUGH, each_s=0.2))
     site.add("/wait", delay=60)

@@ -28,9 +28,7 @@ class Comparisons:
         """The bars that only one side has."""
         # What a new mask covers is still in the baseline.
         self._covered = after.covered if set(after.masks) - set(before.masks) else frozenset()
-        olds, news = _by_key(before.views), _by_key(after.views)
-        for key in olds | news:
-            old, new, kind = olds.get(key), news.get(key), key[0]
+        for kind, old, new in _paired(before.views, after.views):
             if (old and new) or kind == "later":
                 sides = before.showing(old), after.showing(new)
                 self._parts.append((kind, Comparison(*sides, replace(settings, attention=None), model)))
@@ -96,6 +94,20 @@ class Comparisons:
             for number, (kind, part) in enumerate(self._parts)
         ]
         return list(filter(None, chain.from_iterable(zip_longest(*of_each))))
+
+
+def _paired(
+    before: Sequence[ExtraView], after: Sequence[ExtraView]
+) -> Iterator[tuple[str, ExtraView | None, ExtraView | None]]:
+    """Each with its kind. They go by address or, as an id may be random, by their place on the screen."""
+    olds, news = _by_key(before), _by_key(after)
+    come = {key: view for key, view in news.items() if key not in olds}
+    for key, old in olds.items():
+        place = old.kind, old.surfaces[0].window
+        heirs = [other for other, view in come.items() if (view.kind, view.surfaces[0].window) == place]
+        yield old.kind, old, news.get(key) or (come.pop(heirs[0]) if heirs else None)
+    for view in come.values():
+        yield view.kind, None, view
 
 
 def _by_key(views: Sequence[ExtraView]) -> dict[tuple[str, str, int], ExtraView]:
