@@ -131,6 +131,7 @@ function rendering() {
 
 /**
  * The boxes that hold these components or lie beside them, in the order of the document, to tell why one has moved.
+ * Spacing that one does not have is left out.
  * @param {number[]} ids The element of each component.
  */
 function layoutBlocks(ids) {
@@ -152,9 +153,9 @@ function layoutBlocks(ids) {
     depths.set(element, boxless ? depth - 1 : depth);
     if (boxless) return [];
     const pixels = (/** @type {string} */ value) => (/^[-.\d]+px$/.test(value) ? tenths(parseFloat(value)) : 0);
-    /** @type {(shorthand: string, read: (side: string) => string) => number[]} */
+    /** @type {(shorthand: string, read: (side: string) => string) => number[] | undefined} */
     const around = (shorthand, read) =>
-      style.getPropertyValue(shorthand) === "0px" ? [0, 0, 0, 0] : ["left", "top", "right", "bottom"].map(read).map(pixels);
+      style.getPropertyValue(shorthand) === "0px" ? undefined : ["left", "top", "right", "bottom"].map(read).map(pixels);
     const { x, y, width, height } = element.getBoundingClientRect();
     const set = (/** @type {string} */ name) => `${specified.get(name)} ${specified.get(`min-${name}`)}`;
     return {
@@ -164,7 +165,7 @@ function layoutBlocks(ids) {
       margin: around("margin", (side) => String(specified.get(`margin-${side}`))),
       padding: around("padding", (side) => style.getPropertyValue(`padding-${side}`)),
       border: around("border-width", (side) => style.getPropertyValue(`border-${side}-width`)),
-      gap: [style.columnGap, style.rowGap].map(pixels),
+      gap: style.gap === "normal" ? undefined : [style.columnGap, style.rowGap].map(pixels),
       size: ["width", "height"].map((name) => set(name).replace(/\b(auto|0px)\b/g, "").trim()),
       flows: !/absolute|fixed/.test(style.position),
       components: counts.get(element) ?? 0,

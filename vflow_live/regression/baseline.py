@@ -35,6 +35,7 @@ from vflow_live.regression.snapshot import (
     StoredComponent,
     Surface,
     in_blocks,
+    shared,
 )
 
 INDEX = "baseline.json"
@@ -145,7 +146,8 @@ def _block(row: dict[str, Any]) -> Block:
     lengths = [len([*map(math.isfinite, getattr(block, key))]) for key in _SPACING]
     if lengths != [4, 4, 4, 2] or len(block.size) != 2 or min(_of(int, block.depth), _of(int, block.components)) < 0:
         raise ValueError("not a block")
-    return replace(block, address=_of(str, block.address))
+    _of(str, block.address)
+    return block
 
 
 def _finish(folder: Path, just_written: bool = False) -> None:
@@ -187,7 +189,7 @@ def _part(data: dict[str, Any], folder: Path, view: int | None) -> tuple[list[Su
             address=_of(str, each["address"]),
             surface=range(len(surfaces)).index(each["surface"]),
             box=_box(each["box"]),
-            style=_texts(each["style"]),
+            style=shared(_texts(each["style"])),
         )
         for each in data["components"]
         if each.get("view") == view

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -55,7 +56,7 @@ class Checking:
         is_known = loader.ours or not loader.device.is_like(DESKTOP)
         device = loader.device if is_known else loader.device.size
         self._folder = baseline.folder_for(root, device)
-        self._new_folder = baseline.folder_for(root, device, recording=True)
+        self._new_folder = partial(baseline.folder_for, root, device, recording=True)
         self._baseline = baseline.read(self._folder)
         if self._baseline and name is None:  # a project file says for itself what is hidden
             loader.also_hidden = [each for each in self._baseline.hidden if each not in loader.access.hide]
@@ -119,7 +120,7 @@ class Checking:
             rate = attention.match_rate(snapshot, self._model, settings.strict)
             changes["match_rate"] = None if rate is None else (None, rate)
         if changes["status"] != "unchanged":
-            baseline.write(self._new_folder, snapshot)
+            baseline.write(self._new_folder(), snapshot)
         if take.variant:
             changes["status"] = "failed"  # no baseline can approve these
             changes["findings"], changes["crops"] = take.variant, []

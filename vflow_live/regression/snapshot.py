@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
 from vflow_live.base.arrays import Image
@@ -43,6 +44,16 @@ class Surface:
         return isinstance(self.photo, Mosaic) and self.photo.is_like(other.photo)
 
 
+def shared(style: dict[str, str]) -> dict[str, str]:
+    """One table for all components that look alike, of which a large page has thousands. It must not be changed."""
+    return _style_of(tuple(style.items()))
+
+
+@lru_cache(maxsize=1024)
+def _style_of(entries: tuple[tuple[str, str], ...]) -> dict[str, str]:
+    return dict(entries)
+
+
 class StoredComponent(NamedTuple):
     """A component, or a frame: a box or line that is drawn around others."""
 
@@ -61,7 +72,7 @@ class StoredComponent(NamedTuple):
     @classmethod
     def of(cls, noted: NotedComponent, **changes: Any) -> "StoredComponent":
         found: dict[str, Any] = noted["component"] | {"box": Box(*noted["component"]["box"]), "element": noted["id"]}
-        return cls(**found | changes)
+        return cls(**found | {"style": shared(found["style"])} | changes)
 
     @property
     def name(self) -> str:
