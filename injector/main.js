@@ -6,6 +6,8 @@ let watchdog = 0;
 let ticket = "";
 /** @type {number[]} */
 let picked = [];
+/** @type {object[]} */
+let unsent = [];
 
 const commands = {
   hold,
@@ -30,8 +32,8 @@ const commands = {
   sameEffect,
   setAside,
   ...{ prepareCamera, allowPointer, heedsScrolling, showStills, mask, unmask },
-  ...{ findSurfaces, scrollSurface, windowOf, unpin, noteComponents, notedComponents, rendering },
-  ...{ pageFront, failedParts, pageParts, liftScrollLock, lockedRows, withOverlays, maskedEdges, layoutBlocks },
+  ...{ findSurfaces, scrollSurface, windowOf, unpin, noteComponents, rendering },
+  ...{ pageFront, failedParts, pageParts, liftScrollLock, lockedRows, withOverlays, maskedEdges },
   ...{ listFrames, enterFrame, unfolding, hasBars, newBars, showPinned, notePinned, coveredByBars, maskedPins },
   ...{ noteTexts, watchLater, stirred, passingTexts, laterChanges },
   ...{ coverVideos, uncoverVideos },
@@ -48,6 +50,13 @@ const commands = {
     scrolled: scrollY,
     scripted: document.scripts.length > 0,
   }),
+
+  // These two lists are fetched with `nextRows`, as a message of many megabytes swells each process on its way.
+  listNoted: () => (unsent = notedComponents()).length,
+  /** @param {number[]} ids */
+  listBlocks: (ids) => (unsent = layoutBlocks(ids)).length,
+  /** @param {number} count */
+  nextRows: (count) => unsent.splice(0, count),
 
   /** @param {number} top */
   scrollPage: (top) => scrollTo({ top, behavior: "instant" }),

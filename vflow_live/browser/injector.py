@@ -6,7 +6,7 @@ An element is known by the number that the injector gives it, which holds until 
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal
 
 from vflow_live.base.errors import Refused
@@ -326,11 +326,15 @@ class Injector(SelectorCalls):
     def note_components(self, surface: int, first: bool) -> None:
         self._run("noteComponents", surface, first)
 
-    def noted_components(self) -> list[NotedComponent]:
-        return list(self._run("notedComponents"))
+    def noted_components(self) -> Iterator[NotedComponent]:
+        return self._rows(self._run("listNoted"))
 
-    def layout_blocks(self, elements: Sequence[int]) -> list[dict[str, Any]]:
-        return list(self._run("layoutBlocks", elements))
+    def layout_blocks(self, elements: Sequence[int]) -> Iterator[dict[str, Any]]:
+        return self._rows(self._run("listBlocks", elements))
+
+    def _rows(self, count: int, at_a_time: int = 250) -> Iterator[Any]:
+        for _ in range(0, count, at_a_time):
+            yield from self._run("nextRows", at_a_time)
 
     def has_bars(self) -> bool:
         return bool(self._run("hasBars"))

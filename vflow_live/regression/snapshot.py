@@ -72,7 +72,8 @@ class StoredComponent(NamedTuple):
     @classmethod
     def of(cls, noted: NotedComponent, **changes: Any) -> "StoredComponent":
         found: dict[str, Any] = noted["component"] | {"box": Box(*noted["component"]["box"]), "element": noted["id"]}
-        return cls(**found | {"style": shared(found["style"])} | changes)
+        found["style"] = shared(found["style"])
+        return cls(**found | changes)
 
     @property
     def name(self) -> str:
