@@ -15,6 +15,7 @@ from vflow_live.regression.api import check_page
 from vflow_live.regression.checking import Checking
 
 SHOP = bundled("fixtures/regression/shop.html").read_text()
+SMALL = Device(800, 600)
 
 
 @pytest.fixture(scope="session")
@@ -22,8 +23,8 @@ def run():
     """Checks a target in a small window, which is quicker to photograph."""
     with contextlib.closing(Browsers()) as browsers:
 
-        def run(target, baseline, update=False, access=None, **options):
-            page = ProjectPage("page", str(target), "check", [Device(800, 600)], access or Access(), baseline, options)
+        def run(target, baseline, update=False, access=None, viewport=SMALL, **options):
+            page = ProjectPage("page", str(target), "check", [viewport], access or Access(), baseline, options)
             return check_page(page, browsers, update=update)[0]
 
         yield run

@@ -20,13 +20,13 @@ def prices(digit):
     return f"<title>Prices</title><h1>Prices</h1>{rows}"
 
 
-def test_every_finding_links_to_its_marker_and_the_command_approves_them(site, page, tmp_path):
+def test_every_finding_links_to_its_marker_and_the_command_approves_them(site, once, page, tmp_path):
     url, baseline = site.add("/", prices(1)), tmp_path / "base line"
     options = {"viewport": "800x600", "path": ["h1"], "layout": 2}
     with pytest.raises(NeedsRecording) as missing:
         vflow_live.check(url, baseline, **options)
     assert "--path h1 --update" in missing.value.rerun.update
-    vflow_live.check(url, baseline, update=True, **options)
+    once(url, baseline, update=True, path=["h1"])
     site.add("/", prices(2))
     result = vflow_live.check(url, baseline, **options)
     result.save(tmp_path)

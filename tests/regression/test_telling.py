@@ -5,43 +5,43 @@ import json
 import numpy as np
 import pytest
 
-import vflow_live
 from vflow_live.browser.device import Device
 from vflow_live.regression import baseline
+from vflow_live.regression.result import Check
 
 PHONE, WINDOW = Device(390, 664, 3, True, True, name="iPhone 14"), Device(390, 664)
 BODY = "<!doctype html><body style='margin: 0; font: 16px sans-serif'>"
 
 
-def test_a_phone_and_a_window_of_its_size_have_baselines_of_their_own(site, tmp_path):
+def test_a_phone_and_a_window_of_its_size_have_baselines_of_their_own(site, once, tmp_path):
     url = site.add("/", f"<meta name=viewport content='width=device-width'>{BODY}<h1>Tents</h1>")
-    vflow_live.check(url, tmp_path, viewport=PHONE, update=True)
+    once(url, tmp_path, viewport=PHONE, update=True)
     assert [each.name for each in tmp_path.iterdir()] == ["390x664-iphone-14"]
     assert baseline.folder_for(tmp_path, WINDOW).name == "390x664"
 
     index = next(tmp_path.iterdir()).rename(tmp_path / "390x664") / baseline.INDEX  # as earlier versions kept it
     index.write_text(json.dumps(json.loads(index.read_text("utf-8")) | {"format": 2}))
-    assert vflow_live.check(url, tmp_path, viewport=PHONE)
+    assert once(url, tmp_path, viewport=PHONE).status == "passed"
     assert baseline.folder_for(tmp_path, WINDOW).name == "390x664-window"
 
 
-def test_an_earlier_baseline_of_a_device_with_a_windows_pixels_is_still_found_once_updated(site, tmp_path):
+def test_an_earlier_baseline_of_a_device_with_a_windows_pixels_is_still_found_once_updated(site, once, tmp_path):
     device = Device(400, 300, 1, user_agent="Kiosk", name="Kiosk")
-    vflow_live.check(site.add("/", f"{BODY}<h1>Tents</h1>"), tmp_path, viewport=device, update=True)
+    once(site.add("/", f"{BODY}<h1>Tents</h1>"), tmp_path, viewport=device, update=True)
     index = next(tmp_path.iterdir()).rename(tmp_path / "400x300") / baseline.INDEX
     index.write_text(json.dumps(json.loads(index.read_text("utf-8")) | {"format": 2}))
     url = site.add("/", f"{BODY}<h1>Stoves</h1>")
-    assert vflow_live.check(url, tmp_path, viewport=device, update=True).outcomes[0].status == "updated"
-    assert vflow_live.check(url, tmp_path, viewport=device)
+    assert once(url, tmp_path, viewport=device, update=True).status == "updated"
+    assert once(url, tmp_path, viewport=device).status == "passed"
 
 
-def test_on_a_shorter_page_changed_pixels_lie_on_what_changed_and_a_group_names_its_members(site, tmp_path, page):
+def test_on_a_shorter_page_changed_pixels_lie_on_what_changed_and_a_group_names_its_members(site, once, tmp_path, page):
     def shop(gap, colour):
         links = "".join(f"<p style='color: {colour}; margin: 9px'>{name}</p>" for name in ("Solo", "Duo", "Family"))
         return f"{BODY}<h1>Tents</h1><div style='height: {gap}px'></div>{links}<div style='height: 900px'></div><hr>"
 
-    vflow_live.check(site.add("/", shop(300, "navy")), tmp_path / "base", update=True)
-    found = vflow_live.check(site.add("/", shop(100, "maroon")), tmp_path / "base")
+    once(site.add("/", shop(300, "navy")), tmp_path / "base", update=True)
+    found = Check([once(site.add("/", shop(100, "maroon")), tmp_path / "base")])
     crop = found.outcomes[0].crops[0]
     marked = crop.highlight[..., 3] > 0
     assert marked.any()
@@ -66,12 +66,12 @@ SCROLLING = {
 
 
 @pytest.mark.parametrize("kind", SCROLLING)
-def test_a_page_that_a_script_scrolls_is_checked_to_its_end(site, tmp_path, kind):
+def test_a_page_that_a_script_scrolls_is_checked_to_its_end(site, once, tmp_path, kind):
     def shop(price):
         frame, script = SCROLLING[kind]
         sections = "".join(f"<section style='height: 700px'>{text}</section>" for text in ("Tents", "Poles", price))
         return f"{BODY}<div style='{frame}'><main id=content>{sections}</main></div><script>y = 0; {script}</script>"
 
-    assert not vflow_live.check(site.add("/", shop("$240")), tmp_path, update=True).outcomes[0].unseen
-    (first, *_) = vflow_live.check(site.add("/", shop("$420")), tmp_path).findings
+    assert not once(site.add("/", shop("$240")), tmp_path, update=True).unseen
+    (first, *_) = once(site.add("/", shop("$420")), tmp_path).findings
     assert ("now reads “$420”" in first.message, round(first.after.y, -1)) == (True, 1400)
