@@ -1,6 +1,6 @@
 """Every command that works on a page, through each interface, beside a script that only opens and photographs it.
 
-python -m benchmarks.interfaces [small|large] [--only COMMAND]
+python -m benchmarks.interfaces [small|large] [--only COMMAND] [--through INTERFACE]
 
 Python is a process that has imported the package, and the assistant's server has answered a call before.
 """
@@ -18,17 +18,24 @@ from typing import Any
 
 import click
 from mcp import Client, StdioServerParameters
+from playwright.sync_api import sync_playwright
 
 import vflow_live
 from benchmarks import corpus
 from benchmarks.speed import SCREENSHOT, VFLOW, timed
+from benchmarks.studio import AT_REST, panel_beside
 from vflow_live.ab.exporting import export
 from vflow_live.ab.folder import save_variants
 from vflow_live.measure.invocation import repeated
+from vflow_live.studio import pairing, window
+from vflow_live.studio.server import Server
 
 LARGE = {"package": "@mdi/font@7.4.47", "root": ".", "page": "preview.html", "standins": []}
 """A catalogue of 7,447 icons, which a script builds."""
 CSS = "h1 { font-size: 60px !important; color: crimson !important }"
+_INK = (
+    "(step) => { const all = new Range(); all.selectNodeContents(step); return all.getBoundingClientRect().toJSON() }"
+)
 Seconds = Iterator[tuple[str, float]]
 
 
@@ -104,13 +111,45 @@ def through_the_server(job: Job, out: Path) -> Seconds:
     yield from asyncio.run(run()).items()
 
 
-INTERFACES = {"command line": on_the_command_line, "Python": in_python, "vflow mcp": through_the_server}
+def in_the_extension(job: Job, _: Path) -> Seconds:
+    """On a page that is open already: the panel's first look at it, and its Optimize button."""
+    with (
+        Server(pairing.new_token()) as server,
+        sync_playwright() as playwright,
+        window.launched(playwright.chromium, sandbox=False, headless=True) as context,
+    ):
+        context.set_default_timeout(120_000)
+        (page := context.new_page()).goto(job.url)
+        start = time.perf_counter()
+        panel = panel_beside(context, page, code=server.code)
+        panel.wait_for_selector(AT_REST)
+        yield "inspect", time.perf_counter() - start
+        for place, step in enumerate(job.path):
+            page.locator(step).first.scroll_into_view_if_needed()
+            box = page.locator(step).first.evaluate(_INK)
+            page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+            panel.locator("#steps > li").nth(place).wait_for()
+            panel.wait_for_selector(AT_REST)
+        start = time.perf_counter()
+        panel.click("#optimize")
+        panel.locator("#result, #fruitless").locator("visible=true").first.wait_for()
+        panel.wait_for_selector(AT_REST)
+        yield "optimize", time.perf_counter() - start
+
+
+INTERFACES = {
+    "command line": on_the_command_line,
+    "Python": in_python,
+    "vflow mcp": through_the_server,
+    "extension": in_the_extension,
+}
 
 
 @click.command(help=__doc__)
 @click.argument("sizes", nargs=-1, type=click.Choice(["small", "large"]))
 @click.option("--only", multiple=True, metavar="COMMAND")
-def main(sizes: list[str], only: list[str]) -> None:
+@click.option("--through", multiple=True, type=click.Choice([*INTERFACES]))
+def main(sizes: list[str], only: list[str], through: list[str]) -> None:
     compileall.compile_dir(Path(vflow_live.__file__).parent, quiet=1)  # as an install does
     [small] = corpus.pages(["shards-agency"], having="goals")
     pages = {"small": (small, small["goals"]["path"]), "large": (LARGE, ["h1", "blockquote", "h2.icons"])}
@@ -120,8 +159,8 @@ def main(sizes: list[str], only: list[str]) -> None:
             base = min(timed(sys.executable, "-c", SCREENSHOT, url)[0] for _ in range(3))
             print(f"{size}: the script takes {base:.2f} s")
             job = Job(url, path, corpus.unpack(page["package"]), only)
-            for interface, run in INTERFACES.items():
-                for command, seconds in run(job, Path(out)):
+            for interface in through or INTERFACES:
+                for command, seconds in INTERFACES[interface](job, Path(out)):
                     print(f"  {interface:<14}{command:<16}{seconds / base:5.1f}x", flush=True)
 
 

@@ -15,7 +15,7 @@ from vflow_live.studio import extension, pairing, window
 from vflow_live.studio.server import Server
 
 STEPS, EDITS = 6, 3
-_AT_REST = "#live[aria-busy=false]:not([hidden])"
+AT_REST = "#live[aria-busy=false]:not([hidden])"
 _ON_LIFT = "addEventListener('pointerup', (event) => (window.lifted = performance.timeOrigin + event.timeStamp), true)"
 _ON_RATE = """() => {
   window.updates = [];
@@ -65,7 +65,7 @@ def delays(context: BrowserContext, code: str, url: str) -> Iterator[tuple[str, 
         page.goto(url)
         page.evaluate(_ON_LIFT)
         with panel_beside(context, page, code=code) as panel:
-            panel.wait_for_selector(_AT_REST)
+            panel.wait_for_selector(AT_REST)
             panel.evaluate(_ON_RATE)
             panel.wait_for_function("() => window.components")
             boxes = [each["box"] for each in panel.evaluate("components")]
@@ -77,11 +77,11 @@ def delays(context: BrowserContext, code: str, url: str) -> Iterator[tuple[str, 
                     panel.wait_for_function("(count) => updates.length === count", arg=place)
                     yield "step", panel.evaluate("updates.at(-1)") - page.evaluate("lifted")
             panel.get_by_role("radio", name="Style").check()
-            panel.wait_for_selector(_AT_REST)
+            panel.wait_for_selector(AT_REST)
             page.mouse.click(x + w / 2, y + h / 2)
             panel.wait_for_selector("#styling")
             for _ in range(EDITS):
-                panel.wait_for_selector(_AT_REST)
+                panel.wait_for_selector(AT_REST)
                 yield "edit", panel.evaluate(_LARGER)
 
 
