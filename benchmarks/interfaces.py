@@ -30,8 +30,8 @@ from vflow_live.measure.invocation import repeated
 from vflow_live.studio import pairing, window
 from vflow_live.studio.server import Server
 
-LARGE = {"package": "@mdi/font@7.4.47", "root": ".", "page": "preview.html", "standins": []}
-"""A catalogue of 7,447 icons, which a script builds."""
+LARGE = {"package": "@tabler/icons-webfont@3.31.0", "root": "dist", "page": "tabler-icons-filled.html", "standins": []}
+"""A catalogue of a thousand icons."""
 CSS = "h1 { font-size: 60px !important; color: crimson !important }"
 _INK = (
     "(step) => { const all = new Range(); all.selectNodeContents(step); return all.getBoundingClientRect().toJSON() }"
@@ -152,7 +152,7 @@ INTERFACES = {
 def main(sizes: list[str], only: list[str], through: list[str]) -> None:
     compileall.compile_dir(Path(vflow_live.__file__).parent, quiet=1)  # as an install does
     [small] = corpus.pages(["shards-agency"], having="goals")
-    pages = {"small": (small, small["goals"]["path"]), "large": (LARGE, ["h1", "blockquote", "h2.icons"])}
+    pages = {"small": (small, small["goals"]["path"]), "large": (LARGE, ["h1", "input"])}
     for size in sizes or pages:
         page, path = pages[size]
         with corpus.serve(page) as url, tempfile.TemporaryDirectory() as out:
