@@ -53,7 +53,7 @@ class Job:
 def on_the_command_line(job: Job, out: Path) -> Seconds:
     (sheet := out / "mine.css").write_text(CSS)
     page, check = [job.url, *repeated("--path", job.path)], ["check", job.url, "--baseline", out / "baseline"]
-    commands = {
+    commands: dict[str, list[object]] = {
         "inspect": ["inspect", job.url],
         "optimize": ["optimize", *page],
         "variants": ["variants", *page],

@@ -63,7 +63,7 @@ function inEachCopy(all, namer) {
 }
 
 const selectorCommands = {
-  ...{ namesInUse, pageMarks, isLargePage, readSheet, guessIntent, withdraw, reinstate, strayRules },
+  ...{ namesInUse, pageMarks, isLargePage, readSheet, guessIntent, withdraw, withoutCopies, reinstate, strayRules },
 
   /**
    * From now on, use only the names that another load of the page has too.

@@ -211,7 +211,7 @@ function readSheet(css) {
   );
   const properties = [...new Set(own.flatMap(({ rule }) => [...rule.style]))];
   const media = [...new Set(own.flatMap(({ rule }) => queriesAround(rule)))].map(inPixels);
-  return { onPage: copiesOf(css).length > 0, selectors, properties, media, invalid: invalidIn(css) };
+  return { selectors, properties, media, invalid: invalidIn(css) };
 }
 
 /**
@@ -231,12 +231,27 @@ function guessIntent(css) {
 }
 
 /**
- * Take a stylesheet's rules off the page, if it has them.
+ * Take a stylesheet's rules off the page. Returns whether it has any.
  * @param {string} css
  */
 function withdraw(css) {
   for (const rule of copiesOf(css)) withdrawn.set(rule, rule.style.cssText);
   for (const rule of withdrawn.keys()) rule.style.cssText = "";
+  return withdrawn.size > 0;
+}
+
+/**
+ * The text of a stylesheet that no script may touch, without its copies of another's rules. Null if it has none.
+ * @param {string} text
+ * @param {string} css
+ */
+function withoutCopies(text, css) {
+  const [sheet, texts] = [new CSSStyleSheet(), new Set(rulesOf(css).map(({ rule }) => rule.cssText))];
+  sheet.replaceSync(text);
+  const copies = [...styleRules(sheet, true)].filter(({ rule }) => texts.has(rule.cssText));
+  for (const { rule } of copies) rule.style.cssText = "";
+  const imports = text.match(/@import\b(?:"[^"]*"|'[^']*'|\([^)]*\)|[^;])*;/g) ?? []; // which such a sheet drops
+  return copies.length ? [...imports, ...[...sheet.cssRules].map((rule) => rule.cssText)].join("\n") : null;
 }
 
 /**

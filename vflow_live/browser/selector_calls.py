@@ -15,7 +15,6 @@ class SelectorUse(TypedDict):
 
 
 class Sheet(NamedTuple):
-    on_page: bool
     selectors: list[SelectorUse]
     properties: list[str]
     media: list[str]
@@ -75,14 +74,17 @@ class SelectorCalls(World):
         return list(self._run("tagsOf", selectors))
 
     def read_sheet(self, css: str) -> Sheet:
-        found = self._run("readSheet", css)
-        return Sheet(found.pop("onPage"), **found)
+        return Sheet(**self._run("readSheet", css))
 
     def guess_intent(self, css: str) -> list[list[int]]:
         return list(self._run("guessIntent", css))
 
-    def withdraw(self, css: str) -> None:
-        self._run("withdraw", css)
+    def withdraw(self, css: str) -> bool:
+        return bool(self._run("withdraw", css))
+
+    def without_copies(self, text: str, css: str) -> str | None:
+        found: str | None = self._run("withoutCopies", text, css)
+        return found
 
     def stray_rules(self, css: str) -> list[Stray]:
         return [Stray(**each) for each in self._run("strayRules", css)]

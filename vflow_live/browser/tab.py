@@ -213,16 +213,49 @@ class Tab:
         found = self.injector.conditions()
         if set(found.unreadable) <= {fault.url for fault in (self.traffic.faults() if self.traffic else ())}:
             return found
+        with self._linked_sheets() as linked:
+            queries = [media["text"] for media in self.send("CSS.getMediaQueries")["medias"]]
+            texts = [self._text_of(each) for each in linked]
+        return self.injector.conditions(texts or [_USUAL_THEMES], queries)
+
+    @contextlib.contextmanager
+    def _linked_sheets(self) -> Iterator[dict[str, str]]:
+        """The address of each, by the name that DevTools gives it until the block ends."""
         if self._sheets is None:
             self._sheets = sheets = []
             with contextlib.suppress(BrowserError):  # not every link passes on events
                 self.link.on("CSS.styleSheetAdded", lambda event: sheets.append(event["header"]))
         self._sheets.clear()
         with self.stylesheets():
-            queries = [media["text"] for media in self.send("CSS.getMediaQueries")["medias"]]
-            linked = [each["styleSheetId"] for each in self._sheets if each["sourceURL"] and not each["isInline"]]
-            texts = [self.send("CSS.getStyleSheetText", {"styleSheetId": each})["text"] for each in linked]
-        return self.injector.conditions(texts or [_USUAL_THEMES], queries)
+            linked = (each for each in self._sheets if each["sourceURL"] and not each["isInline"])
+            yield {each["styleSheetId"]: each["sourceURL"] for each in linked}
+
+    def _text_of(self, sheet: str) -> str:
+        return str(self.send("CSS.getStyleSheetText", {"styleSheetId": sheet})["text"])
+
+    @contextlib.contextmanager
+    def without(self, css: str) -> Iterator[bool]:
+        """Take the page's own copies of a stylesheet's rules off it for a while. Yields whether it has any."""
+        originals: dict[str, str] = {}
+        rests: dict[str, str] = {}
+        if unreadable := self.injector.conditions().unreadable:
+            with self._linked_sheets() as linked:
+                originals = {url: self._text_of(sheet) for sheet, url in linked.items() if url in unreadable}
+            rests = {url: rest for url, text in originals.items() if (rest := self.injector.without_copies(text, css))}
+        try:
+            self._rewrite(rests)
+            yield self.injector.withdraw(css) or bool(rests)
+        finally:
+            with cancelling.deferred():
+                self.injector.reinstate()
+                self._rewrite({url: originals[url] for url in rests})
+
+    def _rewrite(self, texts: dict[str, str]) -> None:
+        """Give linked stylesheets these texts, by address. Only DevTools may do that to those of another origin."""
+        if texts:
+            with self._linked_sheets() as linked:
+                for sheet in (sheet for sheet, url in linked.items() if url in texts):
+                    self.send("CSS.setStyleSheetText", {"styleSheetId": sheet, "text": texts[linked[sheet]]})
 
     def colours_by_state(self, element: int, states: list[str]) -> dict[str, list[list[float]]]:
         """An element's text and background colours at rest (under "") and with each pseudo-class forced on."""

@@ -15,12 +15,12 @@ def examine(css: str, screen: Screen) -> tuple[list[Finding], list[str]]:
         raise InputError("The variant has no rules. Give a stylesheet from `vflow optimize`.")
     if not any(each["applies"] for each in sheet.selectors):
         return [], ["No rule of the variant applies at this viewport."]
-    notes = [] if sheet.on_page else ["The page does not load the variant itself, so it was tried on it."]
     try:
-        problems = verify(screen, css, everywhere=False).problems
+        verdict = verify(screen, css, everywhere=False)
     except NotOnPage:
-        return [Finding("variant", f"With the variant, {PATH_HIDDEN.reason}")], notes
-    return list(dict.fromkeys(_finding(each) for each in problems if each.rule != INVALID)), notes
+        return [Finding("variant", f"With the variant, {PATH_HIDDEN.reason}")], []
+    notes = [] if verdict.is_on_page else ["The page does not load the variant itself, so it was tried on it."]
+    return list(dict.fromkeys(_finding(each) for each in verdict.problems if each.rule != INVALID)), notes
 
 
 def _finding(problem: Problem) -> Finding:

@@ -44,6 +44,8 @@ class Verdict:
     after: View | None
     """None if the stylesheet hides the path."""
     problems: list[Problem]
+    is_on_page: bool = False
+    """Whether the page loads the stylesheet itself."""
 
 
 class Evidence(NamedTuple):
@@ -306,10 +308,9 @@ def verify(screen: Screen, css: str, everywhere: bool = True) -> Verdict:
     """`Verifier.verify` for a variant of ours, which the page may load itself. Its own copy is off meanwhile."""
     tab = screen.page.tab
     try:
-        tab.injector.withdraw(css)
-        screen.show()
-        tab.settle(0)
-        return Verifier(screen, STRENGTHS["bold"]).verify(css, everywhere)
+        with tab.without(css) as is_on_page:
+            screen.show()
+            tab.settle(0)
+            return replace(Verifier(screen, STRENGTHS["bold"]).verify(css, everywhere), is_on_page=is_on_page)
     finally:
-        tab.injector.reinstate()
         tab.settle(0)
