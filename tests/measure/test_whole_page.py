@@ -119,6 +119,20 @@ def test_what_fades_out_again_on_the_way_back_counts_and_is_left_as_it_was(page)
     ]
 
 
+@pytest.mark.parametrize("hidden", ["opacity: 0", "visibility: hidden"])
+def test_what_a_slow_script_reveals_well_within_the_screen_is_photographed_whole(hidden, page):
+    blocks = f'<p style="height: 300px; margin: 0; background: #000; {hidden}"></p>' * 6
+    page.set_content(
+        f"""<body style="margin: 0"><h1 style="height: 900px; margin: 0">Night</h1>{blocks}
+        <h2 style="height: 400px">End</h2>
+        <script>onscroll = () => setTimeout(() => document.querySelectorAll("p").forEach((block) => {{
+          const {{ top, bottom }} = block.getBoundingClientRect();
+          if (top < innerHeight - 160 && bottom > 0) block.style.opacity = block.style.visibility = "";
+        }}), 120)</script>"""
+    )
+    assert vflow_live.inspect(page).screenshot[900:2700, 600].max() == 0
+
+
 def test_what_fades_in_a_frame_after_it_is_scrolled_to_is_photographed_whole(page):
     blocks = '<p style="height: 720px; margin: 0; background: #000; opacity: 0"></p>' * 5
     page.set_content(

@@ -275,9 +275,9 @@ class Injector(SelectorCalls):
     def unpin(self, surface: int, first: bool) -> SurfaceWindow:
         return SurfaceWindow(**self._run("unpin", surface, first))
 
-    def keep_revealed(self) -> None:
-        """What the page has faded in since its first screen stays, until the tab is released."""
-        self._run("keepRevealed")
+    def keep_revealed(self) -> bool:
+        """Wait for what the page fades in here, and keep it. Returns whether an earlier screenful lacks any of that."""
+        return bool(self._run("keepRevealed"))
 
     def show_stills(self, stills: Mapping[str, str]) -> None:
         self._run("showStills", stills)

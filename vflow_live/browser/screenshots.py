@@ -92,15 +92,9 @@ class Camera:
     def screen(self) -> Image:
         return in_css_pixels(self._tab.screenshot(), self._size)
 
-    def photograph(
-        self,
-        index: int,
-        surface: SurfaceFound,
-        at_stop: Callable[[Stop], None] = lambda _: None,
-        rows: int | None = None,
-    ) -> Image:
+    def photograph(self, index: int, surface: SurfaceFound, rows: int | None = None) -> Image:
         """The pixels of a `mosaic`."""
-        return self.mosaic(index, surface, at_stop, rows).picture()
+        return self.mosaic(index, surface, lambda _: None, rows).picture()
 
     def mosaic(
         self,

@@ -36,8 +36,6 @@ class WholePage:
     @classmethod
     def of(cls, screen: Screen, invocation: Invocation, everywhere: bool) -> "WholePage":
         """Unless `everywhere`, only the present window, theme and state are looked at."""
-        if screen.page.tab.injector.about().scripted:
-            screen.look(MOST_SCREENS)  # what a script reveals on scrolling may come too late for the first photograph
         measured = screen.look(MOST_SCREENS)
         findings = audit(screen, measured.from_the_top(), invocation).findings
         return cls(measured, findings, in_windows(screen, everywhere), occasions(screen) if everywhere else {})
