@@ -12,6 +12,7 @@ from typing import Any
 
 import click
 from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import TimeoutError as Timeout
 
 from benchmarks import corpus
 from vflow_live.attention.model import load_model
@@ -83,7 +84,10 @@ def _measure(page: Page, entry: corpus.Page, others: int, show: bool) -> Counts:
     counts.update(f"{each['kind']} {each['landing']}" for each in found)
     counts.update(rules=len(rules), characters=sum(len(rule["selector"]) for rule in rules))
     for url in random.Random(seed).sample(linked, min(others, len(linked))):
-        response = page.goto(url)
+        try:
+            response = page.goto(url, timeout=10_000)
+        except Timeout:
+            continue
         if response and response.ok and rules:
             counts.update({"other pages": 1, "changed": (changed := page.evaluate(_APPLIES, rules))})
             if show and changed:
