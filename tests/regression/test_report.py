@@ -8,6 +8,7 @@ import vflow_live
 from tests.support.reports import faults_of, next_step
 from vflow_live.measure.invocation import Invocation
 from vflow_live.regression import report
+from vflow_live.regression.checking import Checking
 from vflow_live.regression.findings import Finding, Outcome
 from vflow_live.regression.rerun import NeedsRecording, Rerun, rerun_of
 
@@ -20,7 +21,8 @@ def prices(digit):
     return f"<title>Prices</title><h1>Prices</h1>{rows}"
 
 
-def test_every_finding_links_to_its_marker_and_the_command_approves_them(site, once, page, tmp_path):
+def test_every_finding_links_to_its_marker_and_the_command_approves_them(site, once, page, tmp_path, monkeypatch):
+    monkeypatch.setattr(Checking, "_can_repeat", lambda *_: False)
     url, baseline = site.add("/", prices(1)), tmp_path / "base line"
     options = {"viewport": "800x600", "path": ["h1"], "layout": 2}
     with pytest.raises(NeedsRecording) as missing:
