@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal, NamedTuple
@@ -96,6 +96,22 @@ class Edit:
     @cached_property
     def elements(self) -> frozenset[int]:
         return self.reach.union(*(change.elements for change in self.changes))
+
+    @property
+    def displaces(self) -> frozenset[int]:
+        """The elements that it means to move, pin or hide. A block stands for its children."""
+        return self.pins | self.hides | {each.block for each in self.rearranges}
+
+    def on_another_load(self, twins: Mapping[int, int]) -> Edit:
+        """What the rules of layout need of it there, where `twins` has the number of each element that it displaces."""
+        return replace(
+            self,
+            changes=(),
+            reach=frozenset(),
+            rearranges=tuple(each._replace(block=twins[each.block]) for each in self.rearranges),
+            pins=frozenset(twins[each] for each in self.pins),
+            hides=frozenset(twins[each] for each in self.hides),
+        )
 
     @cached_property
     def _sets(self) -> dict[str, set[int]]:

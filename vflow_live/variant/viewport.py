@@ -128,6 +128,7 @@ class ViewportRun:
         while edits:
             candidate.named |= {each.edit: each for each in edits}
             edits = [milder for each in edits if (milder := each.milder)]
+        self._verifier.introduce(each.edit for each in candidate.named.values())
 
     def _rank(self, candidate: Candidate) -> None:
         """Keep what pays for itself, with the lift that the search predicts for it."""

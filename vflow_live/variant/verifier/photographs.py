@@ -12,6 +12,7 @@ import numpy as np
 
 from vflow_live.audit.run import examined
 from vflow_live.base.errors import NotOnPage
+from vflow_live.browser.injector import Injector
 from vflow_live.measure.live_page import Screen
 from vflow_live.measure.results import View
 from vflow_live.measure.screen import Measurement
@@ -73,6 +74,15 @@ class Photographs:
         self.before: View = self._view(self._measured)
         self._taken = {"": Photograph(self.before, [], self._measured.capture)}
         self._known = {"": Chances.of(self.before)}
+        self._twins: dict[int, int] | None = None
+
+    def find_twins(self, elements: Sequence[int], first: Injector) -> None:
+        """Each load numbers its elements in its own way. These are of the `first`, on which the edits were made."""
+        self._twins = self._twins or {}
+        new = [each for each in elements if each not in self._twins]
+        for element, selector in zip(new, first.selector_of_each(new) if new else (), strict=True):
+            found = self.tab.injector.select(selector) if selector else []
+            self._twins[element] = found[0] if found else -1
 
     def note_findings(self) -> None:
         """From now on views have their findings. All reach as far down as the first, so none merely drops out."""
@@ -150,6 +160,7 @@ class Photographs:
             return []
         near = [part.selector for part in parts] if all(part.edit for part in parts) else None
         edits, first = meant(parts, injector), self.screen.relations(self._limits, near)
+        edits = [each.on_another_load(self._twins) for each in edits] if self._twins is not None else edits
         self._wear(css)
         if not (harm := harm_in(first, injector.layout(), edits)):
             return []

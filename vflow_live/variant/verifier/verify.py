@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, replace
@@ -20,6 +20,7 @@ from vflow_live.measure.results import View
 from vflow_live.measure.screen import Measurement
 from vflow_live.measure.tour import MOST_SCREENS
 from vflow_live.page.components import Box
+from vflow_live.page.edits import Edit
 from vflow_live.rules.catalogue import CONTRAST, PATH_HIDDEN
 from vflow_live.rules.harm import CUT_OFF, FADED, HIDDEN, REMOVED
 from vflow_live.rules.strength import STRENGTHS, Strength
@@ -164,6 +165,11 @@ class Verifier:
     def work_ahead(self, variants: Variants, of: Sequence[Part] | None = None) -> None:
         """Start on the photographs that these variants will need. For `of`, see `Photographs.lifts`."""
         self.meanwhile(lambda taken: [taken.lifts(parts, of) for parts in variants if not taken.of(parts).harm])
+
+    def introduce(self, edits: Iterable[Edit]) -> None:
+        """Tell the second load, if there is one, which of its elements these edits mean."""
+        if self._second:
+            self.photographs.find_twins(sorted({each for edit in edits for each in edit.displaces}), self._injector)
 
     def note_findings(self) -> None:
         """See `Photographs.note_findings`."""
