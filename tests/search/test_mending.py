@@ -1,5 +1,7 @@
 """A finding's command removes it, whatever that does to the rate, or the finding has none."""
 
+import itertools
+
 import pytest
 
 import vflow_live
@@ -46,7 +48,7 @@ def test_a_command_that_was_tried_leaves_nothing_for_the_next(page, monkeypatch)
         landing("main { display: flex; flex-direction: column } .row { order: -1 } h1 { font-size: 30px }")
     )
     vflow_live.inspect(page)
-    assert places == [page.locator(".go").bounding_box()]
+    assert places == [page.locator(".go").bounding_box()] * 2
 
 
 def test_a_button_that_is_switched_off_stays_pale(page):
@@ -93,6 +95,22 @@ def test_a_finding_that_no_edit_removes_has_no_command_and_remains(page):
     result = vflow_live.optimize(page, found["faint-text"].fix.path).to_dict()
     rules = [[each["rule"] for each in result[key]] for key in ("findings_removed", "findings_remaining")]
     assert rules == [["faint-text"], ["action-below-fold"]]
+
+
+def test_what_an_edit_means_to_move_is_found_on_a_second_load_with_other_elements(site):
+    prose = "<p>The moon pulls the sea, and the lamp follows it.</p>" * 24
+    html = landing().replace("<div class=row>", prose + "<div class=row>").replace("</main>", prose * 2)
+    loads = itertools.count()
+    url = site.add("/", lambda _: html.replace("About", "<span>" * 9 * next(loads) + "About"))
+    variant = vflow_live.optimize(url, [".go"], strength="bold", viewport="390x664")
+    assert any("in a bar" in edit.description for edit in variant.edits)
+
+
+def test_a_finding_that_only_the_suggested_path_mends_gets_that_command(page, monkeypatch):
+    monkeypatch.setattr(rehearsal, "can_mend", lambda screen, fix, *_, **__: len(fix.path) == 3)
+    page.set_content(SPOILT["action-below-fold"])
+    found = vflow_live.inspect(page)
+    assert [each.fix.path for each in found.findings] == [found.suggested_path]
 
 
 def test_a_pinned_action_is_pictured_on_the_first_screen_only(page):

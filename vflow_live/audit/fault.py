@@ -13,7 +13,7 @@ Subject = PageComponent | Banner | BrokenPicture
 
 @dataclass(frozen=True)
 class Mend:
-    """A job for `optimize`. Any run whose path has one of these steps takes it on."""
+    """A job for `optimize`. Any run whose path has these steps takes it on."""
 
     path: Sequence[PageComponent]
     done: Callable[[Edited], float]
@@ -22,6 +22,11 @@ class Mend:
     """What else `done` asks about."""
     strength: str | None = None
     first: bool = False
+
+    def paths(self, suggested: Sequence[PageComponent]) -> list[Sequence[PageComponent]]:
+        """Those to try in turn. Some edits need more steps: a price moves up only with the product's name."""
+        adds_steps = {each.element for each in self.path} < {each.element for each in suggested}
+        return [self.path, suggested] if adds_steps and not self.first else [self.path]
 
 
 @dataclass(frozen=True)

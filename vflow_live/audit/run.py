@@ -52,10 +52,11 @@ def audit(screen: Screen, measured: Measurement, invocation: Invocation, can_men
     def fix_for(fault: Fault) -> Fix | None:
         if isinstance(fault.about, Banner):
             return Fix([], hide)
-        if not (mend := fault.mend) or not can_mend or not all(path := [selector_for(tab, e) for e in mend.path]):
+        if not (mend := fault.mend) or not can_mend:
             return None
-        fix = Fix([*map(str, path)], hide, mend.strength, mend.first)
-        return fix if can_mend(screen, fix, fault, evidence) else None
+        paths = ([selector_for(tab, each) for each in path] for path in mend.paths(suggestion.purpose.path))
+        fixes = (Fix([*map(str, path)], hide, mend.strength, mend.first) for path in paths if all(path))
+        return next((fix for fix in fixes if can_mend(screen, fix, fault, evidence)), None)
 
     def finding(rule: Rule, fault: Fault) -> Finding:
         fix, where = fix_for(fault), selector_for(tab, fault.about) or "body"
