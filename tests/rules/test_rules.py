@@ -107,6 +107,16 @@ def test_some_rules_go_by_what_an_edit_means(page):
     assert broken(rearranges=(Rearrangement(cards, "down", reflows=True),)) == [geometry.another_pattern]
 
 
+def test_text_keeps_clear_of_the_band_above_it(page):
+    style = "body, p { margin: 0 } header { height: 90px; margin-bottom: 40px; background: #ccc }"
+    page.set_content(f"<style>{style}</style><header>Tide</header><p>Five reviews</p>")
+    tab = BorrowedTab.of(page)
+    with tab.held():
+        before = LivePage(tab, Request(), load_model()).screen().relations(STRENGTHS["normal"], None)
+        layouts = tab.injector.trial([f"header {{ margin-bottom: {gap}px !important }}" for gap in (7, 16)])
+    assert [geometry.overlapping(before, each, []).size for each in layouts] == [1, 0]
+
+
 @pytest.mark.parametrize(("size", "is_alone"), [(32, False), (44, True)])
 def test_a_word_may_be_left_alone_before_a_line_break(page, size, is_alone):
     page.set_content("<h1 style='font: 30px monospace; width: 360px'>Plants will make <br> life better</h1>")

@@ -16,6 +16,8 @@ SLACK = 1.0
 ALIGNED = 3.5
 SETTLING = 32
 """How far a reordering may move what follows it."""
+CLEAR_OF_A_BAND = 12
+"""The least space between a painted section and what follows it."""
 SMALLEST_TEXT = 12
 WIDEST_BUTTON = 640
 """That an edit makes, in pixels."""
@@ -181,20 +183,21 @@ def _insets(layout: Layout, inner: Ints, outer: Ints) -> Floats:
 
 def overlapping(page: Relations, after: Layout, edits: Edits) -> Ints:
     """Nothing newly overlaps or crowds anything else."""
-    first, second = after.pairs_within(8)
+    is_a_band = page.is_frame & (page.layout.sizes[:, 0] >= 0.95 * page.capture.size[0])
+    first, second = after.pairs_within(CLEAR_OF_A_BAND)
     now = np.maximum(*after.gaps(first, second).T)
-    close = now < 6
+    close = now < CLEAR_OF_A_BAND
     first, second, now = first[close], second[close], now[close]
+    room = np.where(is_a_band[first] & ~page.is_frame[second], CLEAR_OF_A_BAND, 6)
     gaps = page.layout.gaps(first, second)
     before = gaps.max(axis=1)
     # The boxes of text are taller than its ink, so lines that touched may overlap more as they grow.
     leading = np.where(before < 8, 0.15 * np.maximum(after.font - page.layout.font, 0)[[first, second]].sum(axis=0), 0)
-    worse = now < np.minimum(before * 0.75, np.minimum(before, 6)) - SLACK - leading
+    worse = now < np.minimum(before * 0.75, np.minimum(before, room)) - SLACK - leading
     depth = np.minimum(page.layout.sizes[first], page.layout.sizes[second])
     lay_on_top = (-gaps >= depth - SLACK).all(axis=1)
     low = np.minimum(page.layout.edges[first, 3], page.layout.edges[second, 3]) > 0.75 * page.capture.size[1]
     scrolls_under = (page.pinned[first] != page.pinned[second]) & low & ~page.on_path[first] & ~page.on_path[second]
-    is_a_band = page.is_frame & (page.layout.sizes[:, 0] >= 0.95 * page.capture.size[0])
     worse &= ~(is_a_band[first] & is_a_band[second] & (now > -2) & page.parted(edits, first, second))  # sections abut
     known = page.layout.present[first] & page.layout.present[second]
     return np.compress(worse & known & ~lay_on_top & ~scrolls_under & ~page.capture.nested(first, second), second)
