@@ -94,8 +94,9 @@ function tailsOf(element, edge, spared) {
   const inner = crossing.flatMap(({ child }) => tailsOf(child, edge, spared));
   const far = children.slice(near).filter(({ rect }) => rect.height > 0);
   if (far.length < LONG_TAIL) return inner;
-  const kept = new Set(spared(element, far.map(({ child }) => child)));
+  const tail = children.slice(near); // with those that only another window shows
+  const kept = new Set(spared(element, tail.map(({ child }) => child)));
   if (kept.size > Math.min(far.length / 2, REPETITIVE)) return inner;
-  const but = far.filter(({ child }) => kept.has(child)).map(({ place }) => `:not(:nth-child(${place + 1}))`);
+  const but = tail.filter(({ child }) => kept.has(child)).map(({ place }) => `:not(:nth-child(${place + 1}))`);
   return [`${pathFromRoot(element)} > :nth-child(n + ${near + 1}):nth-last-child(n + 3)${but.join("")}`, ...inner];
 }

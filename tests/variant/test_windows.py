@@ -144,8 +144,10 @@ def test_the_end_of_a_long_list_is_left_out_of_other_windows_only(style, edited,
 )
 def test_the_extreme_items_of_a_list_that_is_edited_throughout_stand_for_the_rest(around, item, page):
     odd = {700: ("A part of so many words", ""), 800: ("Workmanship", ""), 900: ("Part", "sold-out")}
+    odd[1000] = ("Part", "narrow")
     items = "".join(item.format(*odd.get(number, ("Part", ""))) for number in range(1600))
-    page.set_content(f"<!doctype html><h1>Parts</h1><{around}>{items}</{around}>")
+    style = "<style>@media (width > 1100px) { .narrow, tr:has(.narrow) { display: none } }</style>"
+    page.set_content(f"<!doctype html>{style}<h1>Parts</h1><{around}>{items}</{around}>")
     tab = BorrowedTab.of(page)
     with tab.held():
         assert tab.injector.set_aside([], ["b"])
