@@ -47,6 +47,6 @@ def shape_name(design: Design, shape: int, nodes: Collection[int] = ()) -> str:
     if len(shapes) == 1 and distinct and shapes[0].text:
         return listed([name, shape_name(design, others[0][0])])
     kinds = Counter(_NOUNS.get(each.kind, "text") for each in shapes)
-    return listed([name, *(f"{counted(count, f'other {noun}')}" for noun, count in kinds.items())]) + " like it" * (
-        [*kinds] == [_NOUNS.get(own.kind, "text")]
-    )
+    own_noun = _NOUNS.get(own.kind, "text")
+    rest = (counted(count, "other " * (noun == own_noun) + noun) for noun, count in kinds.items())
+    return listed([name, *rest]) + " like it" * ([*kinds] == [own_noun])
