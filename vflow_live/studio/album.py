@@ -1,9 +1,6 @@
 """Pictures that have been taken of the user's tab. Using them again spares the user a page that scrolls."""
 
-from collections.abc import Callable
-
 from vflow_live.base.arrays import Image
-from vflow_live.browser.mosaic import Stop
 from vflow_live.browser.replies import SurfaceFound
 from vflow_live.browser.screenshots import Camera
 from vflow_live.browser.tab import Tab
@@ -25,14 +22,8 @@ class AlbumCamera(Camera):
             self._album[None] = super().screen()
         return self._album[None]
 
-    def photograph(
-        self,
-        index: int,
-        surface: SurfaceFound,
-        at_stop: Callable[[Stop], None] = lambda _: None,
-        rows: int | None = None,
-    ) -> Image:
+    def photograph(self, index: int, surface: SurfaceFound, rows: int | None = None) -> Image:
         known, wanted = self._album.get(index), min(rows or surface.size[1], surface.size[1])
         if known is None or (self._scrolls and len(known) < wanted):
-            known = self._album[index] = super().photograph(index, surface, at_stop, rows)
+            known = self._album[index] = super().photograph(index, surface, rows)
         return known[:rows]
