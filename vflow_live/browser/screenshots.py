@@ -96,6 +96,18 @@ class Camera:
         """The pixels of a `mosaic`."""
         return self.mosaic(index, surface, lambda _: None, rows).picture()
 
+    def with_reveals(self, index: int, surface: SurfaceFound, rows: int) -> Image:
+        """A block at the foot of one screenful may come out only in the next. Then all are taken again."""
+        missed: list[bool] = []
+        injector = self._injector
+        mosaic = self.mosaic(index, surface, lambda _: None, rows, lambda _: missed.append(injector.keep_revealed()))
+        if not any(missed):
+            return mosaic.picture()
+        injector.unmask()
+        injector.scroll_surface(index, 0, 0)
+        self.pause()
+        return self.photograph(index, surface, rows)
+
     def mosaic(
         self,
         index: int,

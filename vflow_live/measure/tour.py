@@ -6,8 +6,6 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from vflow_live.attention.scrolling import MARGIN, reach
-from vflow_live.base.arrays import Image
-from vflow_live.browser.replies import SurfaceFound
 from vflow_live.browser.screenshots import Camera
 from vflow_live.browser.tab import Tab
 from vflow_live.measure.page_scroll import Pictures, main_surface
@@ -70,7 +68,7 @@ def tour(
         return replace(stand(camera), found=found)
 
     first = camera.screen() if index or places.covered else None
-    content = _with_reveals(tab, camera, index, surface, round(depth + window.h))
+    content = camera.with_reveals(index, surface, round(depth + window.h))
     injector.unmask()
     injector.scroll_surface(index, 0, 0)
     camera.pause()
@@ -81,15 +79,3 @@ def tour(
     complete = not pinned or depth >= min(whole, MOST_SCREENS * span)
     goes_on = depth < whole and injector.goes_on_below(index, len(content))
     return Tour(pictures, found, index, min(depth, len(content) - span), complete, goes_on, begin)
-
-
-def _with_reveals(tab: Tab, camera: Camera, index: int, surface: SurfaceFound, rows: int) -> Image:
-    """A block at the foot of one screenful may come out only in the next. Then all are taken again."""
-    missed: list[bool] = []
-    mosaic = camera.mosaic(index, surface, lambda _: None, rows, lambda _: missed.append(tab.injector.keep_revealed()))
-    if not any(missed):
-        return mosaic.picture()
-    tab.injector.unmask()
-    tab.injector.scroll_surface(index, 0, 0)
-    camera.pause()
-    return camera.photograph(index, surface, rows)

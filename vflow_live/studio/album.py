@@ -22,8 +22,8 @@ class AlbumCamera(Camera):
             self._album[None] = super().screen()
         return self._album[None]
 
-    def photograph(self, index: int, surface: SurfaceFound, rows: int | None = None) -> Image:
-        known, wanted = self._album.get(index), min(rows or surface.size[1], surface.size[1])
+    def with_reveals(self, index: int, surface: SurfaceFound, rows: int) -> Image:
+        known, wanted = self._album.get(index), min(rows, surface.size[1])
         if known is None or (self._scrolls and len(known) < wanted):
-            known = self._album[index] = super().photograph(index, surface, rows)
+            known = self._album[index] = super().with_reveals(index, surface, rows)
         return known[:rows]
