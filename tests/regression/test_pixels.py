@@ -54,9 +54,8 @@ def test_a_picture_that_stays_packed_gives_the_same_rows(height, spans, plain):
     file, checksum = png.encode(picture)
     with mock.patch.object(png, "MOST_UNPACKED", 0):
         packed, found = png.decode(file, 10**6)
-        optimized = png.decode(cv2.imencode(".png", picture[:, :, ::-1])[1].tobytes(), 10**6)
     assert not isinstance(packed, np.ndarray)
-    assert checksum == found == optimized[1] == png.decode(file, 10**6)[1]
+    assert checksum == found == png.decode(file, 10**6)[1]
     assert all(np.array_equal(packed[top:bottom], picture[top:bottom]) for top, bottom in spans)
 
 

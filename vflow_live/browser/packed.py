@@ -2,12 +2,14 @@
 
 from abc import ABC, abstractmethod
 
+import cv2
 import numpy as np
 
 from vflow_live.base.arrays import Image
 
 MOST_UNPACKED = 16_000_000
 """A picture of no more pixels is worth keeping whole."""
+_BAND = 256
 _NEAR = 256
 """Pieces within so many rows of the last one asked for are likely to be needed next."""
 
@@ -39,6 +41,19 @@ class Packed(ABC):
             if pixels is not None and top - _NEAR < stop < bottom + _NEAR:
                 self._near[piece] = pixels
         return part
+
+
+class Bands(Packed):
+    """A picture that was whole."""
+
+    def __init__(self, picture: Image) -> None:
+        height, width = picture.shape[:2]
+        super().__init__(width, height)
+        self._edges = [(0, top, width, min(top + _BAND, height)) for top in range(0, height, _BAND)]
+        self._bands = [cv2.imencode(".png", picture[top:bottom])[1] for _, top, _, bottom in self._edges]
+
+    def _unpack(self, piece: int) -> Image:
+        return np.asarray(cv2.imdecode(self._bands[piece], cv2.IMREAD_COLOR), np.uint8)
 
 
 Photo = Image | Packed
