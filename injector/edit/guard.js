@@ -207,9 +207,22 @@ function ownNameTest(element, attribute) {
   const file = /^(src|poster|content)$/.test(attribute) ? /(\/|^)([\w-]+)(\.)[^/\s]+$/.exec(value) : null;
   const [, before, name, after] = file ?? /^()([\w ,-]+?)($| [|-] )/.exec(value) ?? [];
   if (!name || !isPlainValue(name) || !wanted.some((each) => (file ? spelled(name).includes(each) : spelled(name) === each))) return null;
+  if (isSwapped(element, attribute, name)) return null;
   // "kettle-2.jpg" may be the second picture of this page, or the picture of another.
   const worth = wanted.some((each) => spelled(name).endsWith(each)) ? ONE_PAGE : 1;
   return { text: `[${attribute}${before ? "*" : after ? "^" : ""}="${before}${name}${after}"]`, worth };
+}
+
+/**
+ * Whether it is the large picture of a gallery, which a click on one of the others replaces in mid-visit.
+ * @param {Element} element
+ * @param {string} attribute
+ * @param {string} name
+ */
+function isSwapped(element, attribute, name) {
+  const around = element.localName === "img" ? (lineOf(element)[3] ?? document.body) : null;
+  const others = [...(around?.querySelectorAll("img") ?? [])].filter((each) => each !== element);
+  return others.some((each) => each.getAttribute(attribute)?.includes(name));
 }
 
 /**

@@ -88,6 +88,7 @@ def test_a_rule_in_the_shared_header_stays_on_its_page(page, site, pair):
         ("/story", "<p class=next><a href=/story>Again</a></p>"),
         ("/story", "<a class=active href=/story>Stories</a><a href=/story/first>The first</a>"),
         ("/story?id=7", "<a class=active href=/story>Stories</a><p class=cover><img alt=story width=9 height=9></p>"),
+        ("/story", "<p class=cover><img width=90 src=/story.jpg></p><button><img width=9 src=/s/story.jpg></button>"),
         ("/orders/x7k2m9q4", "<form class=pay action=/orders/x7k2m9q4><input name=order value=x7k2m9q4></form>"),
     ],
 )
