@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from vflow_live.base.numbers import counted, ordinal, percent, times, width_range
+from vflow_live.base.numbers import counted, ordinal, percent, percents, times, width_range
 
 
 @pytest.mark.parametrize(
@@ -42,3 +42,9 @@ def test_lifts_widths_and_places():
 
 def test_a_noun_agrees_with_its_number():
     assert [counted(number, "page") for number in (0, 1, 1200)] == ["0 pages", "1 page", "1,200 pages"]
+
+
+def test_two_rates_read_alike_only_without_a_lift():
+    assert percents(0.107, 0.113) == ("10.7%", "11.3%")
+    assert percents(0.11, 0.17) == ("11%", "17%")
+    assert percents(0.11, 0.1101) == ("11%", "11%")

@@ -11,6 +11,13 @@ def percent(rate: float, floor: float = 1e-6) -> str:
     return ">99%" if digits == 100 and rate < 1 else f"{digits:f}%"
 
 
+def percents(before: float, after: float) -> tuple[str, str]:
+    """Two rates, with a third digit where they would read alike beside a lift that says otherwise."""
+    if percent(before) == percent(after) and 0.001 <= before < 0.99 and times(after / before) != times(1):
+        return f"{before * 100:#.3g}%", f"{after * 100:#.3g}%"
+    return percent(before), percent(after)
+
+
 def times(lift: float) -> str:
     """A ratio of two rates: 1.04×, 3.6×, 120×."""
     if lift >= 1000:

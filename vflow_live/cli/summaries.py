@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from vflow_live.base.numbers import counted, percent, times
+from vflow_live.base.numbers import counted, percent, percents, times
 from vflow_live.base.text import in_order
 
 if TYPE_CHECKING:
@@ -27,7 +27,7 @@ def by_viewport(found: Optimization) -> list[str]:
     for before, after in zip(found.before, found.after, strict=True):
         edits, goal = found.edits_for(after), after.goal
         lift = times(after.rate / max(before.rate, 1e-30))
-        change = f"{percent(before.rate)} → {percent(after.rate)} ({lift})" if edits else percent(before.rate)
+        change = f"{' → '.join(percents(before.rate, after.rate))} ({lift})" if edits else percent(before.rate)
         where = f" at {after.device}" if len(found.after) > 1 else ""
         lines.append(f"Predicted {goal.name}{where}: {click.style(change, bold=True)}, {goal.within}")
         if found.settings.get("first"):

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from vflow_live.base.numbers import counted, percent, times
+from vflow_live.base.numbers import counted, percents, times
 from vflow_live.comparison.designs import Design
 
 CLEAR = 1.05
@@ -34,7 +34,7 @@ def verdict_on(designs: Sequence[Design]) -> Verdict:
         beaten = f" {rest[0].name} scores {_lifts(rest[0])}." if rest else ""
         return Verdict(control, f"The control is best.{beaten}{barred}")
     gains = "; ".join(
-        f"{percent(was.match_rate)} → {percent(now.match_rate)} ({times(now.lift)}) at {now.viewport}"
+        f"{' → '.join(percents(was.match_rate, now.match_rate))} ({times(now.lift)}) at {now.viewport}"
         for was, now in zip(control.screens, best.screens, strict=True)
     )
     return Verdict(best, f"{best.name} is best: a predicted {gains}.{barred}")

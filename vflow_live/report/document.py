@@ -60,6 +60,7 @@ def _environment(folder: Path) -> Environment:
     )
     environment.filters.update(
         percent=numbers.percent,
+        percents=numbers.percents,
         times=numbers.times,
         counted=numbers.counted,
         width_range=numbers.width_range,

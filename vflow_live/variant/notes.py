@@ -34,7 +34,7 @@ def why_nothing(dropped: Sequence[DroppedEdit], offered: int, vetoes: Counter[st
     if dropped:
         reason, _ = Counter(edit.reason for edit in dropped).most_common(1)[0]
         example = next(edit.description for edit in dropped if edit.reason == reason)
-        return f"Edits that help were found, but none can ship: {reason}. One of them was: {example}."
+        return f"Edits that looked promising were found, but none can ship: {reason}. One of them was: {example}."
     if not offered:
         hint = "" if {*settings.only} == {*KINDS} else ", or needs a kind of edit that --only leaves out"
         return f"There is no edit to try: the path is locked, or lies in an editor, map, chart or widget{hint}."
