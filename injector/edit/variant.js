@@ -247,11 +247,30 @@ function withdraw(css) {
  */
 function withoutCopies(text, css) {
   const [sheet, texts] = [new CSSStyleSheet(), new Set(rulesOf(css).map(({ rule }) => rule.cssText))];
-  sheet.replaceSync(text);
-  const copies = [...styleRules(sheet, true)].filter(({ rule }) => texts.has(rule.cssText));
-  for (const { rule } of copies) rule.style.cssText = "";
-  const imports = text.match(/@import\b(?:"[^"]*"|'[^']*'|\([^)]*\)|[^;])*;/g) ?? []; // which such a sheet drops
-  return copies.length ? [...imports, ...[...sheet.cssRules].map((rule) => rule.cssText)].join("\n") : null;
+  // The rest stays as it was written: the browser cannot spell a shorthand with var() of which a part is set again.
+  const rest = statementsOf(text).map((statement) => {
+    if (!statement.endsWith("}")) return statement;
+    sheet.replaceSync(statement);
+    const copies = [...styleRules(sheet, true)].filter(({ rule }) => texts.has(rule.cssText));
+    for (const { rule } of copies) rule.style.cssText = "";
+    return copies.length ? [...sheet.cssRules].map((rule) => rule.cssText).join("\n") : statement;
+  });
+  return rest.join("") === text ? null : rest.join("");
+}
+
+/**
+ * A stylesheet's text, cut after each of its outermost rules.
+ * @param {string} text
+ */
+function statementsOf(text) {
+  const tokens = /\/\*[^]*?\*\/|"(?:\\[^]|[^"\\\n])*"|'(?:\\[^]|[^'\\\n])*'|url\([^"')]*\)|\\[^]|[{};]/gi;
+  const ends = [0];
+  let depth = 0;
+  for (const { 0: token, index } of text.matchAll(tokens)) {
+    depth = Math.max(0, depth + Number(token === "{") - Number(token === "}"));
+    if (!depth && (token === "}" || token === ";")) ends.push(index + 1);
+  }
+  return ends.map((start, at) => text.slice(start, ends[at + 1]));
 }
 
 /**

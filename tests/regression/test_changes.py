@@ -140,14 +140,15 @@ def test_a_shipped_variant_must_match_and_do_no_harm(changed, tmp_path):
 def test_a_variant_that_is_linked_from_another_origin_is_checked_and_left_on(page, site, new_site, tmp_path):
     (variant := tmp_path / "variant.css").write_text(css := ".price { font-size: 30px !important }")
     other = new_site()
-    other.add("/narrow;1.css", ".price { width: 130px }", mime="text/css")
-    bundle = other.add("/all.css", f'@import url("narrow;1.css"); h1 {{ margin: 0 }} {css}', mime="text/css")
+    other.add("/narrow;1.css", ".price { width: 330px; box-sizing: border-box }", mime="text/css")
+    rest = 'h1::after { content: "}" } .price { --side: 100px; padding: 0 var(--side); padding-top: 1px }'
+    bundle = other.add("/all.css", f'@import url("narrow;1.css"); {rest} {css}', mime="text/css")
     page.goto(
         site.add("/", f"<!doctype html><link rel=stylesheet href={bundle}><h1>Boots</h1><p class=price>$135 a pair")
     )
     result = vflow_live.check(page, tmp_path / "baseline", variant=variant, update=True)
     assert "With the variant, text would wrap" in messages(result)
-    assert page.locator(".price").evaluate("(e) => [getComputedStyle(e).fontSize, e.offsetWidth]") == ["30px", 130]
+    assert page.locator(".price").evaluate("(e) => [getComputedStyle(e).fontSize, e.offsetWidth]") == ["30px", 330]
 
 
 def test_a_callers_page_is_not_reloaded_and_is_restored(page, shop, site, tmp_path):
