@@ -111,6 +111,24 @@ def test_on_a_phone_a_large_picture_makes_room_for_the_button(phone):
     assert box(phone, ".buy")["y"] < top - 80
 
 
+@pytest.mark.parametrize(
+    ("markup", "shrinks"),
+    [
+        ("<div>{0}</div>", True),
+        ("<div class='slide active'>{0}</div><div class=slide hidden>{0}</div>", False),
+        ("<div>{0}<a href=/next style='position: absolute; top: 200px; right: 9px; color: #fff'>Next</a></div>", False),
+    ],
+    ids=["alone", "a slide", "under an arrow"],
+)
+def test_a_picture_shrinks_only_if_nothing_depends_on_its_size(markup, shrinks, page):
+    picture = "<svg viewBox='0 0 3 2' style='display: block; width: 100%'><circle r=2 fill=teal /></svg>"
+    page.set_content(
+        f"<!doctype html><main style='position: relative; width: 800px'>{markup.format(picture)}"
+        "<h1>Teapots</h1><button style='padding: 12px'>Order</button></main>"
+    )
+    assert any("smaller" in edit.description for edit in offered(page, ["button"], "Make")) == shrinks
+
+
 def test_an_offer_goes_above_its_headline_though_it_is_marked_as_a_heading(page):
     page.set_content(
         "<main style='width: 600px; margin: 80px auto'><h1>Bread by post</h1><p>A fresh loaf at your door, each week "

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from vflow_live.page.boxes import shared_area
 from vflow_live.page.edits import Edit, Rearrangement, ladder
 from vflow_live.page.model import HEADS
 from vflow_live.page.survey import PageComponent
@@ -154,6 +155,8 @@ def shrink_picture(design: Design) -> Iterator[Edit]:
             parent, width = capture.nodes[node].parent, design.styles[node]["width"]
             if capture.axis_of(parent) != "down" or design.styles[own.node]["fixed-drawing"]:
                 continue
+            if _takes_turns(design, own) or (not is_cropped and _bears_others(design, own, node)):
+                continue
             share = (
                 float(width[:-1]) / 100
                 if width.endswith("%")
@@ -172,6 +175,21 @@ def shrink_picture(design: Design) -> Iterator[Edit]:
                     Edit("size", "arrangement", words, changes, "size", own_part, cost=4 / factor, rearranges=moved)
                 )
             yield from ladder(edits)
+
+
+def _takes_turns(design: Design, picture: PageComponent) -> bool:
+    """The slides or panels that wait would keep their size, and the page would jump at each turn."""
+    return design.model.is_in_a_slider(picture.node) or any(
+        design.styles[each]["toggled"] for each in picture.line[-3:]
+    )
+
+
+def _bears_others(design: Design, picture: PageComponent, frame: int) -> bool:
+    """Whether something lies on it that would not shrink with its frame, such as a caption or an arrow."""
+    edges = design.capture.layout.edges
+    upon = np.flatnonzero(shared_area(edges, edges[picture.shape]) > 0.5 * design.capture.layout.sizes.prod(axis=1))
+    nodes = (design.capture.shapes[each].node for each in upon if design.capture.shapes[each].kind != "frame")
+    return any(not (design.capture.holds(frame, node) or design.capture.nodes[node].pinned) for node in nodes)
 
 
 def _with_its_frame(design: Design, picture: PageComponent) -> int:

@@ -182,8 +182,8 @@ class Photographs:
 def fainter(before: Measurement, after: Measurement, pairs: Mapping[int, int | None], designed: bool) -> list[Harm]:
     """Text whose contrast with its real backdrop has fallen beneath WCAG AA. `pairs` has each component's old number.
 
-    A design may also wash anything out, with a filter or a veil, and clip words. Its harm is told once for each colour
-    of text. What has no old number is new, and only its contrast is checked.
+    Anything may also be washed out, by a filter, a veil or another backdrop, and a design may clip words. A design's harm
+    is told once for each colour of text. What has no old number is new, and only its contrast is checked.
     """
     boxes = edges_of(np.array([component.box for component in after.view.components]))
     stays = [number for number, shape in after.shapes.items() if after.capture.held[shape, 1]]
@@ -199,11 +199,11 @@ def fainter(before: Measurement, after: Measurement, pairs: Mapping[int, int | N
             needed = contrast_needed(after.capture.layout.font[shape], own.weight)
             key = CONTRAST, own.ink if designed else element
             detail = f"{math.floor(now * needed * 10) / 10:g} to 1, where {needed:g} is needed"
-        elif not designed or was is None:
+        elif was is None:
             continue
         elif (left := _range(after, number)) < _WASHED_OUT and left < 0.2 * _range(before, was):
             key, detail = (FADED, None), ""
-        elif (blank := _blank(after, number)) > 1.2 and _blank(before, was) < 0.8:
+        elif designed and (blank := _blank(after, number)) > 1.2 and _blank(before, was) < 0.8:
             key, detail = (FADED if math.isinf(blank) else CUT_OFF, None), ""
         else:
             continue
