@@ -102,7 +102,7 @@ function stopVideo(video) {
   }
   const expected = video.networkState === video.NETWORK_LOADING || (video.autoplay && video.readyState > 0);
   const hasFrame = video.readyState >= video.HAVE_CURRENT_DATA && !video.seeking;
-  const inView = isInView(video);
+  const inView = isOnEveryScreen(video);
   if (hasFrame && inView) videosShown.set(video, videosShown.get(video) ?? false);
   else videosShown.delete(video);
   return inView && !hasFrame && (video.seeking || expected);
@@ -113,9 +113,9 @@ function stopVideo(video) {
  * @param {Element} element
  * @returns {boolean}
  */
-function isInView(element) {
+function isOnEveryScreen(element) {
   const frame = element.ownerDocument === document ? null : element.ownerDocument.defaultView?.frameElement;
-  return isOnScreen(element) && (!frame || isInView(frame));
+  return isOnScreen(element) && (!frame || isOnEveryScreen(frame));
 }
 
 /**

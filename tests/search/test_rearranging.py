@@ -121,9 +121,10 @@ def test_on_a_phone_a_large_picture_makes_room_for_the_button(phone):
     ids=["alone", "a slide", "under an arrow"],
 )
 def test_a_picture_shrinks_only_if_nothing_depends_on_its_size(markup, shrinks, page):
-    picture = "<svg viewBox='0 0 3 2' style='display: block; width: 100%'><circle r=2 fill=teal /></svg>"
+    picture = "<svg viewBox='0 0 3 2'><circle r=2 fill=teal /></svg>"
     page.set_content(
-        f"<!doctype html><main style='position: relative; width: 800px'>{markup.format(picture)}"
+        "<!doctype html><style>svg { display: block } main { position: relative; width: 800px }</style>"
+        f"<main>{markup.format(picture)}"
         "<h1>Teapots</h1><button style='padding: 12px'>Order</button></main>"
     )
     assert any("smaller" in edit.description for edit in offered(page, ["button"], "Make")) == shrinks

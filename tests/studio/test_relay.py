@@ -58,7 +58,7 @@ def modules(extended):
 def test_the_allow_list_is_what_a_tab_sends(modules):
     allowed = modules.evaluate("import('/worker/tab.js').then(({ ALLOWED }) => [...ALLOWED])")
     only_for_masks = {"DOM.resolveNode", "DOM.getTopLayerElements", "Runtime.callFunctionOn"}
-    only_with_events = {"CSS.styleSheetAdded", "CSS.getStyleSheetText"}
+    only_with_events = {"CSS.styleSheetAdded", "CSS.getStyleSheetText", "CSS.setStyleSheetText"}
     assert set(allowed) | only_for_masks | only_with_events == set(
         re.findall(
             r'"([A-Z]\w+\.[a-z]\w+)"', "".join(Path(each.__file__).read_text() for each in (tab, injector, world))

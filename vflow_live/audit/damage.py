@@ -60,7 +60,11 @@ def covered(page: Evidence) -> Iterator[Fault]:
     """A card may keep words under its picture until the pointer comes, and a slider its other slides."""
     blank = [each for each in page.survey.components if page.is_blank(each)]
     lost = [each for each in (*page.survey.covered, *blank) if each.box.y < page.view.screen[1] and not each.ornament]
-    lost = [each for each in lost if not (page.is_veiled(each) or _slides(page, each) or _is_on_a_card(page, each))]
+    lost = [
+        each
+        for each in lost
+        if not (page.is_veiled(each) or page.model.is_on_a_slide(each) or _is_on_a_card(page, each))
+    ]
     worded = [each for each in lost if each.kind in ("text", "control") and words.letters(each.words) > 1]
     if not any(each.kind == "control" or could_head(each) or each.zone == "menu" for each in worded):
         return
@@ -82,7 +86,7 @@ def cut_off(page: Evidence) -> Iterator[Fault]:
 
     texts = (each for each in page.survey.components if each.kind in ("text", "control", "input") and each.font < 90)
     cut = [each for each in texts if is_cut(each) and not (each.ornament or each.code or each.scrolls)]
-    if not (cut := [each for each in cut if page.shows(each) and not _slides(page, each)]):
+    if not (cut := [each for each in cut if page.shows(each) and not page.model.is_on_a_slide(each)]):
         return
     cut.sort(key=lambda each: each not in page.purpose.path)
     share, device = max(map(page.seen, cut[:8])), page.view.device
@@ -90,11 +94,6 @@ def cut_off(page: Evidence) -> Iterator[Fault]:
     consequence = f"{percent(share, 0.01)} of visitors are predicted to look at something that they cannot read whole."
     severity: Severity = "serious" if any(map(page.is_on_first_screen, cut)) else "moderate"
     yield Fault(cut[0], severity, message, share, consequence, others=cut[1:])
-
-
-def _slides(page: Evidence, own: PageComponent) -> bool:
-    nodes = page.model.capture.nodes
-    return page.model.is_in_a_slider(own.node) or any(words.SLIDES.search(nodes[each].classes) for each in own.line[2:])
 
 
 def _is_on_a_card(page: Evidence, own: PageComponent) -> bool:

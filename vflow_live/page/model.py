@@ -150,6 +150,11 @@ class PageModel:
             for own, row in boxes
         )
 
+    def is_on_a_slide(self, own: PageComponent) -> bool:
+        """Slides that fade stand in no row, and are known by their classes."""
+        classes = (self.capture.nodes[each].classes for each in own.line[2:])
+        return self.is_in_a_slider(own.node) or any(map(words.SLIDES.search, classes))
+
     @cached_property
     def plans(self) -> list[list[Plan]]:
         """Each list whose items have a price and a button, and no photo."""

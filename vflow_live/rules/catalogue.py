@@ -155,7 +155,7 @@ AT_EVERY_WIDTH = [
     LayoutRule(
         "overlap",
         "content would overlap or crowd",
-        "Nothing newly overlaps or touches anything else.",
+        "Nothing newly overlaps or touches anything else, and text keeps clear of a painted section above it.",
         geometry.overlapping,
     ),
 ]

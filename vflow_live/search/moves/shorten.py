@@ -179,9 +179,7 @@ def shrink_picture(design: Design) -> Iterator[Edit]:
 
 def _takes_turns(design: Design, picture: PageComponent) -> bool:
     """The slides or panels that wait would keep their size, and the page would jump at each turn."""
-    return design.model.is_in_a_slider(picture.node) or any(
-        design.styles[each]["toggled"] for each in picture.line[-3:]
-    )
+    return design.model.is_on_a_slide(picture) or any(design.styles[each]["toggled"] for each in picture.line[-3:])
 
 
 def _bears_others(design: Design, picture: PageComponent, frame: int) -> bool:

@@ -182,8 +182,8 @@ class Photographs:
 def fainter(before: Measurement, after: Measurement, pairs: Mapping[int, int | None], designed: bool) -> list[Harm]:
     """Text whose contrast with its real backdrop has fallen beneath WCAG AA. `pairs` has each component's old number.
 
-    Anything may also be washed out, by a filter, a veil or another backdrop, and a design may clip words. A design's harm
-    is told once for each colour of text. What has no old number is new, and only its contrast is checked.
+    Anything may also be washed out, by a filter, a veil or another backdrop, and a design may clip words. A design's
+    harm is told once for each colour of text. What has no old number is new, and only its contrast is checked.
     """
     boxes = edges_of(np.array([component.box for component in after.view.components]))
     stays = [number for number, shape in after.shapes.items() if after.capture.held[shape, 1]]
