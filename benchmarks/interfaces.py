@@ -33,9 +33,11 @@ from vflow_live.studio.server import Server
 LARGE = {"package": "@tabler/icons-webfont@3.31.0", "root": "dist", "page": "tabler-icons-filled.html", "standins": []}
 """A catalogue of a thousand icons."""
 CSS = "h1 { font-size: 60px !important; color: crimson !important }"
-_INK = (
-    "(step) => { const all = new Range(); all.selectNodeContents(step); return all.getBoundingClientRect().toJSON() }"
-)
+_INK = """(step) => {
+  const contents = new Range();
+  contents.selectNodeContents(step);
+  return (step.hasChildNodes() ? contents : step).getBoundingClientRect().toJSON();
+}"""
 Seconds = Iterator[tuple[str, float]]
 
 
