@@ -17,6 +17,7 @@ const commands = {
   show,
   capture,
   locate,
+  shiftedByScrolling,
   goesOnBelow,
   keepRevealed,
   keepZoom,

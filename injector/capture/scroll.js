@@ -6,6 +6,8 @@
  */
 let unrolled = null;
 const ALWAYS = [0, -1];
+/** @type {string | null | undefined} The `arrangement` before the page was first scrolled. Null from then on. */
+let unscrolled;
 
 /**
  * The scroll offsets between which an element stays where it is on the screen, or null if it moves with the page.
@@ -55,12 +57,36 @@ function locate(ids, main) {
     const { position, bottom } = getComputedStyle(element);
     return position === "sticky" && bottom !== "auto";
   };
+  if (unscrolled !== null && document.scripts.length) unscrolled = arrangement(ids);
+  if (document.scripts.length) watchDrift(main);
   const bar = document.elementsFromPoint(innerWidth / 2, innerHeight - 30).flatMap(lineOf);
   return {
     moved: elements.some(({ tucked }) => tucked > 0),
     covered: [...bar, ...ids.map(elementOf).flatMap(lineOf)].some(isBottomBar),
     elements: elements.map(({ element, ...rest }) => ({ ...rest, bottom: element.getBoundingClientRect().bottom })),
   };
+}
+
+/**
+ * Whether the first scroll down and back has moved something that `locate` saw.
+ * @param {number[]} ids
+ */
+function shiftedByScrolling(ids) {
+  const shifted = Boolean(unscrolled) && unscrolled !== arrangement(ids);
+  unscrolled = null;
+  forgetDrift();
+  return shifted;
+}
+
+/**
+ * The boxes of these elements, and of those at a grid of points on the screen.
+ * @param {number[]} ids
+ */
+function arrangement(ids) {
+  const shares = [0.03, 0.1, 0.3, 0.5, 0.7, 0.9];
+  const met = shares.flatMap((y) => shares.map((x) => document.elementFromPoint(x * innerWidth, y * innerHeight)));
+  const boxes = [...ids.map(elementOf), ...met].map((element) => element?.getBoundingClientRect());
+  return boxes.map((box) => box && [box.x, box.y, box.width, Math.min(box.height, innerHeight)].map(Math.round)).join();
 }
 
 /**

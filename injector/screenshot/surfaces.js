@@ -121,6 +121,7 @@ function findSurfaces() {
     jump(element, width > element.clientWidth ? -1e8 : 0, height > element.clientHeight ? -1e8 : 0);
     surface.home = [element.scrollLeft, element.scrollTop];
   }
+  forgetDrift();
   noted.clear();
   longLists.clear();
   return surfaces.map((surface) => {
@@ -182,7 +183,7 @@ function exposed(element, edges) {
  */
 function scrollSurface(index, x, y) {
   const { element, home } = surfaces[index];
-  jump(element, home[0] + x, home[1] + y);
+  jump(element, home[0] + x, home[1] + y + (y && driftOf(index)));
   const line = lineOf(element).slice(1);
   for (const outer of index ? surfaces.filter((each, i) => !i || line.includes(each.element)).reverse() : []) {
     const [corner, edges] = [cornerOf(surfaces[index]), clientEdges(outer.element)];
@@ -199,7 +200,8 @@ function scrollSurface(index, x, y) {
 function windowOf(index) {
   const { element } = surfaces[index];
   const edges = exposed(element, clientEdges(element)).map(Math.round);
-  return { edges, corner: cornerOf(surfaces[index]), size: extentOf(element) };
+  const [[left, top], [width, height], by] = [cornerOf(surfaces[index]), extentOf(element), driftOf(index)];
+  return { edges, corner: [left, top + by], size: [width, height - by] };
 }
 
 /** The fixed and the sticky elements. */
@@ -233,6 +235,7 @@ function unpin(index, first) {
   const inPlace = { position: "relative", top: "auto", right: "auto", bottom: "auto", left: "auto" };
   override("sticky", [[[...sticky].map((element) => idOf(element)), inPlace]]);
   override("fixed", [[hidden.map((element) => idOf(element)), { opacity: "0" }]]);
+  followDrift(index);
   return windowOf(index);
 }
 

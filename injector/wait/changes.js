@@ -4,26 +4,26 @@ const ANY_CHANGE = { subtree: true, childList: true, attributes: true, character
 let version = 0;
 /** The part of `version` that is owed to frames alone. */
 let framesVersion = 0;
-const mutations = new MutationObserver(notice);
+const mutations = new MutationObserver(noticeInPage);
 /** Its records are never opened: a node that is first reached through one would be no `Node` in its own frame. */
 const frameMutations = new MutationObserver(noticeInFrames);
 /** @type {{version: number, elements: Element[], movers: Element[], roots: (Document | ShadowRoot)[]} | null} */
 let census = null;
 
 /** @param {MutationRecord[]} records */
-function notice(records) {
+function noticeInPage(records) {
   if (records.length) version++;
+  noteRestyled(records);
 }
 
 /** @param {MutationRecord[]} records */
 function noticeInFrames(records) {
-  notice(records);
-  if (records.length) framesVersion++;
+  if (records.length) [version, framesVersion] = [version + 1, framesVersion + 1];
 }
 
 /** A number that rises whenever the page has changed. */
 function pageVersion() {
-  notice(mutations.takeRecords());
+  noticeInPage(mutations.takeRecords());
   noticeInFrames(frameMutations.takeRecords());
   return version;
 }

@@ -1,8 +1,9 @@
 // Holds a page still while we work on it, and lets it go again as it was.
 
+/** With such a delay a transition is over before it starts, and its duration can still be read. */
 const STILL = `
   :not(#_):not(#_), :not(#_):not(#_)::before, :not(#_):not(#_)::after {
-    transition-duration: 0s !important; transition-delay: 0s !important; caret-color: transparent !important;
+    transition-delay: -1000000s !important; caret-color: transparent !important;
     scroll-behavior: auto !important; overflow-anchor: none !important;
   }`;
 
@@ -30,6 +31,7 @@ function hold() {
 
 /** Undo everything but the variant. */
 function release() {
+  endTransitions();
   reinstate();
   unmask();
   forgetRevealed();
@@ -47,6 +49,8 @@ function release() {
   stopWatchingLater();
   captures.clear();
   unrolled = null;
+  unscrolled = undefined;
+  forgetDrift();
 }
 
 /**
@@ -55,6 +59,7 @@ function release() {
  */
 function stopMotion() {
   let busy = false;
+  endTransitions();
   const { roots, movers } = everything();
   for (const root of roots) root.getAnimations().forEach(stopAnimation);
   for (const mover of movers) {
@@ -102,7 +107,7 @@ function stopVideo(video) {
   }
   const expected = video.networkState === video.NETWORK_LOADING || (video.autoplay && video.readyState > 0);
   const hasFrame = video.readyState >= video.HAVE_CURRENT_DATA && !video.seeking;
-  const inView = isOnEveryScreen(video);
+  const inView = showsThroughFrames(video);
   if (hasFrame && inView) videosShown.set(video, videosShown.get(video) ?? false);
   else videosShown.delete(video);
   return inView && !hasFrame && (video.seeking || expected);
@@ -113,9 +118,9 @@ function stopVideo(video) {
  * @param {Element} element
  * @returns {boolean}
  */
-function isOnEveryScreen(element) {
+function showsThroughFrames(element) {
   const frame = element.ownerDocument === document ? null : element.ownerDocument.defaultView?.frameElement;
-  return isOnScreen(element) && (!frame || isOnEveryScreen(frame));
+  return isOnScreen(element) && (!frame || showsThroughFrames(frame));
 }
 
 /**

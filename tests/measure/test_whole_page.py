@@ -223,3 +223,48 @@ def test_a_path_rates_the_same_however_far_down_the_page_is_measured(below, page
     path = ["h1", "#price", "button"]
     whole = vflow_live.inspect(page, path).to_dict()["match_rate"]
     assert vflow_live.optimize(page, path, lock=["body"]).match_rate.before == pytest.approx(whole, rel=0.01)
+
+
+FOLDING = f"""{STYLE}<style>header {{ height: 260px; transition: height .3s }} header.small {{ height: 50px }}</style>
+<header>Menu</header><h1>Kettle</h1><p>Boils fast</p><div style="height: 300px"></div><button>Buy</button>{LINES}"""
+WAITS_FOR_THE_END = """<script>
+const header = document.querySelector("header");
+let folding = false;
+const fold = () => {
+  if (folding || header.classList.contains("small") === scrollY > 0) return;
+  folding = true;
+  header.classList.toggle("small");
+};
+addEventListener("scroll", fold);
+header.addEventListener("transitionend", () => { folding = false; header.classList.remove("busy"); });
+</script>"""
+FOLDS_FOR_GOOD = (
+    """<script>addEventListener("scroll", () => document.querySelector("header").className = "small")</script>"""
+)
+
+
+def test_a_script_that_waits_for_a_transition_is_not_left_waiting(page):
+    page.set_content(FOLDING)
+    plain = vflow_live.inspect(page, ["button"]).to_dict()["match_rate"]
+    page.set_content(FOLDING + WAITS_FOR_THE_END)
+    assert vflow_live.inspect(page, ["button"]).to_dict()["match_rate"] == pytest.approx(plain, rel=1e-3)
+    assert page.evaluate("[folding, header.className]") == [False, ""]
+
+
+@pytest.mark.parametrize("scrolled", ["height: 50px", "position: fixed; top: 0", "height: 400px"])
+def test_a_header_that_changes_on_scrolling_does_not_shift_the_page_under_its_components(scrolled, page):
+    page.set_content(FOLDING)
+    plain = seen(vflow_live.inspect(page, ["p:last-of-type"]))
+    script = f"onscroll = () => document.querySelector('header').style = scrollY ? '{scrolled}' : ''"
+    page.set_content(f"{FOLDING}<script>{script}</script>")
+    assert seen(vflow_live.inspect(page, ["p:last-of-type"])) == pytest.approx(plain, abs=1e-3)
+
+
+def test_what_the_first_scroll_changes_is_no_edits_doing(tmp_path):
+    (file := tmp_path / "page.html").write_text(FOLDING + FOLDS_FOR_GOOD)
+    variant = vflow_live.optimize(file, path=["button"])
+    (css := tmp_path / "variant.css").write_text(variant.css)
+    control, design = vflow_live.compare(file, css=[css], path=["button"]).designs
+    promised = variant.match_rate.before, variant.match_rate.after
+    assert variant.edits
+    assert (control.match_rate, design.match_rate) == pytest.approx(promised, rel=1e-3)

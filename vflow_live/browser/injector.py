@@ -245,6 +245,9 @@ class Injector(SelectorCalls):
         found = self._run("locate", elements, surface)
         return Places(**found | {"elements": [Place(**each) for each in found["elements"]]})
 
+    def shifted_by_scrolling(self, elements: Sequence[int]) -> bool:
+        return bool(self._run("shiftedByScrolling", elements))
+
     def goes_on_below(self, surface: int, rows: int) -> bool:
         return bool(self._run("goesOnBelow", surface, rows))
 

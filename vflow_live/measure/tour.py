@@ -72,6 +72,8 @@ def tour(
     injector.unmask()
     injector.scroll_surface(index, 0, 0)
     camera.pause()
+    if injector.shifted_by_scrolling(path):  # for good, so every later picture will differ from these
+        return tour(tab, camera, path, screens, pinned_screens, start)
     if first is None:
         pictures = Pictures(size, np.ascontiguousarray(content[:, : size[0]]))
     else:

@@ -72,8 +72,6 @@ class Views:
         """The page without any edit, which the verifier would otherwise photograph for each stylesheet."""
         if (key := self._key(visit)) not in self._plain:
             with self._screen(visit, "") as screen:
-                if self._tab.injector.about().scripted and not self.at_once(visit, ""):
-                    screen.look()  # scripts change a page when it is first scrolled
                 measured = screen.look()
                 _make_room(self._plain)[key] = measured, screen.described(measured, everything=False)
         return self._plain[key][1]

@@ -208,8 +208,6 @@ class Verifier:
 
     @cached_property
     def _here(self) -> Photographs:
-        if not self.measured and self._injector.about().scripted:
-            self.screen.look()  # scripts change a page when it is first scrolled, which is no stylesheet's doing
         return Photographs(self.screen, self.limits, self.measured)
 
     def _problems(self, sightings: Sequence[Sighting]) -> list[Problem]:
