@@ -89,6 +89,9 @@ class Camera:
     def pause(self, span_ms: int = STOP_MS) -> None:
         self._tab.settle(self._quiet_ms, span_ms)
 
+    def forget(self) -> None:
+        """The page has changed. That matters to a camera that keeps its pictures."""
+
     def screen(self) -> Image:
         return in_css_pixels(self._tab.screenshot(), self._size)
 

@@ -73,6 +73,7 @@ def tour(
     injector.scroll_surface(index, 0, 0)
     camera.pause()
     if injector.shifted_by_scrolling(path):  # for good, so every later picture will differ from these
+        camera.forget()
         return tour(tab, camera, path, screens, pinned_screens, start)
     if first is None:
         pictures = Pictures(size, np.ascontiguousarray(content[:, : size[0]]))

@@ -17,6 +17,9 @@ class AlbumCamera(Camera):
         self._album = album
         self._scrolls = scrolls
 
+    def forget(self) -> None:
+        self._album.clear()
+
     def screen(self) -> Image:
         if None not in self._album:
             self._album[None] = super().screen()
