@@ -14,6 +14,7 @@ const commands = {
   release,
   settle,
   nextFrame,
+  pageVersion,
   show,
   capture,
   locate,

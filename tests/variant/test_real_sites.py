@@ -90,10 +90,11 @@ def test_a_path_below_the_fold_is_scrolled_to(page, site):
 
 def test_a_path_longer_than_a_screen_is_optimized_at_both_ends(page, site):
     page.goto(serve(site, "long"))
-    variant = vflow_live.optimize(page, [".price", "h1", ".trial", "h2"], only="size,colour")
+    page.locator(".trial").evaluate("(trial) => trial.insertAdjacentHTML('beforebegin', '<p class=fee>$5</p>')")
+    variant = vflow_live.optimize(page, [".price", "h1", "h2", ".fee"], only="size,colour")
     (before,), (after,) = variant.optimization.before, variant.optimization.after
-    assert [after.components[n].text for n in after.path] == ["$49", "Tea, sooner", "Start a trial", "Try it at home"]
-    assert all(after.forecast.steps[step] > before.forecast.steps[step] for step in (0, 2))
+    assert [after.components[n].text for n in after.path] == ["$49", "Tea, sooner", "Try it at home", "$5"]
+    assert all(after.forecast.steps[step] > 1.02 * before.forecast.steps[step] for step in (0, 3))
     assert any("below the fold" in note for note in variant.notes)
 
 

@@ -245,6 +245,9 @@ class Injector(SelectorCalls):
         found = self._run("locate", elements, surface)
         return Places(**found | {"elements": [Place(**each) for each in found["elements"]]})
 
+    def page_version(self) -> int:
+        return int(self._run("pageVersion"))
+
     def shifted_by_scrolling(self, elements: Sequence[int]) -> bool:
         return bool(self._run("shiftedByScrolling", elements))
 

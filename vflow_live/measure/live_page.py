@@ -190,6 +190,13 @@ class Screen:
         page = self.page
         return self._measure(tour(page.tab, page.camera, self.elements, screens, pinned_screens, page.start()), keep_as)
 
+    def first_look(self, screens: float = 0) -> Measurement:
+        """One that later looks are compared with. What scripts change when the page is first scrolled is in it."""
+        self.show()
+        version, measured = self.page.tab.injector.page_version(), self.look(screens)
+        is_stale = measured.tour.depth > 0 and version != self.page.tab.injector.page_version()
+        return self.look(screens) if is_stale else measured
+
     def glance(self) -> Measurement:
         """The screen that shows now, as if it were the whole page."""
         return self._measure(stand(self.page.camera, self.elements), "")

@@ -72,7 +72,7 @@ class Views:
         """The page without any edit, which the verifier would otherwise photograph for each stylesheet."""
         if (key := self._key(visit)) not in self._plain:
             with self._screen(visit, "") as screen:
-                measured = screen.look()
+                measured = screen.first_look()
                 _make_room(self._plain)[key] = measured, screen.described(measured, everything=False)
         return self._plain[key][1]
 

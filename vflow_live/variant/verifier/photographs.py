@@ -69,7 +69,7 @@ class Photographs:
         self.screen = screen
         self._limits = limits
         self._look = partial(screen.look, screens)
-        self._measured = measured if measured and measured.tour.complete else self._look()
+        self._measured = measured if measured and measured.tour.complete else screen.first_look(screens)
         self._view = partial(screen.described, everything=False) if described else attrgetter("view")
         self.before: View = self._view(self._measured)
         self._taken = {"": Photograph(self.before, [], self._measured.capture)}
