@@ -1,6 +1,7 @@
 """What `inspect` and `optimize` return: their results to read, to save, and to show in a notebook."""
 
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any, TypeVar
@@ -75,8 +76,10 @@ class Attention:
 
     def save(self, folder: Path | str) -> None:
         """Write report.html, result.json and attention.png."""
-        report = inspection_report(self.inspection)
-        write_outputs(Path(folder), named("inspect", report, to_json(self.to_dict()), self._repr_png_()))
+        result = to_json(self.to_dict())
+        with ThreadPoolExecutor(1) as painter:
+            picture, report = painter.submit(self._repr_png_), inspection_report(self.inspection)
+        write_outputs(Path(folder), named("inspect", report, result, picture.result()))
 
     def __repr__(self) -> str:
         return f"<Attention: {len(self.components)} components of {self.inspection.target}>"

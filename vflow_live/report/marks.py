@@ -98,7 +98,7 @@ class Sheet:
         corners = [(left, first_line), (x, above), (right, first_line), (x, below), (x + w - wide, above)]
         corners += [(x + w - wide, below), (left, y + h - high), (right, y + h - high), (x, y)]
         spots = self._spots(corners, size)
-        cost = _overlap(spots, self._boxes) @ self._costs + _OWN_COST * _overlap(spots, np.array([owner]))[:, 0]
+        cost = self._hidden_by(spots) + _OWN_COST * _overlap(spots, np.array([owner]))[:, 0]
         near = np.array(rivals, float).reshape(-1, 4) + np.array([-1, -1, 2, 2]) * _DISTANCE
         cost += _RIVAL_COST * _overlap(spots, near).sum(axis=1)
         return self.pin(text, spots[np.round(cost).argmin(), :2], size)
@@ -108,7 +108,7 @@ class Sheet:
         (x, y, w, h), (wide, high) = owner, size
         lefts = np.arange(x + w - 12, x - 12, -wide - 8).tolist()
         spots = self._spots([(left, top) for top in (y - high + 6, y + h - 6) for left in lefts[:4]], size)
-        return self.pin(text, spots[np.round(_overlap(spots, self._boxes) @ self._costs).argmin(), :2], size)
+        return self.pin(text, spots[np.round(self._hidden_by(spots)).argmin(), :2], size)
 
     def pin(self, text: str, corner: Floats, size: tuple[float, float]) -> Label:
         """Put a label with its top left corner at a point, or as near as the screen allows."""
@@ -125,6 +125,12 @@ class Sheet:
         curves = {bend: curve(centre(start), centre(end), bend) for bend in _BENDS}
         points = curves[min(curves, key=lambda bend: self._crossed(curves[bend]) + _BEND_COST * abs(bend))]
         return arrow(points, width, (max(start.w, start.h) / 2 + 2, max(end.w, end.h) / 2 + 3))
+
+    def _hidden_by(self, spots: Floats) -> Floats:
+        """What a label at each spot would cover. A long page has thousands of boxes, and few lie in those rows."""
+        tops, (first, last) = self._boxes[:, 1], (spots[:, 1].min(), (spots[:, 1] + spots[:, 3]).max())
+        near = np.flatnonzero((tops < last) & (tops + self._boxes[:, 3] > first))
+        return np.asarray(_overlap(spots, self._boxes[near]) @ self._costs[near])
 
     def _spots(self, corners: Sequence[tuple[float, float]], size: tuple[float, float]) -> Floats:
         return np.column_stack([self._on_screen(np.array(corners), size), np.tile(size, (len(corners), 1))])

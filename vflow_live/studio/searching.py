@@ -93,6 +93,8 @@ class Searcher:
 
     def _alone(self, job: Job, found: Sequence[AppliedEdit]) -> list[list[Mapping[str, Any]]]:
         """For each edit, what "Only this one" would keep it to. Empty unless it changes parallel items."""
+        if not found:
+            return []
         tab = self.tab
         with tab.showing(edits.stylesheet(job.kept)), tab.from_the_top(), tab.live() as page:
             capture = page.capture([mark.element for mark in job.visit.path if mark.element is not None], near=None)
