@@ -2,7 +2,7 @@
 // boxes at the top of the page, so each screenful must be photographed as if nothing had drifted.
 
 /** @type {{index: number, landmark: HTMLElement, row: number, by: number} | null} */
-let drift = null;
+let contentDrift = null;
 
 /**
  * Where layout puts an element, whatever is scrolled or transformed.
@@ -27,11 +27,11 @@ function watchDrift(index) {
     element.contains(each) &&
     lineOf(each).every((outer) => outer.contains(element) || flows(outer));
   const landmark = everything().elements.find((each) => each instanceof HTMLElement && isBelow(each));
-  drift = landmark instanceof HTMLElement ? { index, landmark, row: rowOf(landmark), by: 0 } : null;
+  contentDrift = landmark instanceof HTMLElement ? { index, landmark, row: rowOf(landmark), by: 0 } : null;
 }
 
 function forgetDrift() {
-  drift = null;
+  contentDrift = null;
 }
 
 /**
@@ -39,7 +39,7 @@ function forgetDrift() {
  * @param {number} index
  */
 function driftOf(index) {
-  return drift?.index === index ? drift.by : 0;
+  return contentDrift?.index === index ? contentDrift.by : 0;
 }
 
 /**
@@ -47,10 +47,10 @@ function driftOf(index) {
  * @param {number} index
  */
 function followDrift(index) {
-  if (drift?.index !== index || !drift.landmark.offsetParent) return;
+  if (contentDrift?.index !== index || !contentDrift.landmark.offsetParent) return;
   const { element, home } = surfaces[index];
   const atTop = element.scrollTop === home[1];
-  const by = atTop ? 0 : rowOf(drift.landmark) - drift.row;
-  if (!atTop) element.scrollBy({ top: by - drift.by, behavior: "instant" });
-  drift.by = by;
+  const by = atTop ? 0 : rowOf(contentDrift.landmark) - contentDrift.row;
+  if (!atTop) element.scrollBy({ top: by - contentDrift.by, behavior: "instant" });
+  contentDrift.by = by;
 }

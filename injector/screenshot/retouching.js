@@ -14,8 +14,12 @@ const overrides = new Map();
  * @param {Changes} changes
  */
 function override(purpose, changes) {
-  pageVersion(); // takes in the page's own changes, before ours are forgotten
   overrides.set(purpose, changes);
+  applyOverrides();
+}
+
+function applyOverrides() {
+  pageVersion(); // takes in the page's own changes, before ours are forgotten
   setInline([...overrides.values()].flat());
   forgetOwnChanges();
 }
@@ -38,7 +42,7 @@ function allowPointer() {
 
 function unmask() {
   overrides.clear();
-  setInline([]);
+  applyOverrides();
   dropMasks();
 }
 

@@ -166,3 +166,11 @@ def test_what_comes_in_late_on_scrolling_is_in_both_photographs(page):
     with screen_of(page) as screen:
         verdict = Verifier(screen).verify("h1 { top: 0 }", everywhere=False)
     assert verdict.after.rate == pytest.approx(verdict.before.rate)
+
+
+def test_a_page_that_scrolling_does_not_change_is_looked_at_once(page):
+    count = "<script>let returns = 0; onscroll = () => { returns += !scrollY }</script>"
+    page.set_content(shop(".slot { margin-top: 1000px } h1 { position: sticky; top: 0 }") + count)
+    with screen_of(page) as screen:
+        screen.first_look()
+    assert page.evaluate("returns") == 1
