@@ -3,8 +3,9 @@ BIN := .venv/bin
 
 .PHONY: demo test test-lowest lint browser firefox webkit node
 .NOTPARALLEL:
-# Tests start many processes, and each would compile all that it imports.
+# Tests start many processes, and each would compile all that it imports. Playwright's driver runs on Node.js.
 unexport PYTHONDONTWRITEBYTECODE
+export NODE_COMPILE_CACHE := $(CURDIR)/.venv/node-cache
 
 # $(call apt,PACKAGES,ADVICE) installs Debian's packages, or stops and says what to install by hand.
 apt = { echo "Installing $(1)." >&2; command -v apt-get >/dev/null && sudo=$$([ "$$(id -u)" = 0 ] || echo sudo) && \
@@ -65,7 +66,8 @@ $(BIN)/pip:
 	@touch $@
 
 .venv/installed-dev: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --disable-pip-version-check --editable ".[dev]"
+	$(BIN)/pip install --quiet --disable-pip-version-check uv
+	$(BIN)/uv pip install --quiet --python $(BIN)/python --editable ".[dev]"
 	@touch $@ .venv/installed
 
 # The linters, and what tests run: axe-core, the GrowthBook and PostHog SDKs, compilers and minifiers.
