@@ -117,6 +117,13 @@ def test_only_harm_binds_a_designer(page):
         assert {css: [each.rule for each in verifier.verify(css, False).problems] for css in DESIGNS} == DESIGNS
 
 
+def test_an_optimizers_stylesheet_may_wash_nothing_out_either(page):
+    page.set_content(STORE)
+    with screen_of(page) as screen:
+        problems = verify(screen, "img { filter: opacity(.05) }", everywhere=False).problems
+    assert [each.rule for each in problems] == ["faded"]
+
+
 def test_states_and_the_far_end_of_the_page_are_tried(page):
     css = "button { background: #ffd; color: #124 } .far { color: #ccc } h1:active { font-size: 8px }"
     problems = verdict_on(page, STORE, css).problems
