@@ -58,7 +58,6 @@ function locate(ids, main) {
     return position === "sticky" && bottom !== "auto";
   };
   if (unscrolled !== null && document.scripts.length) unscrolled = arrangement(ids);
-  if (document.scripts.length) watchDrift(main);
   const bar = document.elementsFromPoint(innerWidth / 2, innerHeight - 30).flatMap(lineOf);
   return {
     moved: elements.some(({ tucked }) => tucked > 0),
@@ -74,7 +73,6 @@ function locate(ids, main) {
 function shiftedByScrolling(ids) {
   const shifted = Boolean(unscrolled) && unscrolled !== arrangement(ids);
   unscrolled = null;
-  forgetDrift();
   return shifted;
 }
 

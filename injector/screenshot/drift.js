@@ -1,8 +1,7 @@
-// A header that shrinks or becomes fixed on scrolling pulls the rest of the page after it. A prediction measures its
-// boxes at the top of the page, so each screenful must be photographed as if nothing had drifted.
+// A header that shrinks or becomes fixed on scrolling pulls the rest of the page after it. Boxes are measured at the
+// top of the page, so each screenful must be photographed as if nothing had drifted.
 
-/** @type {{index: number, landmark: HTMLElement, row: number, by: number} | null} */
-let contentDrift = null;
+/** @typedef {{block: HTMLElement, row: number, height: number}} Landmark With its surface's height, both unscrolled. */
 
 /**
  * Where layout puts an element, whatever is scrolled or transformed.
@@ -14,43 +13,44 @@ function rowOf(element) {
 }
 
 /**
- * Take the first block below a surface's first screenful as the landmark, until `forgetDrift`.
- * @param {number} index
+ * How much of a scroller's content comes before a block. NaN unless the block has a place in its flow.
+ * @param {HTMLElement} block
+ * @param {Element} scroller
  */
-function watchDrift(index) {
-  const { element } = surfaces[index];
-  const fold = clientEdges(element)[3];
-  const flows = (/** @type {Element} */ outer) => !/fixed|sticky/.test(getComputedStyle(outer).position);
-  const isBelow = (/** @type {Element} */ each) =>
-    each.getBoundingClientRect().top >= fold &&
-    getComputedStyle(each).position !== "absolute" &&
-    element.contains(each) &&
-    lineOf(each).every((outer) => outer.contains(element) || flows(outer));
-  const landmark = everything().elements.find((each) => each instanceof HTMLElement && isBelow(each));
-  contentDrift = landmark instanceof HTMLElement ? { index, landmark, row: rowOf(landmark), by: 0 } : null;
-}
-
-function forgetDrift() {
-  contentDrift = null;
+function rowInFlow(block, scroller) {
+  if (!block.offsetParent || !scroller.contains(block)) return NaN;
+  const styles = lineOf(block).flatMap((each) => (each.contains(scroller) ? [] : [getComputedStyle(each)]));
+  const offsets = styles.map(({ position, top }) => (position === "static" ? 0 : position === "relative" ? parseFloat(top) || 0 : NaN));
+  return Math.round(offsets.reduce((row, offset) => row - offset, rowOf(block) - rowOf(scroller)));
 }
 
 /**
- * How far down a surface's content had drifted at the last `followDrift`.
- * @param {number} index
+ * The first block in the middle of a surface, below its first screenful.
+ * @param {Element} scroller
+ * @returns {Landmark | undefined}
  */
-function driftOf(index) {
-  return contentDrift?.index === index ? contentDrift.by : 0;
+function findLandmark(scroller) {
+  const [left, , right, fold] = clientEdges(scroller);
+  for (const block of everything().elements) {
+    const box = block.getBoundingClientRect();
+    const isCentral = box.left < (left + right) / 2 && box.right > (left + right) / 2;
+    const row = box.top >= fold && isCentral && block instanceof HTMLElement ? rowInFlow(block, scroller) : NaN;
+    if (row > 0) return { block: /** @type {HTMLElement} */ (block), row, height: scroller.scrollHeight };
+  }
+  return undefined;
 }
 
 /**
- * Scroll after the content, so that the screen shows the part that was asked for.
- * @param {number} index
+ * How far down a surface's content has moved since it left its top. All of it moves only if its height changes.
+ * @param {Surface} surface
  */
-function followDrift(index) {
-  if (contentDrift?.index !== index || !contentDrift.landmark.offsetParent) return;
-  const { element, home } = surfaces[index];
-  const atTop = element.scrollTop === home[1];
-  const by = atTop ? 0 : rowOf(contentDrift.landmark) - contentDrift.row;
-  if (!atTop) element.scrollBy({ top: by - contentDrift.by, behavior: "instant" });
-  contentDrift.by = by;
+function driftOf(surface) {
+  const { element, landmark } = surface;
+  if (!landmark || isAtTop(surface) || element.scrollHeight === landmark.height) return 0;
+  return rowInFlow(landmark.block, element) - landmark.row || 0;
+}
+
+/** @param {Surface} surface */
+function isAtTop({ element, home }) {
+  return element.scrollTop === home[1];
 }

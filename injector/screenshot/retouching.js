@@ -27,10 +27,11 @@ function applyOverrides() {
 /**
  * @param {boolean} unhover Take the pointer's effects off, without moving it.
  * @param {boolean} whole Have the browser lay out what it would put off until it is scrolled to.
+ * @param {boolean} steady Make up for headers that change on scrolling.
  */
-function prepareCamera(unhover, whole) {
+function prepareCamera(unhover, whole, steady) {
   refuseHugePage();
-  Object.assign(outset, { whole, elements: everything().elements.length });
+  Object.assign(outset, { whole, steady, elements: everything().elements.length });
   barsSeen.clear();
   setSheet("plain", PLAIN + (unhover ? NO_POINTER : ""));
 }

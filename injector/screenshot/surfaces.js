@@ -6,6 +6,7 @@
  * @property {Element} element
  * @property {[number, number]} home Its scroll position at its top left, which is negative if it runs backwards.
  * @property {[number, number]} origin Where its content starts on the page, with everything scrolled home.
+ * @property {Landmark} [landmark]
  */
 
 /** @type {Surface[]} */
@@ -13,7 +14,7 @@ let surfaces = [];
 /** @type {Map<Element, [number, number]>} */
 const scrollersWere = new Map();
 /** What the camera was asked for, and how many elements the page had then. */
-const outset = { whole: false, elements: 0 };
+const outset = { whole: false, steady: false, elements: 0 };
 /** @type {Set<number>} */
 const deferred = new Set();
 /** @type {Map<string, {id: number, component: object}>} */
@@ -121,7 +122,6 @@ function findSurfaces() {
     jump(element, width > element.clientWidth ? -1e8 : 0, height > element.clientHeight ? -1e8 : 0);
     surface.home = [element.scrollLeft, element.scrollTop];
   }
-  forgetDrift();
   noted.clear();
   longLists.clear();
   return surfaces.map((surface) => {
@@ -155,9 +155,10 @@ function clientEdges(element) {
  * @param {Surface} surface
  * @returns {[number, number]} Where the top left of its content is on the screen now.
  */
-function cornerOf({ element, home }) {
+function cornerOf(surface) {
+  const { element, home } = surface;
   const [left, top] = clientEdges(element);
-  return [Math.round(left - element.scrollLeft + home[0]), Math.round(top - element.scrollTop + home[1])];
+  return [Math.round(left - element.scrollLeft + home[0]), Math.round(top - element.scrollTop + home[1]) + driftOf(surface)];
 }
 
 /**
@@ -182,8 +183,13 @@ function exposed(element, edges) {
  * @param {number} y
  */
 function scrollSurface(index, x, y) {
-  const { element, home } = surfaces[index];
-  jump(element, home[0] + x, home[1] + y + (y && driftOf(index)));
+  const surface = surfaces[index];
+  const { element, home } = surface;
+  if (outset.steady && y && isAtTop(surface)) {
+    watchHeaders(surface);
+    surface.landmark = findLandmark(element);
+  }
+  jump(element, home[0] + x, home[1] + y + (y && driftOf(surface)));
   const line = lineOf(element).slice(1);
   for (const outer of index ? surfaces.filter((each, i) => !i || line.includes(each.element)).reverse() : []) {
     const [corner, edges] = [cornerOf(surfaces[index]), clientEdges(outer.element)];
@@ -200,8 +206,8 @@ function scrollSurface(index, x, y) {
 function windowOf(index) {
   const { element } = surfaces[index];
   const edges = exposed(element, clientEdges(element)).map(Math.round);
-  const [[left, top], [width, height], by] = [cornerOf(surfaces[index]), extentOf(element), driftOf(index)];
-  return { edges, corner: [left, top + by], size: [width, height - by] };
+  const [width, height] = extentOf(element);
+  return { edges, corner: cornerOf(surfaces[index]), size: [width, height - driftOf(surfaces[index])] };
 }
 
 /** The fixed and the sticky elements. */
@@ -235,7 +241,6 @@ function unpin(index, first) {
   const inPlace = { position: "relative", top: "auto", right: "auto", bottom: "auto", left: "auto" };
   override("sticky", [[[...sticky].map((element) => idOf(element)), inPlace]]);
   override("fixed", [[hidden.map((element) => idOf(element)), { opacity: "0" }]]);
-  followDrift(index);
   return windowOf(index);
 }
 

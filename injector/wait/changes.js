@@ -4,26 +4,26 @@ const ANY_CHANGE = { subtree: true, childList: true, attributes: true, character
 let version = 0;
 /** The part of `version` that is owed to frames alone. */
 let framesVersion = 0;
-const mutations = new MutationObserver(noticeInPage);
+const mutations = new MutationObserver(notice);
 /** Its records are never opened: a node that is first reached through one would be no `Node` in its own frame. */
 const frameMutations = new MutationObserver(noticeInFrames);
 /** @type {{version: number, elements: Element[], movers: Element[], roots: (Document | ShadowRoot)[]} | null} */
 let census = null;
 
 /** @param {MutationRecord[]} records */
-function noticeInPage(records) {
+function notice(records) {
   if (records.length) version++;
-  noteRestyled(records);
 }
 
 /** @param {MutationRecord[]} records */
 function noticeInFrames(records) {
-  if (records.length) [version, framesVersion] = [version + 1, framesVersion + 1];
+  notice(records);
+  if (records.length) framesVersion++;
 }
 
 /** A number that rises whenever the page has changed. */
 function pageVersion() {
-  noticeInPage(mutations.takeRecords());
+  notice(mutations.takeRecords());
   noticeInFrames(frameMutations.takeRecords());
   return version;
 }

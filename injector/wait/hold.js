@@ -1,9 +1,8 @@
 // Holds a page still while we work on it, and lets it go again as it was.
 
-/** With such a delay a transition is over before it starts, and its duration can still be read. */
 const STILL = `
   :not(#_):not(#_), :not(#_):not(#_)::before, :not(#_):not(#_)::after {
-    transition-delay: -1000000s !important; caret-color: transparent !important;
+    transition-duration: 0s !important; transition-delay: 0s !important; caret-color: transparent !important;
     scroll-behavior: auto !important; overflow-anchor: none !important;
   }`;
 
@@ -31,13 +30,13 @@ function hold() {
 
 /** Undo everything but the variant. */
 function release() {
-  endTransitions();
   reinstate();
   unmask();
   forgetRevealed();
   for (const name of sheets.keys()) if (name !== "still") setSheet(name, "");
   setSheet("variant", variant);
   returnScrollers();
+  restoreHeaders();
   document.documentElement.getBoundingClientRect(); // styles take effect while transitions are still off
   setSheet("still", "");
   for (const restart of stopped.values()) restart();
@@ -50,7 +49,6 @@ function release() {
   captures.clear();
   unrolled = null;
   unscrolled = undefined;
-  forgetDrift();
 }
 
 /**
@@ -59,7 +57,6 @@ function release() {
  */
 function stopMotion() {
   let busy = false;
-  endTransitions();
   const { roots, movers } = everything();
   for (const root of roots) root.getAnimations().forEach(stopAnimation);
   for (const mover of movers) {

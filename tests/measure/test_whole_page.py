@@ -225,43 +225,85 @@ def test_a_path_rates_the_same_however_far_down_the_page_is_measured(below, page
     assert vflow_live.optimize(page, path, lock=["body"]).match_rate.before == pytest.approx(whole, rel=0.01)
 
 
-FOLDING = f"""{STYLE}<style>header {{ height: 260px; transition: height .3s }} header.small {{ height: 50px }}</style>
+FOLDING = f"""{STYLE}<style>header {{ height: 260px; transition: height .3s }} header.small {{ height: 50px }}
+header.gone {{ translate: 0 -100% }}</style>
 <header>Menu</header><h1>Kettle</h1><p>Boils fast</p><div style="height: 300px"></div><button>Buy</button>{LINES}"""
-WAITS_FOR_THE_END = """<script>
-const header = document.querySelector("header");
-let folding = false;
-const fold = () => {
-  if (folding || header.classList.contains("small") === scrollY > 0) return;
-  folding = true;
-  header.classList.toggle("small");
-};
-addEventListener("scroll", fold);
-header.addEventListener("transitionend", () => { folding = false; header.classList.remove("busy"); });
-</script>"""
-FOLDS_FOR_GOOD = (
-    """<script>addEventListener("scroll", () => document.querySelector("header").className = "small")</script>"""
-)
+STUCK = {
+    "waits for a transition": """let busy; onscroll = () => {
+        if (busy || header.classList.contains("small") === scrollY > 0) return;
+        busy = true; header.classList.toggle("small") };
+        header.ontransitionend = () => { busy = false }""",
+    "waits for a scroll upwards": """let last = 0; onscroll = () => {
+        if (scrollY >= 50) header.classList.toggle("gone", scrollY > last); last = scrollY }""",
+    "folds for good": """onscroll = () => header.classList.add("small")""",
+}
+DRIFTING = {
+    "shrinks": "header.style = scrollY ? 'height: 50px' : ''",
+    "becomes fixed": "header.style = scrollY ? 'position: fixed; top: 0' : ''",
+    "grows": "header.style = scrollY ? 'height: 400px' : ''",
+}
+DECOYS = {
+    "a sidebar": (
+        "<aside style='float: right; width: 200px'><div style='height: 900px'></div><hr></aside>",
+        "document.querySelector('aside').style.paddingTop = scrollY + 'px'",
+    ),
+    "a closed menu": (
+        "<nav style='position: absolute; width: 100%; visibility: hidden'><div style='height: 900px'></div><hr></nav>",
+        "document.querySelector('nav').style.top = scrollY + 'px'",
+    ),
+    "parallax": (
+        "<figure style='position: relative; height: 0; margin: 0'><div style='height: 900px'></div><p>&nbsp;</p></figure>",
+        "document.querySelector('figure').style.top = scrollY / 2 + 'px'",
+    ),
+}
+LAST = ["p:last-of-type:not(figure *)"]
 
 
-def test_a_script_that_waits_for_a_transition_is_not_left_waiting(page):
-    page.set_content(FOLDING)
-    plain = vflow_live.inspect(page, ["button"]).to_dict()["match_rate"]
-    page.set_content(FOLDING + WAITS_FOR_THE_END)
-    assert vflow_live.inspect(page, ["button"]).to_dict()["match_rate"] == pytest.approx(plain, rel=1e-3)
-    assert page.evaluate("[folding, header.className]") == [False, ""]
+def scripted(script, more=""):
+    html = FOLDING.replace("<h1>", more + "<h1>")
+    return f"{html}<script>{{ const header = document.querySelector('header'); {script} }}</script>"
 
 
-@pytest.mark.parametrize("scrolled", ["height: 50px", "position: fixed; top: 0", "height: 400px"])
-def test_a_header_that_changes_on_scrolling_does_not_shift_the_page_under_its_components(scrolled, page):
-    page.set_content(FOLDING)
-    plain = seen(vflow_live.inspect(page, ["p:last-of-type"]))
-    script = f"onscroll = () => document.querySelector('header').style = scrollY ? '{scrolled}' : ''"
-    page.set_content(f"{FOLDING}<script>{script}</script>")
-    assert seen(vflow_live.inspect(page, ["p:last-of-type"])) == pytest.approx(plain, abs=1e-3)
+def seen_on(page, html):
+    page.goto("about:blank")
+    page.set_content(html)
+    return seen(vflow_live.inspect(page, LAST))
+
+
+def test_a_header_that_stays_folded_is_put_back(page):
+    plain = seen_on(page, FOLDING)
+    for name, script in STUCK.items():
+        assert seen_on(page, scripted(script)) == pytest.approx(plain, abs=1e-3), name
+        assert page.evaluate("document.querySelector('header').className") == ""
+
+
+def test_a_header_that_changes_on_scrolling_does_not_shift_the_page_under_its_components(page):
+    plain = seen_on(page, FOLDING)
+    for name, handler in DRIFTING.items():
+        assert seen_on(page, scripted(f"onscroll = () => {{ {handler} }}")) == pytest.approx(plain, abs=1e-3), name
+
+
+@pytest.mark.parametrize("decoy", DECOYS)
+def test_what_moves_by_itself_on_scrolling_is_not_taken_for_the_page(decoy, page):
+    html, handler = DECOYS[decoy]
+    plain = seen_on(page, scripted("", html))
+    moving = scripted(f"onscroll = () => {{ {handler}; {DRIFTING['shrinks']} }}", html)
+    assert seen_on(page, moving) == pytest.approx(plain, abs=1e-3)
+
+
+def test_a_check_rates_such_a_page_alike_and_sees_all_of_it(page, tmp_path):
+    html, path = scripted(STUCK["folds for good"]), ["p:nth-of-type(4)"]
+    page.set_content(html)
+    rate = vflow_live.inspect(page, path).to_dict()["match_rate"]
+    recorded = vflow_live.check(page, tmp_path, update=True, path=path)
+    assert recorded.outcomes[0].match_rate[1] == pytest.approx(rate, rel=0.02)
+    assert vflow_live.check(page, tmp_path)
+    page.locator("p:nth-of-type(3)").evaluate("(line) => { line.style.color = 'red' }")
+    assert not vflow_live.check(page, tmp_path)
 
 
 def test_what_the_first_scroll_changes_is_no_edits_doing(tmp_path):
-    (file := tmp_path / "page.html").write_text(FOLDING + FOLDS_FOR_GOOD)
+    (file := tmp_path / "page.html").write_text(scripted("onscroll = () => { header.style.height = '50px' }"))
     variant = vflow_live.optimize(file, path=["button"])
     (css := tmp_path / "variant.css").write_text(variant.css)
     control, design = vflow_live.compare(file, css=[css], path=["button"]).designs

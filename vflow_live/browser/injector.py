@@ -260,8 +260,8 @@ class Injector(SelectorCalls):
     def scroll_page(self, top: float) -> None:
         self._run("scrollPage", top)
 
-    def prepare_camera(self, unhover: bool, whole: bool) -> None:
-        self._run("prepareCamera", unhover, whole)
+    def prepare_camera(self, unhover: bool, whole: bool, steady: bool) -> None:
+        self._run("prepareCamera", unhover, whole, steady)
 
     def allow_pointer(self) -> None:
         self._run("allowPointer")

@@ -39,24 +39,27 @@ class Camera:
         quiet_ms: int | None = None,
         *,
         whole: bool = False,
+        steady: bool = True,
         frame: Injector | None = None,
     ) -> None:
         """For the page, or for a `frame` of it.
 
         `unhover` takes the pointer's effects off the page. `quiet_ms` is how long it must not change at a stop.
         With `whole`, only a feed is cut short, and no page that merely puts off its layout or its pictures.
+        A `steady` one makes up for a header that changes on scrolling, and puts it back.
         """
         self._tab = tab
         self._injector = frame or tab.injector
         self._whole = whole
         about = tab.injector.about()
         self._size = about.size
+        self._steady = steady and about.scripted and not frame
         usual_ms = QUIET_MS if about.scripted else 0
         self._quiet_ms = usual_ms if quiet_ms is None else quiet_ms
         self._most_rows: dict[tuple[int, str], int] = {}
         self.cut_short: dict[str | None, int] = {}
         """The pixel rows photographed of each surface that kept growing or would not scroll. None is the page."""
-        self._injector.prepare_camera(unhover, whole)
+        self._injector.prepare_camera(unhover, whole, self._steady)
 
     def surfaces(self, limited: bool = True) -> list[SurfaceFound]:
         """Find them as they are now, and scroll each home. If `limited`, they must be small enough to take whole."""
@@ -132,6 +135,9 @@ class Camera:
         with ThreadPoolExecutor(1) as decoder:
             for stop in self._stops(index, surface, rows):
                 if index or not stop.first:
+                    self.pause()
+                if self._steady and stop.y and self._injector.window_of(index).corner != stop.window.corner:
+                    self._injector.scroll_surface(index, stop.x, stop.y)  # after content that has drifted
                     self.pause()
                 on_arrival(stop)
                 stop = stop._replace(window=self._injector.unpin(index, stop.first))

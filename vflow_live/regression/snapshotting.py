@@ -39,7 +39,7 @@ class Snapshotter:
         self._model = model
         self._about = tab.injector.about()
         self._size = self._about.size
-        self._camera = Camera(tab, unhover=not ours and not settings.hover, whole=format > 1)
+        self._camera = Camera(tab, unhover=not ours and not settings.hover, whole=format > 1, steady=format > 2)
         self._remarks: list[str] = []
         self.screen: Screen
         """The page with its path, once `prepare` has found it."""
