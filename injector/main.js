@@ -20,6 +20,7 @@ const commands = {
   locate,
   shiftedByScrolling,
   goesOnBelow,
+  underOrnaments,
   keepRevealed,
   keepZoom,
   stylesOf,

@@ -63,7 +63,7 @@ const knownOptions = new Map();
 function isGenerated(name) {
   if (fleeting.has(name)) return true;
   if (
-    /^(css|sc|jsx|jss|svelte|astro|emotion|styled|makeStyles|radix|headlessui|react-aria|mui|apexcharts\w+)[-\d]|^(ember|jss|yui_|ext-gen)\d|^[:_]|\d{4}/.test(
+    /^(css|sc|jsx|jss|svelte|astro|emotion|styled|makeStyles|radix|headlessui|react-aria|mui|apexcharts\w+)[-\d]|^(ember|jss|yui_|ext-gen)\d|^[:_]|\d{4}|\bundefined\b|-sticky-wrapper$/.test(
       name,
     )
   )

@@ -252,7 +252,7 @@ DECOYS = {
         "document.querySelector('nav').style.top = scrollY + 'px'",
     ),
     "parallax": (
-        "<figure style='position: relative; height: 0; margin: 0'><div style='height: 900px'></div><p>&nbsp;</p></figure>",
+        "<figure style='position: relative; height: 0; margin: 0'><div style='height: 900px'></div><p>&nbsp;</figure>",
         "document.querySelector('figure').style.top = scrollY / 2 + 'px'",
     ),
 }

@@ -152,6 +152,17 @@ def test_a_baseline_of_format_1_is_compared_as_it_was_taken(markup, verdict, sit
     assert baselines.read(tmp_path / "800x600").format == snapshotting.FORMAT
 
 
+def test_a_baseline_of_format_2_keeps_its_components_that_leave_no_mark(site, once, tmp_path):
+    url = site.add("/", "<h1>Kettles</h1><p style='clip-path: inset(50%)'>Unseen words</p><button>Buy</button>")
+    with pytest.MonkeyPatch.context() as patch:
+        record = Checking.record
+        patch.setattr(Checking, "record", lambda self: setattr(self, "_format", 2) or record(self))
+        once(url, tmp_path, update=True, path=["button"])
+    assert len(baselines.read(tmp_path / "800x600").screens[0].boxes) == 3
+    once(url, tmp_path / "new", update=True, path=["button"])
+    assert len(baselines.read(tmp_path / "new/800x600").screens[0].boxes) == 2
+
+
 SECRET = "<b style='color: #00c000; font-size: 40px'>CODE-77</b>"
 DRAWN_ELSEWHERE = {
     "dialog": f"<div id=widget><dialog id=d>{SECRET}</dialog></div><script>d.showModal()</script>",

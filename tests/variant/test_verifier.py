@@ -124,6 +124,15 @@ def test_an_optimizers_stylesheet_may_wash_nothing_out_either(page):
     assert [each.rule for each in problems] == ["faded"]
 
 
+@pytest.mark.parametrize(("top", "meets"), [(150, True), (400, False), (0, False)])
+def test_an_optimizers_text_keeps_clear_of_ornaments_that_it_was_clear_of(top, meets, page):
+    dots = "content: ''; position: absolute; left: 0; width: 300px; height: 200px; background: url(dots.png)"
+    page.set_content(shop(f"h1::after {{ {dots}; top: {top}px }}").replace("<p>It boils a cup in a minute.</p>", ""))
+    with screen_of(page) as screen:
+        problems = verify(screen, ".price { padding-top: 60px }", everywhere=False).problems
+    assert ("under-ornament" in [each.rule for each in problems]) == meets
+
+
 def test_states_and_the_far_end_of_the_page_are_tried(page):
     css = "button { background: #ffd; color: #124 } .far { color: #ccc } h1:active { font-size: 8px }"
     problems = verdict_on(page, STORE, css).problems

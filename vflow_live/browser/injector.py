@@ -245,6 +245,9 @@ class Injector(SelectorCalls):
         found = self._run("locate", elements, surface)
         return Places(**found | {"elements": [Place(**each) for each in found["elements"]]})
 
+    def under_ornaments(self, texts: Sequence[int]) -> list[int]:
+        return list(self._run("underOrnaments", texts))
+
     def page_version(self) -> int:
         return int(self._run("pageVersion"))
 

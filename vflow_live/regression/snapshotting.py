@@ -76,6 +76,7 @@ class Snapshotter:
         """Components are known by their elements here, and get their places among the items in `_snapshot`."""
         request = Request(path, strict=self._settings.strict, start=self._settings.start)
         live = LivePage(self._tab, request, self._model, self._camera)
+        live.keeps_blanks = self._format < 3
         self.screen = screen = live.screen()
         self._selectors = [self._lasting(given, step) for given, step in screen.path]
         self._remarks += live.notes

@@ -171,13 +171,18 @@ AT_OWN_WIDTH = [
     ),
 ]
 """For the width that the designer looks at. Line ends fall differently at every other."""
+UNDER_ORNAMENT = Rule(
+    "under-ornament",
+    "a decoration would lie over text",
+    "No text newly meets a decoration that another part of the page draws, such as a pattern of dots.",
+)
 CONTRAST = Rule(
     "contrast",
     "text would lose contrast with what is behind it",
     "Text does not fall below the contrast of WCAG AA, or further below it, on its real backdrop.",
 )
 PATH_HIDDEN = Rule("path-hidden", "part of the path would be hidden", "Every component of the path still shows.")
-RULES: list[Rule] = [*AT_OWN_WIDTH, CONTRAST, PATH_HIDDEN]
+RULES: list[Rule] = [*AT_OWN_WIDTH, CONTRAST, UNDER_ORNAMENT, PATH_HIDDEN]
 
 
 def violations(

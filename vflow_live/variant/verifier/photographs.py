@@ -20,7 +20,7 @@ from vflow_live.page.boxes import edges_of, shared_area
 from vflow_live.page.capture import Capture
 from vflow_live.page.colour import contrast_needed, contrast_on
 from vflow_live.page.components import Box
-from vflow_live.rules.catalogue import CONTRAST, PATH_HIDDEN, Rule
+from vflow_live.rules.catalogue import CONTRAST, PATH_HIDDEN, UNDER_ORNAMENT, Rule
 from vflow_live.rules.harm import CUT_OFF, FADED
 from vflow_live.rules.strength import Strength
 from vflow_live.variant.verifier.parts import Part, joined, meant
@@ -147,7 +147,8 @@ class Photographs:
             numbers = {self._measured.capture.node_of(shape).element: n for n, shape in self._measured.shapes.items()}
             earlier = {n: numbers.get(after.capture.node_of(shape).element) for n, shape in after.shapes.items()}
             pairs = {number: was for number, was in earlier.items() if was is not None}
-            harm += fainter(self._measured, after, pairs, any(part.designed for part in parts))
+            harm += fainter(self._measured, after, pairs, designed := any(part.designed for part in parts))
+            harm += [] if designed else self._under_ornaments(after)
             return Photograph(view, harm, after.capture)
         finally:
             self.tab.injector.set_sheet("candidate", "")
@@ -173,6 +174,16 @@ class Photographs:
         layouts += [injector.layout()] * np.array_equal(first.layout.rows, page.layout.rows)
         again = {each.rule for layout in layouts for each in harm_in(page, layout, edits)}
         return [each for each in harm if each.rule in again]
+
+    def _under_ornaments(self, after: Measurement) -> list[Harm]:
+        """It may take the stylesheet off, to see which texts lay there before."""
+        injector, capture = self.tab.injector, after.capture
+        texts = {capture.node_of(shape).element: n for n, shape in after.shapes.items() if capture.shapes[shape].ink}
+        if met := injector.under_ornaments([*texts]):
+            injector.set_sheet("candidate", "")
+            met = sorted({*met} - {*injector.under_ornaments(met)})
+        boxes = tuple(after.view.components[texts[each]].box for each in met)
+        return [Harm(UNDER_ORNAMENT, tuple(met), boxes)] if met else []
 
     def _wear(self, css: str) -> None:
         self.tab.injector.set_sheet("candidate", css)
