@@ -1,4 +1,4 @@
-// Dots, blobs and rings that a page draws with ::before and ::after. They are no elements, so no capture has them.
+// Dots, blobs and other decorations that a page draws with ::before and ::after. They are no elements, so no capture has them.
 
 const SMALLEST_ORNAMENT = 40;
 /** Of a text's box. */
@@ -6,13 +6,13 @@ const COVERED_SHARE = 0.1;
 /** @type {{of: object | null, found: {owner: Element, style: CSSStyleDeclaration}[]}} */
 let ornaments = { of: null, found: [] };
 
-/** Those that are painted, lie outside the flow, and are not sent behind the page. */
+/** Those that are painted, and lie outside the flow. */
 function findOrnaments() {
   if (ornaments.of !== everything()) {
     const found = everything().elements.flatMap((owner) =>
       ["::before", "::after"].flatMap((pseudo) => {
         const style = getComputedStyle(owner, pseudo);
-        if (style.content === "none" || style.position !== "absolute" || Number(style.zIndex) < 0) return [];
+        if (style.content === "none" || style.position !== "absolute") return [];
         const isPainted = style.backgroundImage !== "none" || style.content.startsWith("url(") || rgba(style.backgroundColor)[3] > 0.2;
         return isPainted ? [{ owner, style }] : [];
       }),
@@ -23,7 +23,7 @@ function findOrnaments() {
 }
 
 /**
- * What shows of one, on the screen. Of its transform, only the shift counts.
+ * What shows of one, on the screen.
  * @param {Element} owner
  * @param {CSSStyleDeclaration} style
  * @returns {Edges}
@@ -31,30 +31,62 @@ function findOrnaments() {
 function ornamentEdges(owner, style) {
   const line = lineOf(owner);
   const holders = line.slice(line.findIndex((each) => getComputedStyle(each).position !== "static" || getComputedStyle(each).transform !== "none"));
-  const [{ x, y }, shift] = [holders[0].getBoundingClientRect(), new DOMMatrix(style.transform)];
-  const left = x + holders[0].clientLeft + parseFloat(style.left) + parseFloat(style.marginLeft) + shift.e;
-  const top = y + holders[0].clientTop + parseFloat(style.top) + parseFloat(style.marginTop) + shift.f;
+  const { x, y } = holders[0].getBoundingClientRect();
+  const [width, height] = [style.width, style.height].map(parseFloat);
+  const { a, b, c, d, e, f } = ornamentTransform(style, width, height);
+  const middleX = x + holders[0].clientLeft + parseFloat(style.left) + parseFloat(style.marginLeft) + width / 2 + e;
+  const middleY = y + holders[0].clientTop + parseFloat(style.top) + parseFloat(style.marginTop) + height / 2 + f;
+  const [dx, dy] = [Math.hypot(a * width, c * height) / 2, Math.hypot(b * width, d * height) / 2];
   const clippers = holders.slice(0, -2).filter((each) => getComputedStyle(each).overflow !== "visible");
   /** @type {Edges} */
-  const own = [left, top, left + parseFloat(style.width), top + parseFloat(style.height)];
+  const own = [middleX - dx, middleY - dy, middleX + dx, middleY + dy];
   return clippers.map((each) => edgesOf(each.getBoundingClientRect())).reduce(meet, own);
 }
 
 /**
- * Those of some texts that meet the ornament of another part of the page.
+ * With the properties `translate` and `scale`.
+ * @param {CSSStyleDeclaration} style
+ * @param {number[]} size
+ */
+function ornamentTransform(style, ...size) {
+  const shift = style.translate.split(" ").map((each, axis) => (parseFloat(each) || 0) * (each.endsWith("%") ? size[axis] / 100 : 1));
+  const [across, down = across] = style.scale === "none" ? [1] : style.scale.split(" ").map(Number);
+  return new DOMMatrix().translate(shift[0], shift[1]).scale(across, down).multiply(new DOMMatrix(style.transform));
+}
+
+/**
+ * Whether an ornament is painted after a text that lies in another part of the page.
+ * @param {Element} owner
+ * @param {CSSStyleDeclaration} style
+ * @param {Element} text
+ */
+function liesOver(owner, style, text) {
+  /** @type {(element: Element, other: Element) => CSSStyleDeclaration[]} */
+  const apart = (element, other) => lineOf(element).flatMap((each) => (each.contains(other) ? [] : [getComputedStyle(each)]));
+  const [own, theirs] = [[style, ...apart(owner, text)], apart(text, owner)].map((styles) => {
+    const layers = styles.filter(({ position }) => position !== "static");
+    return Number(layers.findLast(({ zIndex }) => zIndex !== "auto")?.zIndex ?? (layers.length ? 0 : -0.5));
+  });
+  return own === theirs ? Boolean(text.compareDocumentPosition(owner) & Node.DOCUMENT_POSITION_FOLLOWING) : own > theirs;
+}
+
+/**
+ * Those of some texts over which the ornament of another part of the page lies.
  * @param {number[]} ids
  */
 function underOrnaments(ids) {
   const drawn = findOrnaments()
-    .filter(({ owner, style }) => Number(style.opacity) > 0.2 && style.visibility === "visible" && isVisible(owner))
-    .map(({ owner, style }) => ({ owner, edges: ornamentEdges(owner, style) }))
+    .filter(({ style }) => Number(style.opacity) > 0.2 && style.visibility === "visible" && style.display !== "none")
+    .filter(({ owner, style }) => !style.clipPath.startsWith("inset") && owner.checkVisibility({ opacityProperty: true }))
+    .map(({ owner, style }) => ({ owner, style, edges: ornamentEdges(owner, style) }))
     .filter(({ edges: [left, top, right, bottom] }) => Math.min(right - left, bottom - top) >= SMALLEST_ORNAMENT);
   return ids.filter((id) =>
-    drawn.some(({ owner, edges }) => {
+    drawn.some(({ owner, style, edges }) => {
       const [text, ink] = [elementOf(id), inkOf(elementOf(id))];
       const [left, top, right, bottom] = meet(edges, edgesOf(ink));
       const shared = Math.max(right - left, 0) * Math.max(bottom - top, 0);
-      return shared > COVERED_SHARE * ink.width * ink.height && !owner.contains(text) && !text.contains(owner);
+      const isApart = !owner.contains(text) && !text.contains(owner);
+      return shared > COVERED_SHARE * ink.width * ink.height && isApart && liesOver(owner, style, text);
     }),
   );
 }

@@ -5,16 +5,28 @@ const HEADERS = "html, body, header, nav, [role=banner], [class*=header i], [cla
 
 /**
  * A surface that has left its top, the headers that were there, and whether each had a class before scrolling changed it.
- * @type {{surface: Surface, headers: Map<Element, Map<string, boolean>>} | null}
+ * @type {{surface: Surface, headers: Map<Element, Map<string, boolean>>, looks: string[]} | null}
  */
 let away = null;
 
 /** @param {Surface} surface It is about to leave its top. */
 function watchHeaders(surface) {
-  restoreHeaders();
   const high = matches(HEADERS).filter((each) => each.getBoundingClientRect().top < innerHeight / 4);
-  away = { surface, headers: new Map(high.map((each) => [each, new Map()])) };
+  away = { surface, headers: new Map(high.map((each) => [each, new Map()])), looks: headerLooks(surface, high) };
   addEventListener("scroll", onScrollAway, true);
+}
+
+/**
+ * Where the content below the headers lies, and then the place, visibility and colour of each.
+ * @param {Surface} surface
+ * @param {Element[]} headers
+ */
+function headerLooks({ element, landmark }, headers) {
+  const each = headers.flatMap((header) => {
+    const [{ x, y, height }, { opacity, visibility, backgroundColor }] = [header.getBoundingClientRect(), getComputedStyle(header)];
+    return [[x, y, Math.min(height, innerHeight)].map(Math.round).join(), opacity, visibility, backgroundColor];
+  });
+  return [String(landmark && rowInFlow(landmark.block, element)), ...each];
 }
 
 /** Only what changes within the frame of a scroll counts, so that nothing is undone that a timer did. */
@@ -33,10 +45,23 @@ function onScrollAway() {
   requestAnimationFrame(() => setTimeout(afterwards));
 }
 
-/** Unless the surface is still scrolled, as a caller may have left it. */
+/**
+ * Unless the surface is still scrolled, as a caller may have left it. A class is put back only if that brings the top of
+ * the page nearer to how it looked: it may also have revealed content, or go with other changes that we cannot undo.
+ */
 function restoreHeaders() {
-  for (const [header, had] of away && isAtTop(away.surface) ? away.headers : []) {
-    for (const [name, was] of had) header.classList.toggle(name, was);
+  if (away && isAtTop(away.surface)) {
+    const { surface, headers, looks } = away;
+    const unlike = () => headerLooks(surface, [...headers.keys()]).flatMap((look, at) => (look === looks[at] ? [] : [at]));
+    for (const [header, had] of [...headers].reverse()) {
+      const stuck = [...had].flatMap(([name, was]) => (header.classList.contains(name) === was ? [] : [name]));
+      const before = stuck.length ? unlike() : [];
+      if (!before.length) continue;
+      const toggle = () => stuck.forEach((name) => header.classList.toggle(name));
+      toggle();
+      const after = unlike();
+      if (after.length >= before.length || after.some((at) => !before.includes(at))) toggle();
+    }
   }
   away = null;
   removeEventListener("scroll", onScrollAway, true);

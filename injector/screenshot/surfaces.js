@@ -186,8 +186,9 @@ function scrollSurface(index, x, y) {
   const surface = surfaces[index];
   const { element, home } = surface;
   if (outset.steady && y && isAtTop(surface)) {
-    watchHeaders(surface);
+    restoreHeaders();
     surface.landmark = findLandmark(element);
+    watchHeaders(surface);
   }
   jump(element, home[0] + x, home[1] + y + (y && driftOf(surface)));
   const line = lineOf(element).slice(1);

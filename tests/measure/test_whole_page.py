@@ -277,6 +277,16 @@ def test_a_header_that_stays_folded_is_put_back(page):
         assert page.evaluate("document.querySelector('header').className") == ""
 
 
+def test_a_class_stays_if_it_reveals_content_or_goes_with_other_changes(page):
+    for handler in (
+        "document.body.className = 'seen'",
+        "header.className = 'pinned'; document.body.style.paddingTop = '260px'",
+    ):
+        pinned = "<style>.pinned { position: fixed; top: 0; background: tan }</style>"
+        seen_on(page, scripted(f"addEventListener('scroll', () => {{ {handler} }}, {{ once: true }})", pinned))
+        assert page.locator(".seen, .pinned").count() == 1
+
+
 def test_a_header_that_changes_on_scrolling_does_not_shift_the_page_under_its_components(page):
     plain = seen_on(page, FOLDING)
     for name, handler in DRIFTING.items():

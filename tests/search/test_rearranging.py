@@ -204,6 +204,18 @@ def test_a_featured_plan_is_wider_and_larger_and_the_others_stay_alike(shop):
     assert style(shop, ".basic .amount", "font-size") == "30px" != style(shop, ".plus .amount", "font-size")
 
 
+def test_a_featured_card_within_its_item_sticks_out_at_both_ends(page):
+    card = "<li><div class={0}><h3>{0}</h3><p>For every kitchen</p><button>Choose</button></div>"
+    page.set_content(
+        f"""<!doctype html><style>ul {{ display: grid; grid-template-columns: repeat(3, 1fr); gap: 24px; margin: 40px }}
+        li {{ list-style: none }} div {{ min-height: 400px; padding: 24px; background: #def }}</style>
+        <h1>Kettles</h1><ul>{"".join(map(card.format, ["Small", "Middle", "Large"]))}</ul>"""
+    )
+    shipped(page, [".Middle button"], "Feature the “Middle” card with larger type")
+    small, middle = box(page, ".Small"), box(page, ".Middle")
+    assert (middle["y"], middle["height"]) == (small["y"] - 16, small["height"] + 32)
+
+
 def test_a_card_spans_the_row_with_its_picture_beside_its_text_and_the_rest_close_up(shop):
     icon = "<svg width=48 height=48 style='display: block'><rect width=48 height=48 /></svg>"
     shop.eval_on_selector_all(

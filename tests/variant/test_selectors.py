@@ -16,6 +16,7 @@ NAMES = {
     '<p class="price-module--amount--3fa9c">': '[class*="price-module--amount--"]',
     '<p class="salePrice_qg2I">': '[class*="salePrice_"]',
     '<p class="css-1x2y3z offer__price">': ".offer__price",
+    '<p id="undefined-sticky-wrapper" class="offer__price">': ".offer__price",
     '<p data-state="open" data-v-7ba5bd90 data-part="price">': '[data-part="price"]',
     '<p id=":r1:" data-testid="price">': '[data-testid="price"]',
     '<p data-csrf="opensesame" data-user="jane" role="status">': 'main p[role="status"]',

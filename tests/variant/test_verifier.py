@@ -124,13 +124,38 @@ def test_an_optimizers_stylesheet_may_wash_nothing_out_either(page):
     assert [each.rule for each in problems] == ["faded"]
 
 
-@pytest.mark.parametrize(("top", "meets"), [(150, True), (400, False), (0, False)])
-def test_an_optimizers_text_keeps_clear_of_ornaments_that_it_was_clear_of(top, meets, page):
-    dots = "content: ''; position: absolute; left: 0; width: 300px; height: 200px; background: url(dots.png)"
-    page.set_content(shop(f"h1::after {{ {dots}; top: {top}px }}").replace("<p>It boils a cup in a minute.</p>", ""))
+ORNAMENTS = {
+    "": True,
+    "i::after { top: 400px; translate: 0 -125% }": True,
+    "i::after { top: 400px }": False,
+    "i::after { top: 0 }": False,
+    "i::after { display: none }": False,
+    "i::after { transform: scale(0) }": False,
+    "i::after { z-index: -1 }": False,
+    ".slot { position: relative }": False,
+    ".slot { position: relative } i { position: absolute; inset: 0 auto auto 0; z-index: 1 }": True,
+}
+
+
+def test_an_optimizers_text_does_not_come_to_lie_under_an_ornament(page):
+    dots = "content: ''; position: absolute; left: 0; top: 150px; width: 300px; height: 200px; background: url(a.png)"
+    found = {}
+    for css in ORNAMENTS:
+        page.set_content(shop(f"i::after {{ {dots} }} {css}").replace("<h1>", "<i></i><h1>").partition("<p>It")[0])
+        with screen_of(page) as screen:
+            problems = verify(screen, ".price { padding-top: 60px }", everywhere=False).problems
+        found[css] = "under-ornament" in [each.rule for each in problems]
+    assert found == ORNAMENTS
+
+
+def test_contrast_that_the_page_loses_by_itself_is_no_stylesheets_doing(page):
+    page.set_content(STORE)
     with screen_of(page) as screen:
-        problems = verify(screen, ".price { padding-top: 60px }", everywhere=False).problems
-    assert ("under-ornament" in [each.rule for each in problems]) == meets
+        verifier = Verifier(screen)
+        assert not verifier.verify("h1 { font-size: 33px }", False).problems
+        page.evaluate("document.querySelector('.about').style.background = '#444'")
+        problems = verifier.verify("h1 { color: #ddd }", False).problems
+    assert [(each.rule, each.selector) for each in problems] == [("contrast", "h1")]
 
 
 def test_states_and_the_far_end_of_the_page_are_tried(page):

@@ -174,7 +174,7 @@ AT_OWN_WIDTH = [
 UNDER_ORNAMENT = Rule(
     "under-ornament",
     "a decoration would lie over text",
-    "No text newly meets a decoration that another part of the page draws, such as a pattern of dots.",
+    "No text newly lies under a decoration that another part of the page draws, such as a pattern of dots.",
 )
 CONTRAST = Rule(
     "contrast",

@@ -60,9 +60,18 @@ def scale_item(design: Design) -> Iterator[Edit]:
                 rules |= regridded(design, item.block, tracks) if wider else {item.node: {}}
                 margins = (pixels(design.styles[item.node][f"margin-{side}"]) or 0 for side in ("top", "bottom"))
                 rules[item.node] |= {"margin-block": " ".join(f"{round(each - _STICKS_OUT)}px" for each in margins)}
+                rules |= _stretched_card(design, item, rules)
             words = f"Feature the {block_name(design, item.node)} card with larger type{' and a wider column' * wider}"
             edits.append(_edit(design, item, words, rules, cost=factor))
         yield from ladder(edits)
+
+
+def _stretched_card(design: Design, item: Item, rules: Rules) -> Rules:
+    """A card that fills its item must grow with it. Otherwise it would only be lifted out of its row."""
+    nodes, card = design.capture.nodes, item.frame
+    if card is None or nodes[card].parent != item.node or nodes[card].box[3] < nodes[item.node].box[3] - 1:
+        return {}
+    return {card: rules.get(card, {}) | {"min-height": "100%", "box-sizing": "border-box"}}
 
 
 def span_row(design: Design) -> Iterator[Edit]:

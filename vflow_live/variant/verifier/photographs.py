@@ -70,6 +70,7 @@ class Photographs:
         self._limits = limits
         self._look = partial(screen.look, screens)
         self._measured = measured if measured and measured.tour.complete else screen.first_look(screens)
+        self._version = self.tab.injector.page_version()
         self._view = partial(screen.described, everything=False) if described else attrgetter("view")
         self.before: View = self._view(self._measured)
         self._taken = {"": Photograph(self.before, [], self._measured.capture)}
@@ -139,15 +140,11 @@ class Photographs:
         try:
             harm = self._harm_while_wearing(css, parts)
             try:
-                after = self._look()
+                view = self._view(after := self._look())
+                view = replace(view, findings=examined(self.screen, after).remarks) if self.before.findings else view
+                harm += self._fainter(css, after, designed := any(part.designed for part in parts))
             except NotOnPage:
                 return Photograph(None, [*harm, Harm(PATH_HIDDEN)], None)
-            view = self._view(after)
-            view = replace(view, findings=examined(self.screen, after).remarks) if self.before.findings else view
-            numbers = {self._measured.capture.node_of(shape).element: n for n, shape in self._measured.shapes.items()}
-            earlier = {n: numbers.get(after.capture.node_of(shape).element) for n, shape in after.shapes.items()}
-            pairs = {number: was for number, was in earlier.items() if was is not None}
-            harm += fainter(self._measured, after, pairs, designed := any(part.designed for part in parts))
             harm += [] if designed else self._under_ornaments(after)
             return Photograph(view, harm, after.capture)
         finally:
@@ -175,6 +172,18 @@ class Photographs:
         again = {each.rule for layout in layouts for each in harm_in(page, layout, edits)}
         return [each for each in harm if each.rule in again]
 
+    def _fainter(self, css: str, after: Measurement, designed: bool) -> list[Harm]:
+        """If the page has changed by itself, as a carousel does, only what shows in a new pair of photographs too."""
+        found = fainter(self._measured, after, _same_elements(self._measured, after), designed)
+        if not found or self._version == self.tab.injector.page_version():
+            return found
+        self._wear("")
+        before = self._look()
+        self._wear(css)
+        again = fainter(before, after := self._look(), _same_elements(before, after), designed)
+        lasting = {(each.rule, element) for each in again for element in each.elements}
+        return [each for each in found if any((each.rule, element) in lasting for element in each.elements)]
+
     def _under_ornaments(self, after: Measurement) -> list[Harm]:
         """It may take the stylesheet off, to see which texts lay there before."""
         injector, capture = self.tab.injector, after.capture
@@ -188,6 +197,13 @@ class Photographs:
     def _wear(self, css: str) -> None:
         self.tab.injector.set_sheet("candidate", css)
         self.tab.settle(0)  # the page's scripts may react
+
+
+def _same_elements(before: Measurement, after: Measurement) -> dict[int, int]:
+    """The old number of each component that has one."""
+    numbers = {before.capture.node_of(shape).element: number for number, shape in before.shapes.items()}
+    elements = {number: after.capture.node_of(shape).element for number, shape in after.shapes.items()}
+    return {number: numbers[element] for number, element in elements.items() if element in numbers}
 
 
 def fainter(before: Measurement, after: Measurement, pairs: Mapping[int, int | None], designed: bool) -> list[Harm]:
