@@ -34,9 +34,10 @@ function onScrollAway() {
   const watching = away;
   if (!watching) return;
   const before = [...watching.headers].map(([header, had]) => ({ header, had, names: new Set(header.classList) }));
+  const hasReturned = isAtTop(watching.surface);
   const afterwards = () => {
     if (away !== watching) return;
-    if (isAtTop(watching.surface)) return restoreHeaders();
+    if (hasReturned) return restoreHeaders();
     for (const { header, had, names } of before) {
       const changed = [...names, ...header.classList].filter((name) => names.has(name) !== header.classList.contains(name));
       for (const name of changed) if (!had.has(name)) had.set(name, names.has(name));

@@ -235,7 +235,7 @@ STUCK = {
         header.ontransitionend = () => { busy = false }""",
     "waits for a scroll upwards": """let last = 0; onscroll = () => {
         if (scrollY >= 50) header.classList.toggle("gone", scrollY > last); last = scrollY }""",
-    "folds for good": """onscroll = () => header.classList.add("small")""",
+    "folds for good": """onscroll = () => scrollY && header.classList.add("small")""",
 }
 DRIFTING = {
     "shrinks": "header.style = scrollY ? 'height: 50px' : ''",

@@ -101,6 +101,7 @@ class Shoot:
         self._photograph(found, shot, shot.views if self._complete else None)
         self._look_for_bars(found, shot.views)
         self.home()
+        self.camera.pause(0)  # so that the page has heard of it
         if (rows := injector.locked_rows()) is not None:
             self._missed.append(f"for the first {rows:,} px")
         if self._complete:
