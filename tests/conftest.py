@@ -1,5 +1,6 @@
 """A real browser and a real local server for every test that needs them."""
 
+import contextlib
 import http.server
 import signal
 import threading
@@ -10,6 +11,8 @@ from hypothesis import settings
 from playwright.sync_api import sync_playwright
 
 from vflow_live.browser.chromium import QUIET_FLAGS, find
+from vflow_live.browser.loader import reusing
+from vflow_live.browser.session import Browsers
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=30, database=None)
 settings.load_profile("seeded")
@@ -30,6 +33,20 @@ def _own_settings(tmp_path_factory):
 def browser():
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=find(), args=QUIET_FLAGS)
+
+
+@pytest.fixture(scope="session")
+def kept_browser():
+    with contextlib.closing(Browsers()) as browsers:
+        yield browsers
+
+
+@pytest.fixture(autouse=True)
+def _one_browser(request, kept_browser):
+    """Starting a browser takes longer than most tests. Those of these folders are also about its start and its end."""
+    has_its_own = request.path.parent.name in ("aio", "api", "assistant", "batch", "browser", "cli")
+    with contextlib.nullcontext() if has_its_own else reusing(kept_browser):
+        yield
 
 
 @pytest.fixture
