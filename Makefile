@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test test-lowest lint browser firefox webkit node
+.PHONY: demo test test-lowest lint browser fonts firefox webkit node
 .NOTPARALLEL:
 # Tests start many processes, and each would compile all that it imports. Playwright's driver runs on Node.js.
 unexport PYTHONDONTWRITEBYTECODE
@@ -16,12 +16,12 @@ apt = { echo "Installing $(1)." >&2; command -v apt-get >/dev/null && sudo=$$([ 
 demo: browser
 	$(BIN)/vflow demo
 
-test: .venv/installed-dev browser firefox webkit node_modules/.package-lock.json
+test: .venv/installed-dev browser fonts firefox webkit node_modules/.package-lock.json
 	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n 2
 
 # Every command, on the oldest version that pyproject.toml allows of each dependency.
 LOWEST := .venv/lowest
-test-lowest: .venv/installed-dev browser
+test-lowest: .venv/installed-dev browser fonts
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(LOWEST)
 	$(BIN)/uv pip install --quiet --python $(LOWEST) --resolution lowest-direct --editable ".[cluster,mcp]"
 	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n 2 tests/cli/every_command.py
@@ -41,6 +41,11 @@ browser: .venv/installed
 	@found=$$($(BIN)/python -c "$(FIND)") || exit 1; \
 	[ -n "$$found" ] || { $(BIN)/playwright install chromium && $(BIN)/python -c "$(LAUNCH)" 2>/dev/null; } || \
 	$(call apt,chromium chromium-sandbox fonts-liberation,Install Chromium or Chrome or set VFLOW_CHROMIUM to one)
+
+# The tests' pages wrap as Arial does. On Linux, Liberation Sans has its widths.
+fonts:
+	@[ "$$(uname)" != Linux ] || fc-match Arial 2>/dev/null | grep -Eq 'Liberation|Arial|Arimo' || \
+	$(call apt,fontconfig fonts-liberation,Install the Liberation fonts)
 
 # The exported snippets are tested in a stock Firefox too.
 firefox:
