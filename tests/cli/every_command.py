@@ -52,8 +52,10 @@ UNTIL_STOPPED = {"serve --port 0": "Listening", "studio shop --no-sandbox": "Dra
 
 
 @pytest.fixture(autouse=True)
-def folder(tmp_path, monkeypatch, site):
+def folder(tmp_path, monkeypatch, site, browser):
     monkeypatch.chdir(tmp_path)
+    # The oldest Playwright would look for a download of its own.
+    monkeypatch.setenv("VFLOW_CHROMIUM", find() or browser.browser_type.executable_path)
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path))
     shutil.copytree(FIXTURES / "pages/product-promotion", "shop")
     shutil.copy(TRACKERS / "tobii-pro-lab.tsv", ".")
@@ -86,11 +88,9 @@ def test_commands_that_end(journey):
 
 
 @pytest.mark.parametrize("line", UNTIL_STOPPED)
-def test_commands_that_run_until_stopped(line, tmp_path, browser):
+def test_commands_that_run_until_stopped(line, tmp_path):
     headless = tmp_path / "chromium"
-    headless.write_text(
-        f'#!/bin/sh\nexec {shlex.quote(find() or browser.browser_type.executable_path)} --headless "$@"\n'
-    )
+    headless.write_text(f'#!/bin/sh\nexec {shlex.quote(find())} --headless "$@"\n')
     headless.chmod(0o755)
     command, environment = [BIN / "vflow", *line.split()], os.environ | {"VFLOW_CHROMIUM": str(headless)}
     with subprocess.Popen(command, env=environment, stderr=subprocess.PIPE, text=True) as running:
