@@ -1,7 +1,14 @@
 // Tries styles on the live page and takes them off again.
 
 /** @typedef {[number[], Record<string, string>][]} Changes Declarations for lists of elements. */
-/** @typedef {{attribute: string | null, text: string, before: CSSStyleDeclaration, ours: Record<string, string>}} Touched */
+/**
+ * @typedef {object} Touched
+ * @property {string | null} attribute The page's own `style`, which `text` and `before` hold too.
+ * @property {string} text
+ * @property {CSSStyleDeclaration} before
+ * @property {Record<string, string>} ours
+ * @property {string} written The inline style as we left it.
+ */
 
 /**
  * Our stylesheets by purpose. Constructed sheets add no element, and a content security policy allows them.
@@ -36,7 +43,7 @@ const touched = new Map();
 
 /**
  * Make these the only inline styles of ours. A reflow after an inline change costs a fraction of one after a change
- * to a stylesheet, which has every element matched again.
+ * to a stylesheet, which has every element matched again. Any that the page has written over are set anew.
  * @param {Changes} changes
  */
 function setInline(changes) {
@@ -46,15 +53,24 @@ function setInline(changes) {
     for (const element of ids.map(elementOf)) wanted.set(element, { ...wanted.get(element), ...declarations });
   }
   for (const [element, touch] of touched) {
-    if (JSON.stringify(touch.ours) === JSON.stringify(wanted.get(element))) wanted.delete(element);
+    const isWanted = JSON.stringify(touch.ours) === JSON.stringify(wanted.get(element));
+    if (isWanted && element.style.cssText === touch.written) wanted.delete(element);
     else untouch(element, touch);
   }
-  for (const [element, ours] of wanted) {
-    const before = document.createElement("i").style;
-    before.cssText = element.style.cssText;
-    touched.set(element, { attribute: element.getAttribute("style"), text: element.style.cssText, before, ours });
-    for (const [name, value] of Object.entries(ours)) element.style.setProperty(name, value, "important");
-  }
+  for (const [element, ours] of wanted) touched.set(element, writeInline(element, ours));
+}
+
+/**
+ * @param {Styled} element
+ * @param {Record<string, string>} ours
+ * @returns {Touched} What `untouch` needs to take them off.
+ */
+function writeInline(element, ours) {
+  const before = document.createElement("i").style;
+  const [attribute, text] = [element.getAttribute("style"), element.style.cssText];
+  before.cssText = text;
+  for (const [name, value] of Object.entries(ours)) element.style.setProperty(name, value, "important");
+  return { attribute, text, before, ours, written: element.style.cssText };
 }
 
 /**
@@ -62,13 +78,13 @@ function setInline(changes) {
  * @param {Styled} element
  * @param {Touched} touch
  */
-function untouch(element, { attribute, text, before, ours }) {
+function untouch(element, { attribute, text, before, ours, written }) {
   const { style } = element;
   touched.delete(element);
-  const expected = document.createElement("i").style;
-  expected.cssText = text;
-  for (const [name, value] of Object.entries(ours)) expected.setProperty(name, value, "important");
-  if (expected.cssText !== style.cssText) {
+  if (style.cssText !== written) {
+    const expected = document.createElement("i").style;
+    expected.cssText = text;
+    for (const [name, value] of Object.entries(ours)) expected.setProperty(name, value, "important");
     for (const name of expected) {
       if (style.getPropertyValue(name) !== expected.getPropertyValue(name)) continue;
       style.setProperty(name, before.getPropertyValue(name), before.getPropertyPriority(name));

@@ -16,6 +16,7 @@ function hasBars() {
  * @param {number} index The surface that is being scrolled.
  */
 function newBars(index) {
+  applyOverrides(); // a script that shows a bar may have written over its mask
   const { fixed, sticky } = findPins();
   const [all, line] = [new Set([...fixed, ...sticky]), lineOf(surfaces[index].element)];
   const fresh = [...all].filter((bar) => {

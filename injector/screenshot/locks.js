@@ -70,9 +70,7 @@ function unlock(element) {
   if (wraps && !isRoot) ours.height = "auto";
   if (wraps && position === "fixed") ours.position = "static";
   // Inline, since the lock may be, and apart from `setInline`, which each trial starts anew.
-  const before = document.createElement("i").style;
-  const touch = { attribute: element.getAttribute("style"), text: (before.cssText = element.style.cssText), before, ours };
-  for (const [name, value] of Object.entries(ours)) element.style.setProperty(name, value, "important");
+  const touch = writeInline(element, ours);
   stopped.set(element, () => untouch(element, touch));
 }
 

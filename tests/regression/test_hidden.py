@@ -51,6 +51,13 @@ def test_a_changed_price_fails_until_it_is_masked(name, site, run, once, tmp_pat
         assert "$12" not in (tmp_path / "800x600/baseline.json").read_text()
 
 
+@pytest.mark.parametrize("mask", ["#bar", "text=Buy for"])
+def test_a_mask_stays_on_what_a_script_fades_in(mask, site, once, tmp_path):
+    once(site.add("/", PAGES["bar"]), tmp_path, update=True, mask=[mask])
+    assert "$129" not in (tmp_path / "800x600/baseline.json").read_text()
+    assert once(site.add("/", PAGES["bar"].replace("$129", "$128")), tmp_path).findings == []
+
+
 def test_pictures_without_a_size_are_no_endless_feed(site, once, tmp_path, monkeypatch):
     monkeypatch.setattr(screenshots, "GROWTH", 1)
     site.add("/a.svg", "<svg xmlns='http://www.w3.org/2000/svg' width='90' height='1500'/>", mime="image/svg+xml")
