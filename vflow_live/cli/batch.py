@@ -45,7 +45,7 @@ def _could_not_run(out: Path, _: Exception) -> None:
 @options.visit
 @options.everywhere
 @options.viewports
-@options.access
+@options.access_in_own_browser
 @options.model
 @options.out
 @options.as_json

@@ -125,6 +125,7 @@ components = together(
     click.option("--region", "regions", multiple=True, metavar="X,Y,W,H", help="A fixed component, such as a face."),
     click.option("--structure", type=Path, metavar="FILE", help="Corrections to the designed structure."),
 )
+_ATTACH = click.option("--attach", metavar="ADDRESS", help="Use the open browser at this DevTools address or port.")
 _ACCESS = together(
     selectors("--hide", "Take this off the page while measuring, such as a cookie banner."),
     selectors("--click", "Click this once the page has loaded."),
@@ -140,17 +141,19 @@ _ACCESS = together(
     click.option(
         "--allow", multiple=True, metavar="ADDRESS", help="Go on if this request fails, or this page is a sign-in page."
     ),
-    click.option("--attach", metavar="ADDRESS", help="Use the open browser at this DevTools address or port."),
     click.option("--no-sandbox", "sandbox", flag_value=False, default=True, help="Run Chromium without its sandbox."),
 )
 
 
-def access(command: Callable[..., None]) -> Callable[..., None]:
+def access_in_own_browser(command: Callable[..., None]) -> Callable[..., None]:
     """The options that say how to get at a page. The command receives them as one `access` argument."""
 
     @functools.wraps(command)
     def with_access(**given: Any) -> None:
-        chosen = {each.name: given.pop(each.name) for each in dataclasses.fields(Access)}
+        chosen = {each.name: given.pop(each.name) for each in dataclasses.fields(Access) if each.name in given}
         command(access=Access(**chosen), **given)
 
     return _ACCESS(with_access)
+
+
+access = together(access_in_own_browser, _ATTACH)
