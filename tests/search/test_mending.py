@@ -6,6 +6,7 @@ import pytest
 
 import vflow_live
 from tests.support.landing import landing
+from tests.support.moves import offered
 from vflow_live.search import rehearsal
 
 PAGE = """<!doctype html><meta name=viewport content="width=device-width"><style>
@@ -33,6 +34,14 @@ def test_a_findings_command_removes_it(page, fault):
     assert vflow_live.inspect(page).findings == []
     page.set_viewport_size({"width": 390, "height": 664})
     assert vflow_live.inspect(page).findings == []
+
+
+@pytest.mark.parametrize("paint", ["#ffd400", "linear-gradient(90deg, #ffd400, #ffb000)"])
+def test_a_button_that_keeps_its_fill_is_not_said_to_get_one(page, paint):
+    page.set_content(PAGE.format(css=f".go {{ background: {paint} }}"))
+    said = [edit.description for edit in offered(page, [".go"])]
+    assert "Make the label of the “Add to basket” button legible" in said
+    assert not any(each.startswith("Fill") for each in said)
 
 
 def test_a_command_that_was_tried_leaves_nothing_for_the_next(page, monkeypatch):

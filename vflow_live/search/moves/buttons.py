@@ -146,11 +146,14 @@ def filled(design: Design, shape: int) -> Restyled | None:
     changes = design.rule([own.node], declarations, inherited=True)
     changes = tuple(replace(change, states=States(fill, model, disabled)) for change in changes)
     around = capture.ancestors(node.parent)[: 1 + design.is_in_a_sentence(shape)]
-    words = (
-        f"Turn {shape_name(design, shape)} into a button in {look}"
-        if is_link
-        else f"Fill {shape_name(design, shape)} in {look}"
-    )
+    name, picture = shape_name(design, shape), declarations.get("background-image", "none")
+    keeps_its_fill = style["background-image"] == picture and (picture != "none" or capture.ground_of(shape) == fill)
+    if is_link:
+        words = f"Turn {name} into a button in {look}"
+    elif keeps_its_fill and not design.colours.undimmed(shape):
+        words = f"Make the label of {name} legible"
+    else:
+        words = f"Fill {name} in {look}"
     return Restyled(
         words,
         whole(changes, *_inside(design, own.node, fill, ink)),
