@@ -139,6 +139,19 @@ def test_an_offer_goes_above_its_headline_though_it_is_marked_as_a_heading(page)
     assert (order := tops(page, "h2", "h1", "p", "button")) == sorted(order)
 
 
+@pytest.mark.parametrize(
+    ("label", "moves"),
+    [("Book a table", True), ("READ MORE", False), ("Continue reading", False), ("Weiterlesen", False)],
+)
+def test_a_link_that_continues_a_text_stays_below_it(label, moves, page):
+    page.set_content(
+        "<main style='width: 500px; margin: 80px auto'><h1>Our story</h1><p>A kitchen by the harbour since the war.</p>"
+        f"<div>{'We cook what the boats bring in each morning. ' * 9}</div>"
+        f"<div style='margin-top: 40px'><a href=/more style='{BUTTON}'>{label}</a></div></main>"
+    )
+    assert bool(offered(page, ["a"], "Move", strength="bold")) == moves
+
+
 def test_title_and_price_cross_their_wrapper_to_stand_above_the_picture(phone):
     phone.evaluate("document.querySelector('.hero').prepend(document.querySelector('.photo'))")
     phone.add_style_tag(content=".hero .photo { order: 0 } .pitch { padding: 0 8px }")

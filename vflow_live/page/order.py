@@ -66,6 +66,11 @@ class Run:
         in_one_form = any("form" in button.tags[: button.shared_depth(each)] for button in buttons for each in asked)
         return in_one_form or (len(fields) > 1 and bool(buttons) and "field" not in self.meanings)
 
+    def continues(self, other: "Run") -> bool:
+        """Whether it is a link such as "Read more", which must follow the text of another."""
+        reads_on = any(len(each.words) <= _LINE and words.READS_ON.search(each.words) for each in self.components)
+        return reads_on and not self.is_headed and any(len(each.words) > _LINE for each in other.components)
+
 
 class Order:
     """Some blocks in the order of the document. Another order is given as the indices of their `runs`."""
@@ -123,7 +128,7 @@ class Order:
         model = self._model
         if not upper.components or not lower.components or upper.is_fixture or lower.is_fixture:
             return False
-        if lower.sends(upper):
+        if lower.sends(upper) or lower.continues(upper):
             return False
         if lower.nodes[0] in (items := model.items_of(upper.nodes[0])):
             return not model.are_in_order(items)

@@ -18,6 +18,12 @@ ASIDES = re.compile(
     r"facebook|twitter|google|github|apple)\b|^(open |toggle )?menu$",
     re.I,
 )
+READS_ON = re.compile(
+    r"\b(read (more|on)|(continue|keep) reading|(learn|find out|know) more|weiterlesen|mehr (lesen|erfahren)|"
+    r"lire la suite|en savoir plus|leer más|saber más|(leia|saiba) mais|leggi (di più|tutto)|lees meer|читать далее)\b"
+    r"|続きを読む|阅读更多|اقرأ المزيد",
+    re.I,
+)
 DESTINATION = re.compile(r"sign-?_?up|register|trial|checkout|cart|buy|order|subscribe|download|donate|start", re.I)
 PRIMARY = re.compile(r"primary|(?<![a-z])cta(?![a-z])|add-?_?to-?_?(cart|bag)|(?<![a-z])buy", re.I)
 BUTTON = re.compile(r"btn|button", re.I)
