@@ -37,8 +37,23 @@ def pinning(page: Any, clock: Moment) -> str | None:
 
 @functools.cache
 def script(start: datetime.datetime, paced: bool) -> str:
-    source = (bundled("injector") / "wait/clock.js").read_text("utf-8")
-    return f"(() => {{\n{source}\npinClock({start.timestamp() * 1000:.0f}, {str(paced).lower()});\n}})()"
+    return _calling("clock.js", f"pinClock({start.timestamp() * 1000:.0f}, {str(paced).lower()})")
+
+
+def _calling(file: str, call: str) -> str:
+    source = (bundled("injector") / "wait" / file).read_text("utf-8")
+    return f"(() => {{\n{source}\n{call};\n}})()"
+
+
+@functools.cache
+def stoppable_timers() -> str:
+    """The script for a page that keeps the real time."""
+    return _calling("timers.js", "watchTimers()")
+
+
+def stop_long_timers(send: Send) -> None:
+    """For good, on a page that has `stoppable_timers`. Its carousels then stay on one slide."""
+    send("Runtime.evaluate", {"expression": "window[Symbol.for('vflow.timersStopped')] = true"})
 
 
 class Clock:

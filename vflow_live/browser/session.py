@@ -231,6 +231,8 @@ class Session:
             await page.add_init_script(clock.script(start, paced=False))
             devtools = await context.new_cdp_session(page)
             await devtools.send("Emulation.setTimezoneOverride", {"timezoneId": "UTC"})
+        elif not self._access.attach:
+            await page.add_init_script(clock.stoppable_timers())
         await _navigate(page, url, loaded.traffic, patience)
         return loaded
 

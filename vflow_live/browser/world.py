@@ -9,13 +9,17 @@ from vflow_live.base.errors import BrowserError, PageGone
 from vflow_live.base.files import bundled
 
 Send = Callable[[str, dict[str, Any] | None], dict[str, Any]]
+IN_THE_PAGES_WORLD = "clock.js", "timers.js"
 
 
 @functools.cache
 def _source() -> str:
-    """All scripts in one scope, main.js last. The clock runs in the page's own world instead."""
+    """All other scripts in one scope, main.js last."""
     folder = bundled("injector")
-    files = [*(file for file in sorted(folder.glob("*/*.js")) if file.name != "clock.js"), folder / "main.js"]
+    files = [
+        *(file for file in sorted(folder.glob("*/*.js")) if file.name not in IN_THE_PAGES_WORLD),
+        folder / "main.js",
+    ]
     source = "\n".join(file.read_text("utf-8") for file in files)
     return f"if (!globalThis.vflow?.run) (() => {{ 'use strict';\n{source}\n}})()"
 
