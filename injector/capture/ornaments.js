@@ -1,9 +1,11 @@
 // Dots, blobs and other decorations that a page draws with ::before and ::after. They are no elements, so no capture has them.
 
+/** @typedef {{owner: Element, pseudo: string, style: CSSStyleDeclaration}} Ornament */
+
 const SMALLEST_ORNAMENT = 40;
 /** Of a text's box. */
 const COVERED_SHARE = 0.1;
-/** @type {{of: object | null, found: {owner: Element, style: CSSStyleDeclaration}[]}} */
+/** @type {{of: object | null, found: Ornament[]}} */
 let ornaments = { of: null, found: [] };
 
 /** Those that are painted, and lie outside the flow. */
@@ -14,7 +16,7 @@ function findOrnaments() {
         const style = getComputedStyle(owner, pseudo);
         if (style.content === "none" || style.position !== "absolute") return [];
         const isPainted = style.backgroundImage !== "none" || style.content.startsWith("url(") || rgba(style.backgroundColor)[3] > 0.2;
-        return isPainted ? [{ owner, style }] : [];
+        return isPainted ? [{ owner, pseudo, style }] : [];
       }),
     );
     ornaments = { of: everything(), found };
@@ -55,38 +57,37 @@ function ornamentTransform(style, ...size) {
 }
 
 /**
- * Whether an ornament is painted after a text that lies in another part of the page.
- * @param {Element} owner
- * @param {CSSStyleDeclaration} style
+ * Whether an ornament is painted after a text that it is no part of.
+ * @param {Ornament} ornament
  * @param {Element} text
  */
-function liesOver(owner, style, text) {
+function liesOver({ owner, pseudo, style }, text) {
   /** @type {(element: Element, other: Element) => CSSStyleDeclaration[]} */
   const apart = (element, other) => lineOf(element).flatMap((each) => (each.contains(other) ? [] : [getComputedStyle(each)]));
   const [own, theirs] = [[style, ...apart(owner, text)], apart(text, owner)].map((styles) => {
     const layers = styles.filter(({ position }) => position !== "static");
     return Number(layers.findLast(({ zIndex }) => zIndex !== "auto")?.zIndex ?? (layers.length ? 0 : -0.5));
   });
-  return own === theirs ? Boolean(text.compareDocumentPosition(owner) & Node.DOCUMENT_POSITION_FOLLOWING) : own > theirs;
+  const follows = owner.contains(text) ? pseudo === "::after" : text.compareDocumentPosition(owner) & Node.DOCUMENT_POSITION_FOLLOWING;
+  return own === theirs ? Boolean(follows) : own > theirs;
 }
 
 /**
- * Those of some texts over which the ornament of another part of the page lies.
+ * Those of some texts over which an ornament lies.
  * @param {number[]} ids
  */
 function underOrnaments(ids) {
   const drawn = findOrnaments()
     .filter(({ style }) => Number(style.opacity) > 0.2 && style.visibility === "visible" && style.display !== "none")
     .filter(({ owner, style }) => !style.clipPath.startsWith("inset") && owner.checkVisibility({ opacityProperty: true }))
-    .map(({ owner, style }) => ({ owner, style, edges: ornamentEdges(owner, style) }))
+    .map((ornament) => ({ ...ornament, edges: ornamentEdges(ornament.owner, ornament.style) }))
     .filter(({ edges: [left, top, right, bottom] }) => Math.min(right - left, bottom - top) >= SMALLEST_ORNAMENT);
   return ids.filter((id) =>
-    drawn.some(({ owner, style, edges }) => {
+    drawn.some((ornament) => {
       const [text, ink] = [elementOf(id), inkOf(elementOf(id))];
-      const [left, top, right, bottom] = meet(edges, edgesOf(ink));
+      const [left, top, right, bottom] = meet(ornament.edges, edgesOf(ink));
       const shared = Math.max(right - left, 0) * Math.max(bottom - top, 0);
-      const isApart = !owner.contains(text) && !text.contains(owner);
-      return shared > COVERED_SHARE * ink.width * ink.height && isApart && liesOver(owner, style, text);
+      return shared > COVERED_SHARE * ink.width * ink.height && !text.contains(ornament.owner) && liesOver(ornament, text);
     }),
   );
 }

@@ -137,6 +137,29 @@ ORNAMENTS = {
 }
 
 
+@pytest.mark.parametrize(("pseudo", "covers"), [("after", True), ("before", False)])
+def test_a_section_may_draw_the_ornament_itself(pseudo, covers, page):
+    dots = "content: ''; position: absolute; left: 0; top: 150px; width: 300px; height: 200px; background: url(a.png)"
+    page.set_content(shop(f"body::{pseudo} {{ {dots} }} .slot {{ position: relative }}").partition("<p>It")[0])
+    with screen_of(page) as screen:
+        problems = verify(screen, ".price { padding-top: 60px }", everywhere=False).problems
+    assert ("under-ornament" in [each.rule for each in problems]) == covers
+
+
+@pytest.mark.parametrize(("start", "size", "runs_in"), [(340, 34, False), (340, 56, True), (0, 56, False)])
+def test_an_optimizers_text_keeps_to_the_plain_part_of_a_picture(start, size, runs_in, page):
+    leaves = (
+        f"linear-gradient(90deg, #fff {start}px, #0000 0), repeating-linear-gradient(90deg, #ad8 0 40px, #fff 0 70px)"
+    )
+    page.set_content(
+        f"<body style='margin: 0; background: {leaves}'><h1 style='font: 30px monospace'>Fresh vegetables</h1>"
+        "<p>$9 a box</p>"
+    )
+    with screen_of(page, "h1") as screen:
+        problems = verify(screen, f"h1 {{ font-size: {size}px !important }}", everywhere=False).problems
+    assert ("onto-picture" in [each.rule for each in problems]) == runs_in
+
+
 def test_an_optimizers_text_does_not_come_to_lie_under_an_ornament(page):
     dots = "content: ''; position: absolute; left: 0; top: 150px; width: 300px; height: 200px; background: url(a.png)"
     found = {}

@@ -77,17 +77,32 @@ def contrast_on(
     """Contrast of text with the worst tenth of what is really behind it, photos included.
 
     `instead` asks about another colour than the `ink` that the picture shows. `blur` is how far it was enlarged.
-    Strokes are thin, so a morphological closing (or opening, for light text) leaves only the backdrop.
     """
     x, y, w, h = box
     patch = image[int(y + 0.1 * h) : int(y + 0.9 * h) + 1, int(x + 0.1 * w) : int(x + 0.9 * w) + 1]
     if not patch.size:
         return float("inf")
-    light, text = luminance(patch), luminance(ink)
-    stroke = np.ones((int(font * 0.35 + 3 * blur),) * 2, np.uint8)
-    dark_text = text < light.mean()
-    backdrop = cv2.morphologyEx(light, cv2.MORPH_CLOSE if dark_text else cv2.MORPH_OPEN, stroke)
+    light = luminance(patch)
+    backdrop = _without_strokes(light, luminance(ink) < light.mean(), font, blur)
     return float(np.quantile(_ratio(backdrop.astype(np.float32), luminance(instead or ink)), 0.1))
+
+
+def clutter(image: Image, box: Sequence[float], ink: Colour, font: float) -> float:
+    """The share of what is behind a text that is clearly of another colour than the most of it."""
+    x, y, w, h = map(round, box)
+    patch = image[max(y, 0) : y + h, max(x, 0) : x + w]
+    if not patch.size:
+        return 0.0
+    backdrop = _without_strokes(patch, luminance(ink) < luminance(patch[::4, ::4]).mean(), font)[::2, ::2].reshape(
+        -1, 3
+    )
+    return float(np.mean(np.abs(backdrop - np.median(backdrop, axis=0)).max(axis=1) > 32))
+
+
+def _without_strokes(patch: Image | Floats, is_dark: bool, font: float, blur: float = 1) -> Floats:
+    """Strokes are thin, so a morphological closing (or opening, for light text) leaves only the backdrop."""
+    stroke = np.ones((int(font * 0.35 + 3 * blur),) * 2, np.uint8)
+    return np.asarray(cv2.morphologyEx(patch, cv2.MORPH_CLOSE if is_dark else cv2.MORPH_OPEN, stroke))
 
 
 def palette(image: Image, own: Sequence[Colour], size: int = 10) -> tuple[list[Colour], Floats]:

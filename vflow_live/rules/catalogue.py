@@ -174,7 +174,12 @@ AT_OWN_WIDTH = [
 UNDER_ORNAMENT = Rule(
     "under-ornament",
     "a decoration would lie over text",
-    "No text newly lies under a decoration that another part of the page draws, such as a pattern of dots.",
+    "No text newly lies under a decoration, such as a pattern of dots.",
+)
+ONTO_PICTURE = Rule(
+    "onto-picture",
+    "text would run into a picture",
+    "Text on a plain backdrop does not grow or move into the busy part of a picture.",
 )
 CONTRAST = Rule(
     "contrast",
@@ -182,7 +187,7 @@ CONTRAST = Rule(
     "Text does not fall below the contrast of WCAG AA, or further below it, on its real backdrop.",
 )
 PATH_HIDDEN = Rule("path-hidden", "part of the path would be hidden", "Every component of the path still shows.")
-RULES: list[Rule] = [*AT_OWN_WIDTH, CONTRAST, UNDER_ORNAMENT, PATH_HIDDEN]
+RULES: list[Rule] = [*AT_OWN_WIDTH, CONTRAST, UNDER_ORNAMENT, ONTO_PICTURE, PATH_HIDDEN]
 
 
 def violations(

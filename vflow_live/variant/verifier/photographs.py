@@ -18,9 +18,9 @@ from vflow_live.measure.results import View
 from vflow_live.measure.screen import Measurement
 from vflow_live.page.boxes import edges_of, shared_area
 from vflow_live.page.capture import Capture
-from vflow_live.page.colour import contrast_needed, contrast_on
+from vflow_live.page.colour import clutter, contrast_needed, contrast_on
 from vflow_live.page.components import Box
-from vflow_live.rules.catalogue import CONTRAST, PATH_HIDDEN, UNDER_ORNAMENT, Rule
+from vflow_live.rules.catalogue import CONTRAST, ONTO_PICTURE, PATH_HIDDEN, UNDER_ORNAMENT, Rule
 from vflow_live.rules.harm import CUT_OFF, FADED
 from vflow_live.rules.strength import Strength
 from vflow_live.variant.verifier.parts import Part, joined, meant
@@ -28,6 +28,8 @@ from vflow_live.variant.verifier.problems import Harm, harm_in
 
 _TINY = 1e-30
 _WASHED_OUT = 32
+_BUSY = 0.05
+"""Of the backdrop of a text."""
 _SHARP = 20
 """The least step between two pixels at the edge of a letter, of 255."""
 
@@ -232,11 +234,24 @@ def fainter(before: Measurement, after: Measurement, pairs: Mapping[int, int | N
             key, detail = (FADED, None), ""
         elif designed and (blank := _blank(after, number)) > 1.2 and _blank(before, was) < 0.8:
             key, detail = (FADED if math.isinf(blank) else CUT_OFF, None), ""
+        elif not designed and _runs_into_a_picture(before, was, after, number):
+            key, detail = (ONTO_PICTURE, element), ""
         else:
             continue
         known = found.get(key, Harm(key[0], detail=detail))
         found[key] = replace(known, elements=(*known.elements, element), boxes=(*known.boxes, box))
     return list(found.values())
+
+
+def _runs_into_a_picture(before: Measurement, was: int, after: Measurement, number: int) -> bool:
+    def busy(measured: Measurement, number: int) -> float:
+        shape, box = measured.shapes[number], measured.view.components[number].box
+        own, font = measured.capture.shapes[shape], measured.capture.layout.font[shape]
+        return clutter(measured.view.screenshot, box, own.ink, font) if own.ink and not own.boxed else 0
+
+    if before.view.components[was].box == after.view.components[number].box:
+        return False
+    return (now := busy(after, number)) > _BUSY and busy(before, was) < min(now - _BUSY, _BUSY)
 
 
 def _range(measured: Measurement, number: int) -> float:
