@@ -152,6 +152,47 @@ def test_a_link_that_continues_a_text_stays_below_it(label, moves, page):
     assert bool(offered(page, ["a"], "Move", strength="bold")) == moves
 
 
+def test_a_column_of_links_is_a_menu_and_keeps_its_side(shop):
+    links = "".join(
+        f"<li><a href=/{name}>{name}</a>" for name in ("Desks", "Chairs", "Lamps", "Shelves", "Rugs", "Beds")
+    )
+    for column, swaps in ((f"<ul>{links}</ul>", False), (f"<ul>{links}</ul>".replace("<a href", "<b title"), True)):
+        html = f"<div class=photo style='height: 300px'>{column}</div>"
+        shop.eval_on_selector(".photo", "(photo, html) => { photo.outerHTML = html }", html)
+        assert any("other side" in edit.description for edit in offered(shop, ["h1"])) == swaps
+
+
+def test_a_product_photo_below_the_fold_stays_near_its_title(phone):
+    picture = "<svg viewBox='0 0 1 1' style='display: block'><circle r=1 fill=teal /></svg>"
+    phone.set_content(
+        "<!doctype html><header style='height: 700px'>Greens</header>"
+        f"<main><div>{picture}</div><div><h1>Vegetable box</h1><p>$50</p><button style='{BUTTON}'>Add to cart</button>"
+        f"</div><div><h2>About</h2>{'<p>Picked in the morning and packed by noon, on a farm by the river.</p>' * 20}"
+    )
+    with evaluating(phone, ["h1", "button"], only=("layout",)) as evaluator:
+        orders = [edit for edit in evaluator.edits if edit.move == "reorder"]
+        assert orders
+        for edit in orders:
+            evaluator.display((edit,))
+            assert box(phone, "svg")["y"] < box(phone, "h2")["y"], edit.description
+
+
+@pytest.mark.parametrize(
+    "css", ["", "ul { align-items: start }", ".card { min-height: 300px }", ".card { margin: 15px 0; height: 220px }"]
+)
+def test_a_featured_card_is_never_just_lifted_or_made_shorter(css, page):
+    card = "<li><div class=card><h3>{}</h3><p>${} a month</p><a href=/go>Choose it</a></div>"
+    page.set_content(
+        "<!doctype html><style>ul { display: grid; grid-template-columns: 1fr 1fr 1fr; gap: 30px; list-style: none }"
+        f".card {{ padding: 24px; border: 1px solid }} a {{ {BUTTON} }} {css}</style><h1>Services</h1>"
+        f"<ul>{card.format('Oak', 19)}{card.format('Ash', 12)}{card.format('Elm', 29)}</ul>"
+    )
+    with evaluating(page, ["li:last-child h3"], only=("size",)) as evaluator:
+        evaluator.display((next(edit for edit in evaluator.edits if edit.description.startswith("Feature the")),))
+        plain, featured = (box(page, f"li:{which}-child .card") for which in ("first", "last"))
+    assert featured["y"] + featured["height"] >= plain["y"] + plain["height"] - 1
+
+
 def test_title_and_price_cross_their_wrapper_to_stand_above_the_picture(phone):
     phone.evaluate("document.querySelector('.hero').prepend(document.querySelector('.photo'))")
     phone.add_style_tag(content=".hero .photo { order: 0 } .pitch { padding: 0 8px }")

@@ -14,6 +14,8 @@ LARGE_PICTURE = 160
 """The height from which a picture is a block of its own, in pixels."""
 _LINE = 40
 """The most letters of a line that may stand above its headline."""
+_MENU = 5
+"""The fewest links that make one."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,8 +52,12 @@ class Run:
 
     @property
     def is_fixture(self) -> bool:
-        """Menus and footers stay where visitors expect them."""
-        return sum(bool(each.zone or each.pinned) for each in self.components) > len(self.components) / 2
+        """Menus and footers stay where visitors expect them. A list of short links is a menu, whatever its markup."""
+        entries = sum(
+            bool(each.href) and "li" in each.tags and 0 < len(each.words) <= _LINE for each in self.components
+        )
+        is_a_menu = entries >= max(_MENU, 0.75 * len(self.components))
+        return is_a_menu or sum(bool(each.zone or each.pinned) for each in self.components) > len(self.components) / 2
 
     @property
     def is_whole(self) -> bool:

@@ -57,21 +57,27 @@ def scale_item(design: Design) -> Iterator[Edit]:
             rules = _larger_type(design, item, factor)
             if is_a_row and rules:
                 tracks = [_WIDER if each == item.node else 1 for each in design.capture.flow(item.block)]
-                rules |= regridded(design, item.block, tracks) if wider else {item.node: {}}
-                margins = (pixels(design.styles[item.node][f"margin-{side}"]) or 0 for side in ("top", "bottom"))
-                rules[item.node] |= {"margin-block": " ".join(f"{round(each - _STICKS_OUT)}px" for each in margins)}
-                rules |= _stretched_card(design, item, rules)
+                rules |= regridded(design, item.block, tracks) if wider else {}
+                rules |= {node: rules.get(node, {}) | own for node, own in _sticking_out(design, item).items()}
             words = f"Feature the {block_name(design, item.node)} card with larger type{' and a wider column' * wider}"
             edits.append(_edit(design, item, words, rules, cost=factor))
         yield from ladder(edits)
 
 
-def _stretched_card(design: Design, item: Item, rules: Rules) -> Rules:
-    """A card that fills its item must grow with it. Otherwise it would only be lifted out of its row."""
-    nodes, card = design.capture.nodes, item.frame
-    if card is None or nodes[card].parent != item.node or nodes[card].box[3] < nodes[item.node].box[3] - 1:
+def _sticking_out(design: Design, item: Item) -> Rules:
+    """Only a card that grows with its item, and that with its row. Any other would be lifted out of the row."""
+    nodes, card, style = design.capture.nodes, item.frame, design.styles[item.node]
+    is_filled = (
+        card is not None and nodes[card].parent == item.node and nodes[card].box[3] >= nodes[item.node].box[3] - 1
+    )
+    is_stretched = design.styles[item.block]["align-items"] in ("normal", "stretch")
+    if card is None or not is_stretched or not (card == item.node or is_filled):
         return {}
-    return {card: rules.get(card, {}) | {"min-height": "100%", "box-sizing": "border-box"}}
+    margins = (pixels(style[f"margin-{side}"]) or 0 for side in ("top", "bottom"))
+    rules = {item.node: {"margin-block": " ".join(f"{round(each - _STICKS_OUT)}px" for each in margins)}}
+    least = pixels(design.styles[card]["min-height"])
+    grows = {"min-height": f"max(100%, {least:g}px)" if least else "100%", "box-sizing": "border-box"}
+    return rules | ({card: grows} if is_filled else {})
 
 
 def span_row(design: Design) -> Iterator[Edit]:

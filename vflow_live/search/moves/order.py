@@ -66,11 +66,11 @@ def _promising(design: Design, order: Order) -> Iterator[tuple[Places, list[Shif
         return float(sum(steps) / len(steps) + _OUT_OF_TURN * sum(a > b + 8 for a, b in combinations(steps, 2)))
 
     def buries_nothing(places: Places) -> bool:
-        """A product's photo stays on the first screen, and a low strip near the top stays near it."""
+        """A product's photo stays on the first screen if it is there. It, and a strip near the top, sink little."""
         now = tops_in(places)
         shown = (now[run] - was[run] <= (0.62 * fold - y if y < 0.62 * fold else 120) for run, y in photos if y < fold)
         strips = (run for run in start if heights[run] < fold / 2 and was[run] < 1.5 * fold)
-        return all(shown) and all(now[run] - was[run] < 1.2 * fold for run in strips)
+        return all(shown) and all(now[run] - was[run] < 1.2 * fold for run in (*strips, *dict(photos)))
 
     def keeps_the_story(places: Places) -> bool:
         sections = [run for run in places if order.runs[run].is_headed and run not in holder.values()]
