@@ -46,7 +46,7 @@ function capture({ name, path, near, detail, depth, surface }) {
     const passes = depth > 0 && !nodes[shape.node].held && row[1] > 0.75 * innerHeight;
     const covered = detail && onScreen(row) && coverOf(elementOf(nodes[shape.node].id), row);
     if (covered && passes) uncovered.add(shape);
-    return !sideways && !tiny && (!covered || passes);
+    return !sideways && !tiny && (!covered || passes) && (outset.asInFormat2 || !isTuckedAway(nodes, shape.node, row));
   };
   walk.shapes = walk.shapes.filter(isSeen);
 

@@ -150,7 +150,8 @@ function visit(walk, element, index, around) {
     return;
   }
   if (shown && !owner?.whole) {
-    const paint = isRoot ? "none" : paintOf(style, node.ground, behind);
+    const liesOn = isControl && node.floats && !outset.asInFormat2 && fieldUnder(element);
+    const paint = isRoot ? "none" : paintOf(style, node.ground, liesOn || behind);
     const hasText = [...drawnChildren(element)].some(isInk);
     const label = isControl || (paint === "box" && hasText) ? labelFit(element, rect) : null;
     if ((isControl || node.tag === "label") && paint === "box" && label?.simple && (!owner || display !== "inline")) {
@@ -249,7 +250,7 @@ function paintOf(style, ground, behind, shadowed = style.boxShadow !== "none") {
 
 /**
  * Whether an element's content reads as one label: little of it (simple), without wide gaps (compact), and
- * about as wide as the element (snug).
+ * about as wide as the element (snug). A copy of the label that waits out of sight, to roll in under the pointer, is none of it.
  * @param {Element} element
  * @param {DOMRect} rect
  */
@@ -257,10 +258,12 @@ function labelFit(element, rect) {
   if (rect.height > BUTTON_HEIGHT) return null;
   const rects = [];
   let texts = 0;
+  const clips = !outset.asInFormat2 && getComputedStyle(element).overflow !== "visible";
+  const shows = (/** @type {DOMRect} */ line) => !clips || Math.abs(line.y + line.height / 2 - rect.y - rect.height / 2) < rect.height / 2;
   const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT | NodeFilter.SHOW_ELEMENT);
   for (let node = walker.nextNode(); node && texts <= 3; node = walker.nextNode()) {
     if (isInk(node)) {
-      const lines = textRects(node);
+      const lines = [...textRects(node)].filter(shows);
       rects.push(...lines);
       if (lines.length) texts++;
     } else if (

@@ -103,7 +103,8 @@ function surveyed(shape, at, writer, nodes, main, backdrops) {
   const isControl = isBadge || shape.kind === "button" || (node.control === at && shape.texts.length > 0 && !isHeading);
   const kind = isControl ? "control" : shape.kind === "link" ? "text" : shape.kind;
   const under = backdrops.filter((i) => (i < at || i >= node.end) && holdsMiddle(nodes[i].box, node.box));
-  const [ground, behind] = isControl ? [isBadge ? null : groundOf(nodes, at, under), groundOf(nodes, node.parent, under)] : [];
+  const ground = isControl && !isBadge ? groundOf(nodes, at, under) : null;
+  const behind = isControl ? (fieldUnder(element) ?? groundOf(nodes, node.parent, under)) : null;
   const form = isControl ? (element.closest("form") ?? fieldBeside(element)) : null;
   const floats = node.floats || (kind !== "image" && isSticker(nodes[node.parent]));
   const largest = Math.max(0, ...shape.texts.map((id) => fontSize(elementOf(id))));

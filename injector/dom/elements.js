@@ -150,6 +150,7 @@ function wordsOf(element) {
   let words = writtenWordsOf(element);
   if (!element.childElementCount || !words || words.length >= 80) return words;
   const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
+  const runs = [];
   let [from, before] = [0, /** @type {DOMRect | undefined} */ (undefined)];
   for (let text = walker.nextNode(); text; text = walker.nextNode()) {
     const rects = isInk(text) ? [...textRects(text)] : [];
@@ -157,12 +158,14 @@ function wordsOf(element) {
     const run = String(text.nodeValue).trim().replace(/\s+/g, " ");
     const start = words.toLowerCase().indexOf(run.toLowerCase(), from);
     if (start < 0) break;
+    runs.push(run);
     const gap = before ? Math.max(rects[0].left - before.right, before.left - rects[0].right) : 0;
     const joined = start === from && gap > 0.15 * rects[0].height;
     if (joined) words = `${words.slice(0, start)} ${words.slice(start)}`;
     [from, before] = [start + run.length + Number(joined), rects.at(-1)];
   }
-  return words;
+  const isDoubled = runs.length === 2 && runs[0] === runs[1] && runs[0].length > 2; // a copy rolls in under the pointer
+  return isDoubled ? words.slice(0, runs[0].length) : words;
 }
 
 /**

@@ -5,14 +5,27 @@ const HEADERS = "html, body, header, nav, [role=banner], [class*=header i], [cla
 
 /**
  * A surface that has left its top, the headers that were there, and whether each had a class before scrolling changed it.
- * @type {{surface: Surface, headers: Map<Element, Map<string, boolean>>, looks: string[]} | null}
+ * Some classes come only `onReturn`.
+ * @type {{surface: Surface, headers: Map<Element, Map<string, boolean>>, looks: string[], onReturn: Set<string>} | null}
  */
 let away = null;
+/**
+ * For each scroller, the classes of its scrolled state that we have put back.
+ * @type {WeakMap<Element, [Element, string, boolean][]>}
+ */
+const putBack = new WeakMap();
 
-/** @param {Surface} surface It is about to leave its top. */
+/**
+ * A script that still takes its header for scrolled would not change it again, so it gets that state back.
+ * @param {Surface} surface It is about to leave its top.
+ */
 function watchHeaders(surface) {
   const high = matches(HEADERS).filter((each) => each.getBoundingClientRect().top < innerHeight / 4);
-  away = { surface, headers: new Map(high.map((each) => [each, new Map()])), looks: headerLooks(surface, high) };
+  away = { surface, headers: new Map(high.map((each) => [each, new Map()])), looks: headerLooks(surface, high), onReturn: new Set() };
+  for (const [header, name, was] of putBack.get(surface.element) ?? []) {
+    if (away.headers.get(header)?.set(name, was)) header.classList.toggle(name, !was);
+  }
+  putBack.delete(surface.element);
   addEventListener("scroll", onScrollAway, true);
 }
 
@@ -37,11 +50,14 @@ function onScrollAway() {
   const hasReturned = isAtTop(watching.surface);
   const afterwards = () => {
     if (away !== watching) return;
-    if (hasReturned) return restoreHeaders();
     for (const { header, had, names } of before) {
       const changed = [...names, ...header.classList].filter((name) => names.has(name) !== header.classList.contains(name));
-      for (const name of changed) if (!had.has(name)) had.set(name, names.has(name));
+      for (const name of changed.filter((each) => !had.has(each))) {
+        had.set(name, names.has(name));
+        if (hasReturned) watching.onReturn.add(name);
+      }
     }
+    if (hasReturned) restoreHeaders();
   };
   requestAnimationFrame(() => setTimeout(afterwards));
 }
@@ -52,7 +68,10 @@ function onScrollAway() {
  */
 function restoreHeaders() {
   if (away && isAtTop(away.surface)) {
-    const { surface, headers, looks } = away;
+    const { surface, headers, looks, onReturn } = away;
+    /** @type {[Element, string, boolean][]} */
+    const undone = [];
+    putBack.set(surface.element, undone);
     const unlike = () => headerLooks(surface, [...headers.keys()]).flatMap((look, at) => (look === looks[at] ? [] : [at]));
     for (const [header, had] of [...headers].reverse()) {
       const stuck = [...had].flatMap(([name, was]) => (header.classList.contains(name) === was ? [] : [name]));
@@ -62,6 +81,7 @@ function restoreHeaders() {
       toggle();
       const after = unlike();
       if (after.length >= before.length || after.some((at) => !before.includes(at))) toggle();
+      else for (const name of stuck) if (!onReturn.has(name)) undone.push([header, name, Boolean(had.get(name))]);
     }
   }
   away = null;

@@ -28,10 +28,11 @@ function applyOverrides() {
  * @param {boolean} unhover Take the pointer's effects off, without moving it.
  * @param {boolean} whole Have the browser lay out what it would put off until it is scrolled to.
  * @param {boolean} steady Make up for headers that change on scrolling.
+ * @param {boolean} asInFormat2 Find components as the baselines of that format have them.
  */
-function prepareCamera(unhover, whole, steady) {
+function prepareCamera(unhover, whole, steady, asInFormat2) {
   refuseHugePage();
-  Object.assign(outset, { whole, steady, elements: everything().elements.length });
+  Object.assign(outset, { whole, steady, asInFormat2, elements: everything().elements.length });
   barsSeen.clear();
   setSheet("plain", PLAIN + (unhover ? NO_POINTER : ""));
 }

@@ -14,7 +14,7 @@ let surfaces = [];
 /** @type {Map<Element, [number, number]>} */
 const scrollersWere = new Map();
 /** What the camera was asked for, and how many elements the page had then. */
-const outset = { whole: false, steady: false, elements: 0 };
+const outset = { whole: false, steady: false, asInFormat2: false, elements: 0 };
 /** @type {Set<number>} */
 const deferred = new Set();
 /** @type {Map<string, {id: number, component: object}>} */
@@ -189,6 +189,7 @@ function scrollSurface(index, x, y) {
     restoreHeaders();
     surface.landmark = findLandmark(element);
     watchHeaders(surface);
+    jump(element, home[0] + x, home[1] + y); // a header that has its scrolled state back has made the content drift
   }
   jump(element, home[0] + x, home[1] + y + (y && driftOf(surface)));
   const line = lineOf(element).slice(1);

@@ -47,6 +47,7 @@ function release() {
   stopNoticing();
   stopWatchingLater();
   captures.clear();
+  outset.asInFormat2 = false;
   unrolled = null;
   unscrolled = undefined;
 }

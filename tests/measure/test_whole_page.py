@@ -312,6 +312,20 @@ def test_a_check_rates_such_a_page_alike_and_sees_all_of_it(page, tmp_path):
     assert not vflow_live.check(page, tmp_path)
 
 
+@pytest.mark.parametrize("on_return", ["", "else if (folded) header.classList.add('gone')"])
+def test_a_check_sees_both_states_of_a_header_whose_script_folds_it_once(on_return, site, tmp_path):
+    script = f"""let folded; onscroll = () => {{
+        if (scrollY > 200) {{ if (!folded) header.classList.add("small"); folded = true }} {on_return} }}"""
+    html = scripted(
+        script, "<style>header { background: tan } .small { position: fixed; top: 0; background: teal }</style>"
+    )
+    html = html.replace(".small { position", "header.small { position")
+    vflow_live.check(site.add("/", html), tmp_path, update=True)
+    assert vflow_live.check(site.add("/", html), tmp_path)
+    for colour in ("tan", "teal"):
+        assert not vflow_live.check(site.add("/", html.replace(f"background: {colour}", "background: red")), tmp_path)
+
+
 def test_what_the_first_scroll_changes_is_no_edits_doing(tmp_path):
     (file := tmp_path / "page.html").write_text(scripted("onscroll = () => { header.style.height = '50px' }"))
     variant = vflow_live.optimize(file, path=["button"])

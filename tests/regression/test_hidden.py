@@ -159,12 +159,28 @@ def test_a_baseline_of_format_1_is_compared_as_it_was_taken(markup, verdict, sit
     assert baselines.read(tmp_path / "800x600").format == snapshotting.FORMAT
 
 
-def test_a_baseline_of_format_2_keeps_its_components_that_leave_no_mark(site, once, tmp_path):
-    url = site.add("/", "<h1>Kettles</h1><p style='clip-path: inset(50%)'>Unseen words</p><button>Buy</button>")
+def record_in_format_2(once, url, folder):
     with pytest.MonkeyPatch.context() as patch:
         record = Checking.record
         patch.setattr(Checking, "record", lambda self: setattr(self, "_format", 2) or record(self))
-        once(url, tmp_path, update=True, path=["button"])
+        once(url, folder, update=True, path=["button"])
+
+
+def test_a_baseline_of_format_2_keeps_a_button_with_two_labels_as_a_frame(site, once, tmp_path):
+    labels = "<span>Buy</span><span style='position: absolute; top: 100%; left: 0'>Buy</span>"
+    url = site.add("/", f"<button style='position: relative; overflow: hidden'>{labels}</button>")
+    record_in_format_2(once, url, tmp_path)
+    once(url, tmp_path / "new", update=True)
+    assert [baselines.read(each / "800x600").items[0].kind for each in (tmp_path, tmp_path / "new")] == [
+        "frame",
+        "button",
+    ]
+    assert once(url, tmp_path).findings == []
+
+
+def test_a_baseline_of_format_2_keeps_its_components_that_leave_no_mark(site, once, tmp_path):
+    url = site.add("/", "<h1>Kettles</h1><p style='clip-path: inset(50%)'>Unseen words</p><button>Buy</button>")
+    record_in_format_2(once, url, tmp_path)
     assert len(baselines.read(tmp_path / "800x600").screens[0].boxes) == 3
     once(url, tmp_path / "new", update=True, path=["button"])
     assert len(baselines.read(tmp_path / "new/800x600").screens[0].boxes) == 2

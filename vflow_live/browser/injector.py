@@ -263,8 +263,8 @@ class Injector(SelectorCalls):
     def scroll_page(self, top: float) -> None:
         self._run("scrollPage", top)
 
-    def prepare_camera(self, unhover: bool, whole: bool, steady: bool) -> None:
-        self._run("prepareCamera", unhover, whole, steady)
+    def prepare_camera(self, unhover: bool, whole: bool, steady: bool, as_in_format_2: bool) -> None:
+        self._run("prepareCamera", unhover, whole, steady, as_in_format_2)
 
     def allow_pointer(self) -> None:
         self._run("allowPointer")

@@ -39,27 +39,28 @@ class Camera:
         quiet_ms: int | None = None,
         *,
         whole: bool = False,
-        steady: bool = True,
+        as_in_format_2: bool = False,
         frame: Injector | None = None,
     ) -> None:
         """For the page, or for a `frame` of it.
 
         `unhover` takes the pointer's effects off the page. `quiet_ms` is how long it must not change at a stop.
         With `whole`, only a feed is cut short, and no page that merely puts off its layout or its pictures.
-        A `steady` one makes up for a header that changes on scrolling, and puts it back.
+        It makes up for a header that changes on scrolling, unless it is to see a page `as_in_format_2` of baselines.
         """
         self._tab = tab
         self._injector = frame or tab.injector
         self._whole = whole
         about = tab.injector.about()
         self._size = about.size
-        self._steady = steady and about.scripted and not frame
+        self.as_in_format_2 = as_in_format_2
+        self._steady = not as_in_format_2 and about.scripted and not frame
         usual_ms = QUIET_MS if about.scripted else 0
         self._quiet_ms = usual_ms if quiet_ms is None else quiet_ms
         self._most_rows: dict[tuple[int, str], int] = {}
         self.cut_short: dict[str | None, int] = {}
         """The pixel rows photographed of each surface that kept growing or would not scroll. None is the page."""
-        self._injector.prepare_camera(unhover, whole, self._steady)
+        self._injector.prepare_camera(unhover, whole, self._steady, as_in_format_2)
 
     def surfaces(self, limited: bool = True) -> list[SurfaceFound]:
         """Find them as they are now, and scroll each home. If `limited`, they must be small enough to take whole."""

@@ -45,8 +45,6 @@ class LivePage:
         """Whoever last told the injector what trials measure, until a capture or a new size undoes that."""
         self._marking: set[int] = set()
         """The elements that have been seen in a picture of the page."""
-        self.keeps_blanks = False
-        """Whether what leaves no mark is a component all the same, as in baselines before format 3."""
         self.notes: list[str] = []
         """How selectors were read."""
         selecting.hide(tab, request.hide)
@@ -151,7 +149,7 @@ class LivePage:
 
     def marked(self, capture: Capture, picture: Image) -> Capture:
         """What cannot be seen is no component. What an edit has wiped out stays one, so that the harm is found."""
-        if self.keeps_blanks:
+        if self._camera and self._camera.as_in_format_2:
             return capture
         capture = with_blanks(capture, picture, self._marking)
         drawn = (place for place, shape in enumerate(capture.shapes) if not shape.blank and shape.kind != "frame")

@@ -156,7 +156,8 @@ class Shoot:
             frame.hold()
             origin = outer.origin[0] + found.origin[0], outer.origin[1] + found.origin[1]
             element = found.element if outer.element is None else outer.element
-            document = _Document(frame, Camera(self._tab, whole=True, frame=frame), found.address, origin, element)
+            camera = Camera(self._tab, whole=True, frame=frame, as_in_format_2=self.camera.as_in_format_2)
+            document = _Document(frame, camera, found.address, origin, element)
             self._frames.append(document)
             document.camera.surfaces()
             self._enter(document)

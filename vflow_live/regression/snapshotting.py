@@ -39,7 +39,7 @@ class Snapshotter:
         self._model = model
         self._about = tab.injector.about()
         self._size = self._about.size
-        self._camera = Camera(tab, unhover=not ours and not settings.hover, whole=format > 1, steady=format > 2)
+        self._camera = Camera(tab, unhover=not ours and not settings.hover, whole=format > 1, as_in_format_2=format < 3)
         self._remarks: list[str] = []
         self.screen: Screen
         """The page with its path, once `prepare` has found it."""
@@ -76,7 +76,6 @@ class Snapshotter:
         """Components are known by their elements here, and get their places among the items in `_snapshot`."""
         request = Request(path, strict=self._settings.strict, start=self._settings.start)
         live = LivePage(self._tab, request, self._model, self._camera)
-        live.keeps_blanks = self._format < 3
         self.screen = screen = live.screen()
         self._selectors = [self._lasting(given, step) for given, step in screen.path]
         self._remarks += live.notes
