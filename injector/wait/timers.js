@@ -3,15 +3,13 @@
 
 /** Once `vflow.timersStopped` is set on the window, its long timers pass without effect. */
 function watchTimers() {
-  /** In milliseconds. Shorter ones may be the page's answer to a scroll or a resize. */
-  const LONG = 1000;
-  /** @type {ProxyHandler<any>} */
-  const stoppable = {
+  /** @type {(long: number) => ProxyHandler<any>} */
+  const stoppable = (long) => ({
     apply(set, scope, [act, delay, ...rest]) {
       const unlessStopped = (/** @type {unknown[]} */ ...given) => Symbol.for("vflow.timersStopped") in window || act.apply(window, given);
-      return Reflect.apply(set, scope, [typeof act === "function" && delay >= LONG ? unlessStopped : act, delay, ...rest]);
+      return Reflect.apply(set, scope, [typeof act === "function" && delay >= long ? unlessStopped : act, delay, ...rest]);
     },
-  };
-  window.setTimeout = new Proxy(setTimeout, stoppable);
-  window.setInterval = new Proxy(setInterval, stoppable);
+  });
+  window.setTimeout = new Proxy(setTimeout, stoppable(2500)); // a shorter one may bring content
+  window.setInterval = new Proxy(setInterval, stoppable(1000));
 }

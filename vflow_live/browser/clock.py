@@ -51,11 +51,6 @@ def stoppable_timers() -> str:
     return _calling("timers.js", "watchTimers()")
 
 
-def stop_long_timers(send: Send) -> None:
-    """For good, on a page that has `stoppable_timers`. Its carousels then stay on one slide."""
-    send("Runtime.evaluate", {"expression": "window[Symbol.for('vflow.timersStopped')] = true"})
-
-
 class Clock:
     """The controls of a page's virtual clock. On a page without one they do nothing."""
 

@@ -12,7 +12,7 @@ from urllib.parse import urljoin
 from vflow_live.base import closing
 from vflow_live.base.errors import InputError, WrongPage
 from vflow_live.base.urls import without_secrets
-from vflow_live.browser import clock, gates, parts, selecting
+from vflow_live.browser import gates, parts, selecting
 from vflow_live.browser.access import Access
 from vflow_live.browser.device import DESKTOP, Device
 from vflow_live.browser.driven import BorrowedTab
@@ -160,8 +160,7 @@ class Loader:
             state = tab.settle()
         state = self._click_through(tab, dead_links) or state
         state = selecting.hide(tab, self.access.hide, self.lifts_scroll_lock, self.also_hidden) or state
-        if self.ours and not self._repeatable:
-            clock.stop_long_timers(tab.send)
+        tab.may_stop_timers = self.ours and not self._repeatable
         return state, dead_links
 
     def _arrive(self, tab: Tab, dead_links: list[str]) -> str:

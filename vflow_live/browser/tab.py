@@ -30,6 +30,8 @@ class Link(Protocol):
 class Tab:
     saw_it_load = False
     """Whether `traffic` holds all of the page's requests."""
+    may_stop_timers = False
+    """Whether it is a load of our own, whose real time nothing needs."""
 
     def __init__(self, link: Link, traffic: Traffic | None = None, device: Device | None = None) -> None:
         """`device` is the one that the page was opened on, if we opened it."""
@@ -107,6 +109,12 @@ class Tab:
     def settle(self, quiet_ms: int = QUIET_MS, span_ms: int = 1000) -> str:
         """Wait for the page to come to rest; see `Waiter.settle`."""
         return str(self._following(lambda: self.waiter.settle(quiet_ms, span_ms)))
+
+    def stop_timers(self) -> None:
+        """The long ones, for good, so that a carousel stays on its slide. See injector/wait/timers.js."""
+        if self.may_stop_timers:
+            self.may_stop_timers = False
+            self.send("Runtime.evaluate", {"expression": "window[Symbol.for('vflow.timersStopped')] = true"})
 
     def screenshot(self) -> bytes:
         """The screen as a PNG, in device pixels."""

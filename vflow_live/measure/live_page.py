@@ -189,8 +189,9 @@ class Screen:
         With `keep_as`, the whole page is captured, and trials can measure its shapes again under that name.
         """
         self.show()
-        page = self.page
-        return self._measure(tour(page.tab, page.camera, self.elements, screens, pinned_screens, page.start()), keep_as)
+        page, start = self.page, self.page.start()
+        page.tab.stop_timers()  # only now, since one of them may have had to bring a step
+        return self._measure(tour(page.tab, page.camera, self.elements, screens, pinned_screens, start), keep_as)
 
     def first_look(self, screens: float = 0) -> Measurement:
         """One that later looks are compared with. What scripts change when the page is first scrolled is in it."""
