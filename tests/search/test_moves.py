@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from tests.support.moves import offered
+from tests.support.moves import box, offered, shipped
 from tests.support.pages import FIXTURES, serve
 
 
@@ -22,6 +22,14 @@ def test_a_drawing_grows_with_its_box(page, view_box):
     box, drawing = (page.locator(tag).bounding_box()["width"] for tag in ("svg", "rect"))
     assert drawing == pytest.approx(box, abs=1)
     assert box > 165
+
+
+def test_a_larger_price_stays_on_the_line_of_its_label(page):
+    page.set_content("<h1>Soup</h1><div style='display: flex; gap: 5px'><i>Price:</i><b>$9.00</b><del>$12</del></div>")
+    shipped(page, ["b"], "Enlarge")
+    label, price = box(page, "i"), box(page, "b")
+    assert label["y"] > price["y"] + 2
+    assert label["y"] + label["height"] == pytest.approx(price["y"] + price["height"], abs=5)
 
 
 def test_a_field_and_its_button_grow_together(page):

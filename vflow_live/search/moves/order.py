@@ -156,4 +156,5 @@ def _name(design: Design, run: Run) -> str:
     main = max(steps or run.components, key=lambda each: each.font * bool(each.words))
     if run.is_headed and run.components[1:]:
         return f"the block {block_name(design, *run.nodes)}"
-    return shape_name(design, main.shape)
+    is_a_section = len(run.components) > 4 and run.height >= LARGE_PICTURE
+    return "the block with " * is_a_section + shape_name(design, main.shape)

@@ -7,7 +7,7 @@ import numpy as np
 
 from vflow_live.base.numbers import counted
 from vflow_live.page.colour import contrast_needed
-from vflow_live.page.edits import Edit, Rearrangement, ladder
+from vflow_live.page.edits import Change, Edit, Rearrangement, ladder
 from vflow_live.page.model import HEADS
 from vflow_live.rules.geometry import LARGE_TEXT
 from vflow_live.search.brand import Style
@@ -113,17 +113,30 @@ def resized(design: Design, shape: int, size: float) -> Edit:
     own, font, nodes = design.capture.shapes[shape], design.capture.layout.font[shape], design.alike(shape)
     parent = design.capture.nodes[design.capture.node_of(shape).parent]
     how = f"by {size / font - 1:.0%}" if own.boxed else f"from {number(font)} to {number(size)} px"
+    changes = design.changes(nodes, own.node, partial(scaled, design, shape, size / font))
     return Edit(
         "size",
         "scale",
         f"{'Enlarge' if size > font else 'Reduce'} {shape_name(design, shape, nodes)} {how}",
-        design.changes(nodes, own.node, partial(scaled, design, shape, size / font)),
+        changes and changes + _on_one_line(design, shape),
         "size",
         design.within(nodes),
         cost=size / font if size > font else 3,
         rearranges=(Rearrangement(parent.element),) * (own.node in design.roles.separate),
         enlarges=size > font,
     )
+
+
+def _on_one_line(design: Design, shape: int) -> tuple[Change, ...]:
+    """A flex row of a few words sets them by their tops, so a word of another size would leave the baseline."""
+    capture, row = design.capture, design.capture.node_of(shape).parent
+    style, words = design.styles[row], design.shapes_in(row)
+    is_by_tops = style["display"].endswith("flex") and style["align-items"] in ("normal", "stretch")
+    are_words = [capture.shapes[each].node for each in words if not capture.shapes[each].boxed] == capture.flow(row)
+    if not (is_by_tops and are_words and words[1:]) or capture.nodes[row].box[3] > 2.2 * capture.layout.font[shape]:
+        return ()
+    rows = sorted({capture.nodes[each].parent for each in design.alike(shape)})
+    return design.rule(rows, {"align-items": "baseline"}) if style["flex-direction"] == "row" else ()
 
 
 def scaled(design: Design, shape: int, factor: float, node: int, style: Style) -> dict[str, str]:
