@@ -11,8 +11,8 @@ const MOST_LAYERS = 12;
 function fillsSolidly(element, [left, top, right, bottom]) {
   const box = element.getBoundingClientRect();
   if (box.left > left + 1 || box.top > top + 1 || box.right < right - 1 || box.bottom < bottom - 1) return false;
-  const { backgroundColor, opacity, clipPath, maskImage, transform } = getComputedStyle(element);
-  const isWhole = [clipPath, maskImage, transform].every((value) => value === "none");
+  const { backgroundColor, opacity, clipPath, maskImage, transform, filter, mixBlendMode } = getComputedStyle(element);
+  const isWhole = [clipPath, maskImage, transform, filter].every((value) => value === "none") && mixBlendMode === "normal";
   return isWhole && rgba(backgroundColor)[3] > 0.9 && opacity === "1" && isVisible(element);
 }
 

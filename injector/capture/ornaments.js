@@ -73,6 +73,16 @@ function liesOver({ owner, pseudo, style }, text) {
 }
 
 /**
+ * Whether an ornament belongs with a text: it is the text's own, or a tint or a fade across what holds the text.
+ * @param {Element} text
+ * @param {Ornament & {edges: Edges}} ornament
+ */
+function isPartOf(text, { owner, edges: [left, top, right, bottom] }) {
+  const { width, height } = owner.getBoundingClientRect();
+  return text.contains(owner) || (owner.contains(text) && (right - left > 0.9 * width || bottom - top > 0.9 * height));
+}
+
+/**
  * Those of some texts over which an ornament lies.
  * @param {number[]} ids
  */
@@ -87,7 +97,7 @@ function underOrnaments(ids) {
       const [text, ink] = [elementOf(id), inkOf(elementOf(id))];
       const [left, top, right, bottom] = meet(ornament.edges, edgesOf(ink));
       const shared = Math.max(right - left, 0) * Math.max(bottom - top, 0);
-      return shared > COVERED_SHARE * ink.width * ink.height && !text.contains(ornament.owner) && liesOver(ornament, text);
+      return shared > COVERED_SHARE * ink.width * ink.height && !isPartOf(text, ornament) && liesOver(ornament, text);
     }),
   );
 }

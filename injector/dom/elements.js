@@ -164,8 +164,9 @@ function wordsOf(element) {
     if (joined) words = `${words.slice(0, start)} ${words.slice(start)}`;
     [from, before] = [start + run.length + Number(joined), rects.at(-1)];
   }
-  const isDoubled = runs.length === 2 && runs[0] === runs[1] && runs[0].length > 2; // a copy rolls in under the pointer
-  return isDoubled ? words.slice(0, runs[0].length) : words;
+  const isDoubled = runs.length === 2 && runs[0] === runs[1];
+  const waitsToRollIn = isDoubled && before && !overlaps(edgesOf(before), edgesOf(element.getBoundingClientRect()));
+  return waitsToRollIn ? words.slice(0, runs[0].length) : words;
 }
 
 /**

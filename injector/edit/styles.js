@@ -54,7 +54,7 @@ function setInline(changes) {
   }
   for (const [element, touch] of touched) {
     const isWanted = JSON.stringify(touch.ours) === JSON.stringify(wanted.get(element));
-    if (isWanted && element.style.cssText === touch.written) wanted.delete(element);
+    if (isWanted && (outset.asInFormat2 || element.style.cssText === touch.written)) wanted.delete(element);
     else untouch(element, touch);
   }
   for (const [element, ours] of wanted) touched.set(element, writeInline(element, ours));

@@ -28,7 +28,7 @@ function applyOverrides() {
  * @param {boolean} unhover Take the pointer's effects off, without moving it.
  * @param {boolean} whole Have the browser lay out what it would put off until it is scrolled to.
  * @param {boolean} steady Make up for headers that change on scrolling.
- * @param {boolean} asInFormat2 Find components as the baselines of that format have them.
+ * @param {boolean} asInFormat2 See the page as the baselines of that format have it.
  */
 function prepareCamera(unhover, whole, steady, asInFormat2) {
   refuseHugePage();

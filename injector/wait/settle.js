@@ -93,7 +93,9 @@ function showsALoadingScreen() {
     return width >= 0.95 * innerWidth && height >= 0.95 * innerHeight && getComputedStyle(each).position === "fixed";
   });
   if (!(layer instanceof HTMLElement) || !layer.contains(stack[0])) return false;
-  const isOpaque = stack.some((each) => layer.contains(each) && rgba(getComputedStyle(each).backgroundColor)[3] > 0.9);
+  const isOpaque = stack
+    .flatMap((each) => (layer.contains(each) ? [getComputedStyle(each)] : []))
+    .some(({ backgroundColor, backgroundImage }) => rgba(backgroundColor)[3] > 0.9 || /gradient\((?!.*rgba)/.test(backgroundImage));
   const isBare = isOpaque && layer.innerText.trim().length < 30 && !layer.querySelector("a[href], button, input, iframe");
   return isBare && document.body.innerText.trim().length > layer.innerText.trim().length;
 }

@@ -122,8 +122,9 @@ def test_what_is_designed_so_is_no_finding(page, design):
 CURTAIN = "<div id=wait style='position: fixed; inset: 0; background: #fff'></div>"
 
 
-def test_a_loading_screen_is_waited_out(page):
-    found = inspected(page, landing(more=CURTAIN + "<script>setTimeout(() => wait.remove(), 600)</script>"))
+@pytest.mark.parametrize("css", ["", "#wait { background: linear-gradient(#123, #456) !important }"])
+def test_a_loading_screen_is_waited_out(page, css):
+    found = inspected(page, landing(css, CURTAIN + "<script>setTimeout(() => wait.remove(), 600)</script>"))
     assert (found.findings, found.suggested_path) == ([], PATH)
 
 

@@ -5,8 +5,11 @@ import time
 import pytest
 
 import vflow_live
+from vflow_live.attention.model import load_model
 from vflow_live.browser.access import Access
 from vflow_live.browser.loader import opened
+from vflow_live.measure.live_page import LivePage
+from vflow_live.measure.request import Request
 
 STYLE = """<!doctype html><style>body { font: 16px sans-serif; margin: 40px }
 form, .card { position: relative; width: 400px }
@@ -44,15 +47,35 @@ def test_a_button_behind_its_card_is_no_component_below_the_fold_either(level, s
     assert any(each.text == "Add to cart" for each in vflow_live.inspect(page, ["h2"]).components) == shows
 
 
-def test_a_carousel_stops_once_our_own_load_is_ready(site):
+def test_a_word_that_is_said_twice_stays_so(page):
+    page.set_content("<h1>Bora<br>Bora</h1><p>Sun</p>")
+    assert "Bora Bora" in kinds(page)
+
+
+def test_a_tint_that_blends_hides_nothing(page):
+    page.set_content(
+        f"{STYLE}<div class=card style='height: 200px'><h2 style='position: absolute; z-index: 1'>Arc lamp</h2>"
+        "<div style='position: absolute; inset: 0; z-index: 2; background: tan; mix-blend-mode: multiply;"
+        "pointer-events: none'>"
+    )
+    assert "Arc lamp" in kinds(page)
+
+
+def test_a_step_that_a_long_timer_brings_is_waited_for(site):
+    script = "setTimeout(() => document.body.insertAdjacentHTML('beforeend', '<p id=late>$9</p>'), 2600)"
+    found = vflow_live.inspect(site.add("/", f"<h1>Lamps</h1><script>{script}</script>"), ["#late"])
+    assert "$9" in [each.text for each in found.components]
+
+
+def test_a_carousel_stops_once_our_own_load_is_measured(site):
     script = """window.turns = 0; window.answered = new Promise((done) => addEventListener("ask", () => {
-        setInterval(() => turns++, 1000); setTimeout(() => turns++, 1000); setTimeout(done, 10, "short") }))"""
+        setInterval(() => turns++, 1000); setTimeout(() => turns++, 2500); setTimeout(done, 2000, "short") }))"""
     with opened(site.add("/", f"<h1>Lamps</h1><script>{script}</script>"), None, Access()) as loader:
-        tab = loader.tab()
+        LivePage(tab := loader.tab(), Request(), load_model()).screen().look()
 
         def value(expression):
             return tab.send("Runtime.evaluate", {"expression": expression, "awaitPromise": True})["result"]["value"]
 
         assert value("dispatchEvent(new Event('ask')), answered") == "short"
-        time.sleep(1.2)
+        time.sleep(0.7)
         assert value("turns") == 0

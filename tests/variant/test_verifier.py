@@ -137,9 +137,11 @@ ORNAMENTS = {
 }
 
 
-@pytest.mark.parametrize(("pseudo", "covers"), [("after", True), ("before", False)])
-def test_a_section_may_draw_the_ornament_itself(pseudo, covers, page):
-    dots = "content: ''; position: absolute; left: 0; top: 150px; width: 300px; height: 200px; background: url(a.png)"
+@pytest.mark.parametrize(
+    ("pseudo", "width", "covers"), [("after", 25, True), ("before", 25, False), ("after", 100, False)]
+)
+def test_a_section_may_draw_the_ornament_itself_but_a_fade_across_it_is_none(pseudo, width, covers, page):
+    dots = f"content: ''; position: absolute; left: 0; top: 150px; width: {width}%; height: 99px; background: url(a)"
     page.set_content(shop(f"body::{pseudo} {{ {dots} }} .slot {{ position: relative }}").partition("<p>It")[0])
     with screen_of(page) as screen:
         problems = verify(screen, ".price { padding-top: 60px }", everywhere=False).problems
