@@ -115,7 +115,7 @@ def speed(minutes: int, layout: str, repeats: int) -> None:
         programs = {
             "pandas.read_csv": ("import pandas", "pandas.read_csv(file)"),
             "vflow gaze import": (
-                "from vflow_live.cli import vflow; import vflow_live.gaze.importing",
+                "from vflow_live.cli import vflow; import vflow_live.studies.importing",
                 "vflow(['gaze', 'import', file, '--out', out], standalone_mode=False)",
             ),
         }
