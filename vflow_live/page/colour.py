@@ -93,9 +93,8 @@ def clutter(image: Image, box: Sequence[float], ink: Colour, font: float) -> flo
     patch = image[max(y, 0) : y + h, max(x, 0) : x + w]
     if not patch.size:
         return 0.0
-    backdrop = _without_strokes(patch, luminance(ink) < luminance(patch[::4, ::4]).mean(), font)[::2, ::2].reshape(
-        -1, 3
-    )
+    is_dark = luminance(ink) < luminance(patch[::4, ::4]).mean()
+    backdrop = _without_strokes(patch, is_dark, font)[::2, ::2].reshape(-1, 3)
     return float(np.mean(np.abs(backdrop - np.median(backdrop, axis=0)).max(axis=1) > 32))
 
 

@@ -67,11 +67,10 @@ def scale_item(design: Design) -> Iterator[Edit]:
 def _sticking_out(design: Design, item: Item) -> Rules:
     """Only a card that grows with its item, and that with its row. Any other would be lifted out of the row."""
     nodes, card, style = design.capture.nodes, item.frame, design.styles[item.node]
-    is_filled = (
-        card is not None and nodes[card].parent == item.node and nodes[card].box[3] >= nodes[item.node].box[3] - 1
-    )
-    is_stretched = design.styles[item.block]["align-items"] in ("normal", "stretch")
-    if card is None or not is_stretched or not (card == item.node or is_filled):
+    if card is None or design.styles[item.block]["align-items"] not in ("normal", "stretch"):
+        return {}
+    is_filled = nodes[card].parent == item.node and nodes[card].box[3] >= nodes[item.node].box[3] - 1
+    if card != item.node and not is_filled:
         return {}
     margins = (pixels(style[f"margin-{side}"]) or 0 for side in ("top", "bottom"))
     rules = {item.node: {"margin-block": " ".join(f"{round(each - _STICKS_OUT)}px" for each in margins)}}

@@ -213,6 +213,7 @@ def fainter(before: Measurement, after: Measurement, pairs: Mapping[int, int | N
 
     Anything may also be washed out, by a filter, a veil or another backdrop, and a design may clip words. A design's
     harm is told once for each colour of text. What has no old number is new, and only its contrast is checked.
+    An optimizer's text must also keep out of the busy part of a picture.
     """
     boxes = edges_of(np.array([component.box for component in after.view.components]))
     stays = [number for number, shape in after.shapes.items() if after.capture.held[shape, 1]]
